@@ -9,13 +9,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gpulife import formats
+from gpulife.core.arrays import Cells
 from gpulife.core.camera import Camera
 from gpulife.core.checks import cell_array, check_array_size, whole
 from gpulife.core.document import Document, Info
 from gpulife.core.errors import Error, printable
 from gpulife.core.picture import draw_tiles
-from gpulife.core.reference import Cells
-from gpulife.core.rule import LIFE
+from gpulife.core.rules import LIFE
 from gpulife.core.theme import DEFAULT_THEME, THEMES
 from gpulife.core.tiles import Tiles
 from gpulife.formats import library

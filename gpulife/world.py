@@ -7,24 +7,33 @@ from numpy.typing import ArrayLike
 
 from gpulife import formats
 from gpulife.core import regions
+from gpulife.core.arrays import Cells
 from gpulife.core.box import Box
 from gpulife.core.camera import Size, frame
 from gpulife.core.checks import cell_array, check_array_size, real, seed_value, whole
-from gpulife.core.engine import Engine, finish
+from gpulife.core.copying import document_of
+from gpulife.core.engine import Engine
 from gpulife.core.errors import Error
+from gpulife.core.jobs import finish
 from gpulife.core.noise import DEAD, Noise
-from gpulife.core.reference import Cells
+from gpulife.core.options import Options
 from gpulife.core.shapes import Shape
-from gpulife.core.start import DEFAULT_DENSITY, Options, document_of, resolve
+from gpulife.core.start import DEFAULT_DENSITY, resolve
 from gpulife.core.theme import DEFAULT_THEME, check_view, theme_named
 from gpulife.core.tiles import Tiles
-from gpulife.gpu.choice import make_engine
-from gpulife.gpu.photographer import Photographer
-from gpulife.gpu.renderer import Shot
+from gpulife.drawing.renderer import Shot
+from gpulife.engines.choice import make_engine
 from gpulife.pattern import Pattern, Source, find_document
+from gpulife.photographer import Photographer
 
 if TYPE_CHECKING:
     from PIL.Image import Image
+
+
+def _size(width: int | None, height: int | None) -> tuple[int, int] | None:
+    """One side gives a square."""
+    sides = [side for side in (width, height) if side is not None]
+    return (sides[0], sides[-1]) if sides else None
 
 
 class World:
@@ -45,7 +54,7 @@ class World:
         seed: int = 0,
     ) -> None:
         """An empty world: a torus, unless `edges` or a suffix of the rule says otherwise."""
-        options = Options(width, height, rule, edges, 0.0, seed, mutation)
+        options = Options(_size(width, height), rule, edges, 0.0, seed, mutation)
         self._open = make_engine(resolve(None, options), engine)
 
     @classmethod
@@ -63,7 +72,7 @@ class World:
     ) -> Self:
         """A world from a file, bundled name, apgcode or Pattern. Arguments override the file."""
         document = find_document(source, ignore_rule=rule is not None)
-        options = Options(width, height, rule, edges, None, seed, mutation)
+        options = Options(_size(width, height), rule, edges, None, seed, mutation)
         world = cls.__new__(cls)
         world._open = make_engine(resolve(document, options), engine)
         return world
@@ -101,16 +110,18 @@ class World:
 
     @property
     def population(self) -> int:
-        return self._engine.survey().population
+        return self._engine.population
 
     def step(self, generations: int = 1) -> None:
         """Advance exactly this far. The work is finished when it returns."""
-        finish(self._engine.advance(whole(generations, "the number of generations", 0)))
+        generations = whole(generations, "the number of generations", 0)
+        finish(self._engine.prepare(generations))
+        finish(self._engine.advance(generations))
 
     def randomize(self, density: float = DEFAULT_DENSITY, seed: int | None = None) -> None:
         """Start again from a soup, at generation 0. The seed defaults to the world's."""
         engine = self._engine
-        seed = engine.mutation.seed if seed is None else seed_value(seed)
+        seed = engine.seed if seed is None else seed_value(seed)
         noise = Noise.soup(real(density, "the density", 0, 1), seed)
         engine.fill(Shape.rectangle(engine.grid.box), noise)
         engine.generation = 0
@@ -139,7 +150,7 @@ class World:
         self._check_reach(box, repeats=1)
         if box.area:
             regions.fill(self._engine, Shape.rectangle(box), DEAD)
-            regions.add_tiles(self._engine, regions.placed(self._engine, tiles, x, y))
+            regions.add_tiles(self._engine, regions.placed(self._engine.grid, tiles, x, y))
 
     def save(self, path: Source) -> None:
         """In the format that the suffix names. A failure leaves any earlier file whole."""

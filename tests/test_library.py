@@ -9,7 +9,7 @@ import pytest
 
 from gpulife.core.grid import Grid
 from gpulife.core.reference import next_generation
-from gpulife.core.rule import parse_rule
+from gpulife.core.rules import parse_rule
 from gpulife.formats import library, read, rle_text
 from tests.analysis.worlds import cells_of, counted_alone, cropped, picture, stepped
 from tests.golly import bgolly

@@ -9,42 +9,42 @@ from functools import cache
 
 import numpy as np
 
-from gpulife.analysis import plane
-from gpulife.analysis.pacing import Work
-from gpulife.core.grid import Ints
-from gpulife.core.rule import Rule
+from gpulife.analysis import sparse
+from gpulife.core.arrays import Ints
+from gpulife.core.jobs import Job
+from gpulife.core.rules import Rule
 
 MAX_LENGTH = 1280
 """Past this many characters an object is oversized, and only its kind is written."""
 
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
-_HEXAGON = frozenset(plane.AROUND) - {(1, -1), (-1, 1)}
+_HEXAGON = frozenset(sparse.AROUND) - {(1, -1), (-1, 1)}
 
 
-def apgcode(cells: Ints, rule: Rule, generation: int, period: int, moves: bool) -> Work[str]:
+def apgcode(cells: Ints, rule: Rule, generation: int, period: int, moves: bool) -> Job[str]:
     kind = f"q{period}" if moves else f"p{period}" if period > 1 else f"s{len(cells)}"
     best = "~" * MAX_LENGTH
     for now in range(generation, generation + period):
         # A code does not say which background it lies on, so under B0 it is the dead one.
         if now % len(rule.phases) == 0 and len(cells) <= 5 * len(best):
-            for x, y in symmetries(rule) @ np.array(plane.points(cells)):
+            for x, y in symmetries(rule) @ np.array(sparse.points(cells)):
                 picture = _picture(x - x.min(), y - y.min(), len(best))
                 if picture and (len(picture), picture) < (len(best), best):
                     best = picture
-        cells = plane.step(cells, rule, now)
-        yield
+        cells = sparse.step(cells, rule, now)
+        yield None
     return f"ov_{kind}" if best.startswith("~") else f"x{kind}_{best}"
 
 
 @cache
 def symmetries(rule: Rule) -> Ints:
     """The turns and reflections, as 2x2 matrices, under which the rule stays the same."""
-    hexagonal = plane.neighbours(rule) == _HEXAGON
-    offsets = sorted(_HEXAGON) if hexagonal else plane.AROUND
+    hexagonal = sparse.neighbours(rule) == _HEXAGON
+    offsets = sorted(_HEXAGON) if hexagonal else sparse.AROUND
     turn = np.array([[1, -1], [1, 0]] if hexagonal else [[0, -1], [1, 0]])
     turns = [np.linalg.matrix_power(turn, n) for n in range(6 if hexagonal else 4)]
     table, index = rule.phases[0], np.arange(512)
-    bit = {offset: 8 - place for place, offset in enumerate(plane.AROUND)}
+    bit = {offset: 8 - place for place, offset in enumerate(sparse.AROUND)}
 
     def keeps_rule(matrix: Ints) -> bool:
         moved = sum((index >> bit[at] & 1) << bit[tuple((matrix @ at).tolist())] for at in offsets)
@@ -55,13 +55,13 @@ def symmetries(rule: Rule) -> Ints:
 
 def _picture(x: Ints, y: Ints, longest: int) -> str:
     """One orientation of one phase, or nothing if it is sure to be longer than `longest`."""
-    places, column = np.unique(y // 5 * plane.ROW + x, return_inverse=True)
+    places, column = np.unique(y // 5 * sparse.ROW + x, return_inverse=True)
     if len(places) + y.max() // 5 > longest or x.max() > 20 * longest:
         return ""
     digits = np.bincount(column, 1 << y % 5).astype(np.int64)
     parts, last_strip, next_x = [], 0, 0
     for place, digit in zip(places.tolist(), digits.tolist(), strict=True):
-        strip, at = divmod(place, plane.ROW)
+        strip, at = divmod(place, sparse.ROW)
         if strip > last_strip:
             parts.append("z" * (strip - last_strip))
             last_strip, next_x = strip, 0

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gpulife.analysis import plane
+from gpulife.analysis import sparse
 from gpulife.analysis.apgcode import apgcode
-from gpulife.analysis.pacing import Work
 from gpulife.analysis.periods import periods
 from gpulife.analysis.separate import separate
+from gpulife.core.arrays import Ints
 from gpulife.core.box import Box
-from gpulife.core.grid import Ints
-from gpulife.core.rule import Rule
+from gpulife.core.jobs import Job
+from gpulife.core.rules import Rule
 
 SHORT = 16
 """Periods up to this are always found. Longer ones are sought only while patience lasts."""
@@ -49,7 +49,7 @@ class Catalogue:
     def renew_patience(self) -> None:
         self.patience = min(max(self.patience, 0) + _RENEWAL, _PATIENCE)
 
-    def parts(self, shapes: dict[int, Ints], limit: int) -> Work[list[list[Part]]]:
+    def parts(self, shapes: dict[int, Ints], limit: int) -> Job[list[list[Part]]]:
         """The objects of each shape, given by fingerprint; none if it does not repeat in time."""
         if len(self._parts) > _KEPT:
             self._parts.clear()
@@ -68,7 +68,7 @@ class Catalogue:
                     self.patience -= len(shape) * age if limit > SHORT else 0
         return [self._parts.get((key, limit), []) for key in shapes]
 
-    def _split(self, shape: Ints, period: int) -> Work[list[Part]]:
+    def _split(self, shape: Ints, period: int) -> Job[list[Part]]:
         labels = yield from separate(shape, self.rule, self.generation, period, cycle=True)
         parts = []
         for first in np.unique(labels):
@@ -77,22 +77,22 @@ class Catalogue:
             if cells.tobytes() not in self._objects:
                 self._objects[cells.tobytes()] = yield from self._describe(cells)
             code, reach = self._objects[cells.tobytes()]
-            x, y = plane.points(shape[first : first + 1])
+            x, y = sparse.points(shape[first : first + 1])
             parts.append(Part(members, code, reach.moved(int(x[0]), int(y[0]))))
         return parts
 
-    def _describe(self, start: Ints) -> Work[tuple[int, Box]]:
+    def _describe(self, start: Ints) -> Job[tuple[int, Box]]:
         """The code and reach of an object that is known to repeat."""
         cells, history = start, [start]
         while True:
-            cells = plane.step(cells, self.rule, self.generation + len(history) - 1)
+            cells = sparse.step(cells, self.rule, self.generation + len(history) - 1)
             period = len(history)
             history.append(cells)
             if period % len(self.rule.phases) == 0 and np.array_equal(cells - cells[0], start):
                 break
-            yield
+            yield None
         code = yield from apgcode(start, self.rule, self.generation, period, moves=bool(cells[0]))
-        reach = plane.bounds(np.sort(np.concatenate(history)))
+        reach = sparse.bounds(np.sort(np.concatenate(history)))
         return self.codes.setdefault(code, len(self.codes)), reach
 
 

@@ -6,21 +6,22 @@ counted twice: 30 cells in gliders are 6 gliders.
 """
 
 from collections import Counter
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from gpulife.analysis.catalogue import Catalogue
 from gpulife.analysis.clusters import HORIZON
-from gpulife.analysis.labels import Mask, lowest
+from gpulife.analysis.components import Mask, lowest
 from gpulife.analysis.names import common_name
-from gpulife.analysis.pacing import Work, paced
 from gpulife.analysis.scene import MARGIN, MAX_SIDE, UNKNOWN, Scene
 from gpulife.analysis.unrolled import read_unrolled
+from gpulife.core.arrays import Ints
+from gpulife.core.blocks import Blocks
 from gpulife.core.box import Box
 from gpulife.core.engine import Engine
-from gpulife.core.grid import BLOCK, Ints
+from gpulife.core.jobs import Job, aside, paced
 
 PIECE = 16
 """Blocks along the side of a piece."""
@@ -46,16 +47,16 @@ class _Tally:
     """Cells, by the code and the present population of the object that they are in."""
     active: int = 0
 
-    def add(self, scene: Scene, places: Ints) -> Work[None]:
+    def add(self, scene: Scene, places: Ints) -> Job[None]:
         """`places` numbers each of the scene's cells in the world's reading order."""
         firsts = np.flatnonzero(places == lowest(scene.labels, places))
-        yield
+        yield None
         # At a corner of a sphere or a cross-surface a cell meets its own images: one cell there
         # looks like a block. Such a thing holds its first cell more than once.
         single = np.bincount(scene.labels[firsts])[scene.labels] == 1
         real = (scene.codes != UNKNOWN) & single
         self.active += int((scene.wanted[firsts] & ~real[firsts]).sum())
-        yield
+        yield None
         own = real & scene.wanted
         sizes, stride = np.bincount(scene.labels)[scene.labels[own]], MAX_SIDE**2 + 1
         kinds, counts = np.unique(scene.codes[own] * stride + sizes, return_counts=True)
@@ -75,33 +76,29 @@ class _Tally:
         return Census(objects, names, active, active_cells, population)
 
 
-def census(engine: Engine) -> Generator[float, None, Census]:
-    """Yields its progress, from 0 to 1. The world is only read, and must not change meanwhile."""
+def census(engine: Engine) -> Job[Census]:
+    """The world is only read, and must not change meanwhile."""
     return paced(_census(engine))
 
 
-def _census(engine: Engine) -> Generator[float, None, Census]:
-    for _ in engine.count():
-        yield 0.0
-    survey = engine.survey()
-    population, occupied = survey.population, survey.live.reshape(engine.grid.blocks) > 0
-    total, done = int(occupied.sum()), 0
-    catalogue, tally = Catalogue(engine.rule, engine.generation), _Tally()
-    for piece, blocks in _pieces(occupied):
-        for _ in _count(engine, piece.overlap(engine.grid.box), catalogue, tally):
-            yield done / total
-        done += blocks
+def _census(engine: Engine) -> Job[Census]:
+    yield from aside(engine.count())
+    population, occupied = engine.population, engine.survey().blocks
+    catalogue, tally, done = Catalogue(engine.rule, engine.generation), _Tally(), 0
+    for piece in _pieces(occupied):
+        yield done / len(occupied)
+        yield from _count(engine, piece.box.overlap(engine.grid.box), catalogue, tally)
+        done += len(piece)
     return tally.result(catalogue, population)
 
 
-def _pieces(occupied: Mask) -> Iterator[tuple[Box, int]]:
-    """Each piece, shrunk to its occupied blocks, and the number of those."""
-    for top in range(0, len(occupied), PIECE):
-        band = occupied[top : top + PIECE]
-        for left in np.unique(np.flatnonzero(band.any(axis=0)) // PIECE * PIECE).tolist():
-            piece = band[:, left : left + PIECE]
-            box = _bounds(piece).moved(left, top)
-            yield Box(*(BLOCK * side for side in box)), int(piece.sum())
+def _pieces(occupied: Blocks) -> Iterator[Blocks]:
+    """The occupied blocks of each piece that has any."""
+    for rows in Blocks(occupied.columns, occupied.rows // PIECE).bands(1):
+        band = occupied[rows]
+        across = band.columns // PIECE
+        for column in np.unique(across):
+            yield band[across == column]
 
 
 def _bounds(cells: Mask) -> Box:
@@ -109,15 +106,15 @@ def _bounds(cells: Mask) -> Box:
     return Box(x[0], y[0], x[-1] - x[0] + 1, y[-1] - y[0] + 1)
 
 
-def _count(engine: Engine, piece: Box, catalogue: Catalogue, tally: _Tally) -> Work[None]:
+def _count(engine: Engine, piece: Box, catalogue: Catalogue, tally: _Tally) -> Job[None]:
     grid = engine.grid
     # A few copies of a tiny world show all that there is to see.
-    view = piece.grown(min(MARGIN, 4 * (max(grid.width, grid.height) + HORIZON)))
+    area = piece.grown(min(MARGIN, 4 * (max(grid.width, grid.height) + HORIZON)))
     if grid.edges == "dead":
-        view = view.overlap(grid.box)
-    cells = yield from read_unrolled(engine, view)
-    used = _bounds(cells.view(bool)).grown(HORIZON).overlap(Box(0, 0, view.width, view.height))
-    left, top = view.x + used.x, view.y + used.y
+        area = area.overlap(grid.box)
+    cells = yield from read_unrolled(engine, area)
+    used = _bounds(cells.view(bool)).grown(HORIZON).overlap(Box(0, 0, area.width, area.height))
+    left, top = area.x + used.x, area.y + used.y
     # Past a twisted edge lies a mirror image, which only an isotropic rule treats alike.
     walled = grid.edges == "dead" or (grid.twisted and not engine.rule.isotropic)
     scene = Scene(
@@ -126,14 +123,14 @@ def _count(engine: Engine, piece: Box, catalogue: Catalogue, tally: _Tally) -> W
         grid.box.moved(-left, -top) if walled else None,
         catalogue,
     )
-    yield
+    yield None
     yield from scene.resolve()
     places = np.empty_like(scene.x)
     for start in range(0, len(places), _CHUNK):
         chunk = slice(start, start + _CHUNK)
         x, y = scene.x[chunk] + left, scene.y[chunk] + top
-        if not grid.box.holds(view):
+        if not grid.box.holds(area):
             x, y = grid.fold(x, y)
         places[chunk] = y * grid.width + x
-        yield
+        yield None
     yield from tally.add(scene, places)

@@ -5,18 +5,19 @@ from itertools import combinations
 
 import numpy as np
 
-from gpulife.analysis import plane
-from gpulife.analysis.labels import Mask
-from gpulife.analysis.pacing import Work
-from gpulife.core.reference import Cells
-from gpulife.core.rule import CENTRE, Rule
+from gpulife.analysis import sparse
+from gpulife.analysis.components import Mask
+from gpulife.core.arrays import Cells
+from gpulife.core.jobs import Job
+from gpulife.core.rules import Rule
+from gpulife.core.rules.life import CENTRE
 
 HORIZON = 4
 """Generations: a whole period of nearly everything that a soup leaves."""
 _ROWS = 256
 
 
-def footprint(cells: Cells, rule: Rule, generation: int) -> Work[Mask]:
+def footprint(cells: Cells, rule: Rule, generation: int) -> Job[Mask]:
     """The places that live or bridge within the horizon. Each connected patch is a cluster.
 
     A dead cell bridges if it is born, or would be with only some of the islands round it.
@@ -33,7 +34,7 @@ def footprint(cells: Cells, rule: Rule, generation: int) -> Work[Mask]:
             looked_up = table.take(triples[:-2] << 6 | triples[1:-1] << 3 | triples[2:])
             marks[top : top + _ROWS] |= looked_up
             after[1:-1, 1:-1][top : top + _ROWS] = looked_up & 1
-            yield
+            yield None
         now, after = after, now
     return marks > 0
 
@@ -54,10 +55,10 @@ def _marking_table(table: bytes) -> Cells:
 def _islands(index: int) -> list[int]:
     """A neighbourhood cut into its sets of touching cells."""
     islands: list[int] = []
-    bits = dict(zip(plane.AROUND, plane.WEIGHTS.tolist(), strict=True))
+    bits = dict(zip(sparse.AROUND, sparse.WEIGHTS.tolist(), strict=True))
     for (x, y), bit in bits.items():
         if index & bit:
-            near = sum(bits.get((x + dx, y + dy), 0) for dx, dy in plane.AROUND)
+            near = sum(bits.get((x + dx, y + dy), 0) for dx, dy in sparse.AROUND)
             merged = bit + sum(island for island in islands if island & near)
             islands = [island for island in islands if not island & near] + [merged]
     return islands

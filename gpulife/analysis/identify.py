@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
-from gpulife.analysis import plane
+from gpulife.analysis import sparse
 from gpulife.analysis.apgcode import apgcode
 from gpulife.analysis.names import common_name
-from gpulife.analysis.pacing import Work, paced, result_of
+from gpulife.core.arrays import Ints
 from gpulife.core.errors import Error, printable
-from gpulife.core.grid import Ints
-from gpulife.core.rule import Rule
+from gpulife.core.jobs import Job, finish, paced
+from gpulife.core.rules import Rule
 from gpulife.core.tiles import Tiles
 
 LIMIT = 2000
@@ -37,40 +37,44 @@ class Identity:
     """The common name, if the rule is Life and the object has one."""
 
     def __str__(self) -> str:
-        moves = f" Each period it moves ({self.dx}, {self.dy})." * bool(self.dx or self.dy)
-        return self.summary + moves + f" Its apgcode is {self.apgcode}." * bool(self.apgcode)
+        sentences = [self.summary]
+        if self.dx or self.dy:
+            sentences.append(f"Each period it moves ({self.dx}, {self.dy}).")
+        if self.apgcode:
+            sentences.append(f"Its apgcode is {self.apgcode}.")
+        return " ".join(sentences)
 
 
 def identify(tiles: Tiles, rule: Rule, *, generation: int = 0, limit: int = LIMIT) -> Identity:
     """`generation` is that of the cells given. It matters only to rules with B0."""
-    return result_of(identifying(tiles, rule, generation=generation, limit=limit))
+    return finish(identifying(tiles, rule, generation=generation, limit=limit))
 
 
 def identifying(
     tiles: Tiles, rule: Rule, *, generation: int = 0, limit: int = LIMIT
-) -> Work[Identity]:
+) -> Job[Identity]:
     """`identify`, with a pause every few milliseconds."""
     if not isinstance(limit, int) or limit < 1:
         raise Error(f"cannot use the limit {printable(repr(limit))}: give 1 or more generations")
     return paced(_identifying(tiles, rule, generation, limit))
 
 
-def _identifying(tiles: Tiles, rule: Rule, generation: int, limit: int) -> Work[Identity]:
+def _identifying(tiles: Tiles, rule: Rule, generation: int, limit: int) -> Job[Identity]:
     if not tiles.population:
         return Identity("none", "The pattern is empty.")
     if bound := _bound_passed(tiles.population, max(tiles.box.width, tiles.box.height)):
         return Identity("none", f"The pattern is too large to identify: the bound is {bound}.")
     x, y = tiles.points()
-    cells = plane.from_points(x - tiles.box.x, y - tiles.box.y)
+    cells = sparse.from_points(x - tiles.box.x, y - tiles.box.y)
     seen: dict[tuple[bytes, int], tuple[int, int, int]] = {}
     left = top = 0
     for age in range(limit + 1):
         if not len(cells):
             return Identity("none", f"It dies at generation {generation + age:,}.")
-        box, now = plane.bounds(cells), generation + age
+        box, now = sparse.bounds(cells), generation + age
         if bound := _bound_passed(len(cells), max(box.width, box.height)):
             return Identity("none", f"It grows past the bound of {bound} at generation {now:,}.")
-        cells, left, top = cells - (box.y * plane.ROW + box.x), left + box.x, top + box.y
+        cells, left, top = cells - (box.y * sparse.ROW + box.x), left + box.x, top + box.y
         state = hashlib.blake2b(cells.data, digest_size=16).digest(), now % len(rule.phases)
         if state in seen:
             then, old_left, old_top = seen[state]
@@ -78,20 +82,20 @@ def _identifying(tiles: Tiles, rule: Rule, generation: int, limit: int) -> Work[
             return (yield from _verdict(cells, rule, then, *cycle, from_start=then == generation))
         if age < _REMEMBERED:
             seen[state] = now, left, top
-        cells = plane.step(cells, rule, now)
-        yield
+        cells = sparse.step(cells, rule, now)
+        yield None
     return Identity("none", f"It does not repeat within {_count(limit, 'generation')}.")
 
 
 def _bound_passed(population: int, side: int) -> str | None:
     if population > MAX_POPULATION:
         return f"{MAX_POPULATION:,} live cells"
-    return f"{plane.MAX_SIDE:,} cells across" if side > plane.MAX_SIDE else None
+    return f"{sparse.MAX_SIDE:,} cells across" if side > sparse.MAX_SIDE else None
 
 
 def _verdict(
     cells: Ints, rule: Rule, generation: int, period: int, dx: int, dy: int, *, from_start: bool
-) -> Work[Identity]:
+) -> Job[Identity]:
     code = yield from apgcode(cells, rule, generation, period, moves=bool(dx or dy))
     name = common_name(code, rule)
     kind: Kind

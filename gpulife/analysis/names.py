@@ -1,6 +1,6 @@
 """The common names of Life's objects."""
 
-from gpulife.core.rule import LIFE, Rule
+from gpulife.core.rules import LIFE, Rule
 
 NAMES = {
     "xs4_33": "block",

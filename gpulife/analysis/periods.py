@@ -2,14 +2,13 @@
 
 import numpy as np
 
-from gpulife.analysis import plane
-from gpulife.analysis.pacing import Work
-from gpulife.core.grid import Ints
+from gpulife.analysis import sparse
+from gpulife.core.arrays import Bits, Ints
+from gpulife.core.jobs import Job
 from gpulife.core.noise import mix64
-from gpulife.core.rule import Rule
-from gpulife.core.tiles import Bits
+from gpulife.core.rules import Rule
 
-LANE = 1024 * plane.ROW
+LANE = 1024 * sparse.ROW
 """Deep enough for a pattern and a few hundred generations at the speed of light either way."""
 _REVIEW = 12
 """Hopeless patterns are dropped this often. Most ash has a period that divides it."""
@@ -23,25 +22,25 @@ def fingerprints(cells: Ints, starts: Ints) -> Bits:
     return np.add.reduceat(mix64((cells - corners + 1).view(np.uint64)), starts)
 
 
-def periods(shapes: list[Ints], rule: Rule, generation: int, limit: int) -> Work[tuple[Ints, Ints]]:
+def periods(shapes: list[Ints], rule: Rule, generation: int, limit: int) -> Job[tuple[Ints, Ints]]:
     """The period of each shape, or 0, and the generations for which it was run.
 
     Each shape has its first cell at (0, 0).
     """
     cells = np.concatenate([shape + n * LANE + LANE // 2 for n, shape in enumerate(shapes)])
-    starts = plane.starts_of(cells // LANE)
+    starts = sparse.starts_of(cells // LANE)
     original = reviewed = fingerprints(cells, starts)
     widths, heights, populations = _extents(cells, starts)
     most = np.array([widths + _SWELL, heights + _SWELL, 4 * populations + 64])
     found, ages = np.zeros((2, len(shapes)), np.int64)
     for age in range(1, limit + 1):
-        cells = plane.step(cells, rule, generation + age - 1)
+        cells = sparse.step(cells, rule, generation + age - 1)
         if not len(cells):
             break
-        yield
+        yield None
         if age % len(rule.phases):
             continue
-        starts = plane.starts_of(cells // LANE)
+        starts = sparse.starts_of(cells // LANE)
         lanes, prints = cells[starts] // LANE, fingerprints(cells, starts)
         done = prints == original[lanes]
         found[lanes[done]] = ages[lanes] = age
@@ -58,6 +57,6 @@ def periods(shapes: list[Ints], rule: Rule, generation: int, limit: int) -> Work
 def _extents(cells: Ints, starts: Ints) -> Ints:
     sides = [
         np.maximum.reduceat(along, starts) - np.minimum.reduceat(along, starts)
-        for along in plane.points(cells)
+        for along in sparse.points(cells)
     ]
     return np.array([*sides, np.diff(starts, append=len(cells))])

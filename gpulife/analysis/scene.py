@@ -10,16 +10,15 @@
 
 import numpy as np
 
-from gpulife.analysis import plane
+from gpulife.analysis import sparse
 from gpulife.analysis.catalogue import SHORT, Catalogue
 from gpulife.analysis.clusters import HORIZON, footprint
-from gpulife.analysis.labels import Mask, components, grown, joined, lowest
-from gpulife.analysis.pacing import Work
+from gpulife.analysis.components import Mask, components, grown, joined, lowest
 from gpulife.analysis.periods import fingerprints
 from gpulife.analysis.separate import separate
+from gpulife.core.arrays import Cells, Ints
 from gpulife.core.box import Box
-from gpulife.core.grid import Ints
-from gpulife.core.reference import Cells
+from gpulife.core.jobs import Job
 
 MAX_SIDE = 100
 MAX_PERIOD = 200
@@ -52,20 +51,20 @@ class Scene:
         """The index of the first cell of the same object or cluster."""
         self.codes = np.full(len(places), UNKNOWN)
 
-    def resolve(self) -> Work[None]:
+    def resolve(self) -> Job[None]:
         rule, generation = self._catalogue.rule, self._catalogue.generation
         marks = yield from footprint(self._cells, rule, generation)
         patches, areas = yield from components(marks, self.x, self.y)
         everything = self.labels
-        yield
+        yield None
         self.labels = lowest(patches, everything)
-        yield
+        yield None
         small = yield from self._small(everything, self.labels)
         yield from self._name(everything[small], self.labels[small], HORIZON)
         restless = self.codes == UNKNOWN
         if not restless.any():
             return
-        yield
+        yield None
         if areas[patches[restless & (self.labels == everything)]].sum() <= _EXACT_AREA:
             cells = everything[restless]
             firsts = yield from separate(self._places(cells), rule, generation, HORIZON)
@@ -73,13 +72,13 @@ class Scene:
             small[cells] = yield from self._small(cells, cells[firsts])
             cells = cells[small[cells]]
             yield from self._name(cells, self.labels[cells], HORIZON)
-        yield
+        yield None
         self._catalogue.renew_patience()
         left = yield from self._name_groups(everything[small], _RANGES, MAX_PERIOD)
         if self._catalogue.patience <= 0:
             yield from self._name_groups(left, _HURRIED, SHORT)
 
-    def _name_groups(self, cells: Ints, ranges: tuple[int, ...], limit: int) -> Work[Ints]:
+    def _name_groups(self, cells: Ints, ranges: tuple[int, ...], limit: int) -> Job[Ints]:
         """Name the groups that repeat among these cells, and return the cells still in question."""
         for margin in ranges:
             if margin < _WITH_NAMED:
@@ -90,41 +89,41 @@ class Scene:
             groups = yield from self._gather(cells, cells[restless], margin)
             useful = _any_in_group(groups, restless) & _any_in_group(groups, self.wanted[cells])
             cells, groups = cells[useful], groups[useful]
-            yield
+            yield None
             small = yield from self._small(cells, groups)
             named = yield from self._name(cells[small], groups[small], limit)
             cells = cells[~named[cells]]
         return cells
 
-    def _gather(self, cells: Ints, seeds: Ints, margin: int) -> Work[Ints]:
+    def _gather(self, cells: Ints, seeds: Ints, margin: int) -> Job[Ints]:
         """A group for each cell: clusters join if they touch the same patch round the seeds."""
         zone = np.zeros(self._cells.shape, bool)
         zone[self.y[seeds], self.x[seeds]] = True
         zone = yield from grown(zone, margin)
         patches, _ = yield from components(zone, self.x[cells], self.y[cells])
         near = self.labels[cells[patches >= 0]]
-        yield
+        yield None
         roots = joined(np.arange(len(self.labels)), near, lowest(patches[patches >= 0], near))
-        yield
+        yield None
         return roots[self.labels[cells]]
 
-    def _name(self, cells: Ints, groups: Ints, limit: int) -> Work[Mask]:
+    def _name(self, cells: Ints, groups: Ints, limit: int) -> Job[Mask]:
         """Name the objects of each group that repeats within `limit`, and mark those groups."""
         named = np.zeros(len(self.labels), bool)
         if not len(cells):
             return named
         order = np.argsort(groups, kind="stable")
-        cells, starts = cells[order], plane.starts_of(groups[order])
-        yield
+        cells, starts = cells[order], sparse.starts_of(groups[order])
+        yield None
         places, stops = self._places(cells), np.append(starts[1:], len(cells))
         prints = fingerprints(places, starts)
         order = np.argsort(prints)
-        alike = np.split(order, plane.starts_of(prints.view(np.int64)[order])[1:])
+        alike = np.split(order, sparse.starts_of(prints.view(np.int64)[order])[1:])
         shapes = {}
         for same in alike:
             shape = places[starts[same[0]] : stops[same[0]]]
             shapes[int(prints[same[0]])] = shape - shape[0]
-            yield
+            yield None
         found = yield from self._catalogue.parts(shapes, limit)
         for same, parts in zip(alike, found, strict=True):
             for part in parts:
@@ -133,22 +132,22 @@ class Scene:
                 self.labels[members] = members[:, :1]
                 self.codes[members] = np.where(fits, part.code, UNKNOWN)[:, None]
                 named[members] = True
-                yield
+                yield None
         return named
 
     def _places(self, cells: Ints) -> Ints:
-        return np.asarray(self.y[cells] * plane.ROW + self.x[cells])
+        return np.asarray(self.y[cells] * sparse.ROW + self.x[cells])
 
-    def _small(self, cells: Ints, groups: Ints) -> Work[Mask]:
+    def _small(self, cells: Ints, groups: Ints) -> Job[Mask]:
         """Which of these cells are in a group that is no wider or taller than an object may be."""
         large = np.zeros(len(self.labels), bool)
         for along in (self.x, self.y):
             values = along[cells]
-            yield
+            yield None
             values -= lowest(groups, values)
-            yield
+            yield None
             large[groups[values >= MAX_SIDE]] = True
-            yield
+            yield None
         return ~large[groups]
 
     def _fits(self, reach: Box, firsts: Ints) -> Mask:

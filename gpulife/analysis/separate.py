@@ -8,55 +8,55 @@ So the halves of an aircraft carrier are one part, and those of a bi-block are t
 
 import numpy as np
 
-from gpulife.analysis import plane
-from gpulife.analysis.labels import joined
-from gpulife.analysis.pacing import Work
-from gpulife.core.grid import Ints
-from gpulife.core.rule import Rule
+from gpulife.analysis import sparse
+from gpulife.analysis.components import joined
+from gpulife.core.arrays import Ints
+from gpulife.core.jobs import Job
+from gpulife.core.rules import Rule
 
 
 def separate(
     start: Ints, rule: Rule, generation: int, generations: int, *, cycle: bool = False
-) -> Work[Ints]:
+) -> Job[Ints]:
     """For each cell, the index of the first cell of its part.
 
     With `cycle`, the pattern repeats after these generations, and so will each part.
     """
-    seen = [place for place, at in enumerate(plane.AROUND) if at in plane.neighbours(rule)]
+    seen = [place for place, at in enumerate(sparse.AROUND) if at in sparse.neighbours(rule)]
     cells, roots = start, np.arange(len(start))
     parts = roots
     gaps, gap_phases = [], []
     for now in range(generation, generation + generations):
-        places, row = np.unique(cells - plane.OFFSETS[seen, None], return_inverse=True)
+        places, row = np.unique(cells - sparse.OFFSETS[seen, None], return_inverse=True)
         around = np.full((len(places), 9), -1)
         around[row.reshape(len(seen), -1), np.array(seen)[:, None]] = parts
-        yield
-        alive = rule.phase(now)[(around >= 0) @ plane.WEIGHTS] > 0
+        yield None
+        alive = rule.phase(now)[(around >= 0) @ sparse.WEIGHTS] > 0
         busy = alive | (around[:, 4] >= 0)
         roots = _joined_rows(roots, around[busy])
         gaps.append(_contested(roots, around[~busy])[0])
         gap_phases.append(np.full(len(gaps[-1]), now % len(rule.phases)))
         cells, parts = places[alive], roots[around[alive].max(axis=1)]
-        yield
+        yield None
     if cycle:
         # Parts may take one another's places, as the gliders in a loop do.
         roots = joined(roots, np.arange(len(start)), parts)
     return (yield from _joined_at_gaps(roots, np.vstack(gaps), np.hstack(gap_phases), rule))
 
 
-def _joined_at_gaps(roots: Ints, around: Ints, phases: Ints, rule: Rule) -> Work[Ints]:
+def _joined_at_gaps(roots: Ints, around: Ints, phases: Ints, rule: Rule) -> Job[Ints]:
     tables = np.array(rule.phases, bool)
     while True:
         around, kept = _contested(roots, around)
         phases = phases[kept]
-        alone = (around[:, :, None] == around[:, None, :]) @ plane.WEIGHTS * (around >= 0)
+        alone = (around[:, :, None] == around[:, None, :]) @ sparse.WEIGHTS * (around >= 0)
         held_back = around[tables[phases[:, None], alone].any(axis=1)]
         if not len(held_back):
             return roots
         # Where three parts meet, one may be a bystander, so the plain cases are settled first.
         meeting = (np.diff(np.sort(held_back), prepend=-1) > 0).sum(axis=1)
         roots = _joined_rows(roots, held_back[meeting == meeting.min()])
-        yield
+        yield None
 
 
 def _contested(roots: Ints, around: Ints) -> tuple[Ints, Ints]:

@@ -5,13 +5,10 @@ it has been repeating for a while. So it is turned back, and the generation at w
 began is found by bisection between saved copies.
 """
 
-from collections.abc import Generator
-from dataclasses import replace
-
-from gpulife.core import regions
-from gpulife.core.document import Document, Info
-from gpulife.core.engine import Engine, Job
-from gpulife.core.settling import CycleWatch
+from gpulife.analysis.cycles import CycleWatch
+from gpulife.core.copying import copy_world
+from gpulife.core.engine import Engine
+from gpulife.core.jobs import Job, finish
 from gpulife.core.start import Start
 
 LEAP = 60
@@ -25,7 +22,7 @@ class Settler:
     def __init__(self, engine: Engine) -> None:
         self._engine, self._first = engine, engine.generation
         self._watch = CycleWatch(len(engine.rule.phases))
-        self._watch.see(engine.generation, engine.survey().digest())
+        self._watch.see(engine.generation, engine.digest())
         self._copies: list[Start] = []
         self._keep_copy()
 
@@ -41,13 +38,13 @@ class Settler:
             return 1
         return stop - generation if stop else LEAP - (generation - self._first) % LEAP
 
-    def look(self, last: bool) -> Job:
+    def look(self, last: bool) -> Job[None]:
         """Once `period` is set, the world stands at the first generation that repeats another.
 
         The `last` look, at the end of a run, also checks for a short period that began just now.
         """
         engine = self._engine
-        self._watch.see(engine.generation, engine.survey().digest())
+        self._watch.see(engine.generation, engine.digest())
         if last and not self.period and (here := self._copy()):
             yield from self._glance_ahead(here)
         elif self.period and self._copies:
@@ -55,10 +52,10 @@ class Settler:
         elif self._copies and engine.generation >= self._copies[-1].generation + 20 * LEAP:
             self._keep_copy()
 
-    def _glance_ahead(self, here: Start) -> Job:
+    def _glance_ahead(self, here: Start) -> Job[None]:
         engine, watch = self._engine, CycleWatch(len(self._engine.rule.phases))
         while not watch.period and engine.generation <= here.generation + 2 * LEAP:
-            watch.see(engine.generation, engine.survey().digest())
+            watch.see(engine.generation, engine.digest())
             yield from engine.advance(1)
         if watch.period and self._copies:
             yield from self._turn_back(watch.period, engine.generation)
@@ -67,16 +64,16 @@ class Settler:
         else:
             yield from here.apply(engine)
 
-    def _turn_back(self, period: int, repeating: int) -> Job:
+    def _turn_back(self, period: int, repeating: int) -> Job[None]:
         engine = self._engine
 
-        def repeats(start: Start, generation: int) -> Generator[None, None, Start | None]:
+        def repeats(start: Start, generation: int) -> Job[Start | None]:
             """None if the state at this generation comes again; otherwise a copy to go on from."""
             yield from start.apply(engine)
             yield from engine.advance(generation - start.generation)
-            copy, before = self._copy() or start, engine.survey().digest()
+            copy, before = self._copy() or start, engine.digest()
             yield from engine.advance(period)
-            return None if engine.survey().digest() == before else copy
+            return None if engine.digest() == before else copy
 
         for early in reversed(self._copies):
             if (yield from repeats(early, early.generation)):
@@ -98,8 +95,6 @@ class Settler:
             del self._copies[1:-MAX_COPIES]
 
     def _copy(self) -> Start | None:
-        engine, blocks = self._engine, regions.occupied(self._engine)
-        if len(blocks) > MAX_BLOCKS:
+        if len(self._engine.survey().blocks) > MAX_BLOCKS:
             return None
-        document = Document.of(regions.tiles_of(engine, blocks), Info())
-        return replace(Start.like(engine), document=document)
+        return finish(copy_world(self._engine))

@@ -2,27 +2,28 @@
 
 import numpy as np
 
-from gpulife.analysis.pacing import Work
+from gpulife.core.arrays import Cells, Ints
+from gpulife.core.blocks import Blocks, places
 from gpulife.core.box import Box
 from gpulife.core.engine import Engine
-from gpulife.core.grid import BLOCK, Ints
-from gpulife.core.reference import Cells
+from gpulife.core.grid import BLOCK
+from gpulife.core.jobs import Job
 from gpulife.core.regions import read_array
 
 _CHUNK = 1 << 16
 """Cells folded between two pauses."""
 
 
-def read_unrolled(engine: Engine, box: Box) -> Work[Cells]:
+def read_unrolled(engine: Engine, box: Box) -> Job[Cells]:
     """The cells of a box that overlaps the world. Beyond a dead edge they are dead."""
     inside = box.overlap(engine.grid.box)
     cells = np.zeros((box.height, box.width), np.uint8)
 
-    def view(part: Box) -> Cells:
+    def cells_in(part: Box) -> Cells:
         return cells[part.y - box.y : part.bottom - box.y, part.x - box.x : part.right - box.x]
 
-    view(inside)[:] = read_array(engine, inside)
-    yield
+    cells_in(inside)[:] = read_array(engine, inside)
+    yield None
     if engine.grid.edges == "dead":
         return cells
     for strip in (
@@ -36,14 +37,14 @@ def read_unrolled(engine: Engine, box: Box) -> Work[Cells]:
         x, rows = np.arange(strip.x, strip.right), max(1, _CHUNK // strip.width)
         for top in range(0, strip.height, rows):
             y = np.arange(strip.y, strip.bottom)[top : top + rows, None]
-            view(strip)[top : top + rows] = _read_points(engine, *engine.grid.fold(x, y))
-            yield
+            cells_in(strip)[top : top + rows] = _read_points(engine, *engine.grid.fold(x, y))
+            yield None
     return cells
 
 
 def _read_points(engine: Engine, x: Ints, y: Ints) -> Cells:
-    wanted = y // BLOCK * engine.grid.blocks[1] + x // BLOCK
-    # Folding keeps neighbours together, so a block that is wanted starts a streak in some row.
-    blocks = np.union1d(wanted[:, 0], wanted[:, 1:][wanted[:, 1:] != wanted[:, :-1]])
-    words = engine.read_blocks(blocks)[np.searchsorted(blocks, wanted), y & BLOCK - 1]
+    x, y = np.broadcast_arrays(x, y)
+    columns, rows, index = places((x // BLOCK).ravel(), (y // BLOCK).ravel())
+    blocks = Blocks(columns, rows)
+    words = engine.read(blocks).over(blocks)[index.reshape(x.shape), y & BLOCK - 1]
     return np.asarray(words >> (x & BLOCK - 1).astype(np.uint64) & 1, np.uint8)

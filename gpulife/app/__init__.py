@@ -1,1 +1,1 @@
-"""The state of the editor and what can be done to it, with no window."""
+"""The 2-D editor, with no window and no picture. editor.py lists its parts."""

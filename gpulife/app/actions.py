@@ -1,67 +1,19 @@
-"""The one table of actions. The keys, the panel and the help all come from it."""
+"""The editor's table of actions. The keys, the panel and the help all come from it."""
 
-import re
-import sys
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 
-from gpulife.app.pace import STEADY, speed_text
-from gpulife.app.settings import complain, unknown
-from gpulife.app.workbench import Workbench
-from gpulife.core.errors import Error, printable
+from gpulife.app.command_line import NOT_A_SOUP, command_for, has_command
+from gpulife.app.editor import Editor
+from gpulife.app.playback import AT_THE_START, NOTHING_TO_REDO, NOTHING_TO_UNDO
+from gpulife.app.tools import NOTHING_SELECTED
+from gpulife.core.noise import DEAD
+from gpulife.shell.actions import Action, Actions, Need
+from gpulife.shell.pace import STEADY, speed_text
+from gpulife.shell.state import recorder_actions, shell_setters, window_actions
 
-Do = Callable[[Workbench], object]
-
-
-@dataclass(frozen=True)
-class Action:
-    name: str
-    label: str
-    keys: tuple[str, ...]
-    do: Do
-    repeat: Do | None
-    """What happens for as long as the key is held."""
-
-
-def _action(name: str, keys: str, label: str, do: Do, repeat: Do | bool = False) -> Action:
-    return Action(name, label, tuple(keys.split()), do, do if repeat is True else repeat or None)
-
-
-def _flip(attribute: str) -> Do:
-    return lambda w: setattr(w, attribute, not getattr(w, attribute))
-
-
-def _when_idle(do: Do) -> Do:
-    """A held key must not pile up work that goes on after it is let go."""
-    return lambda w: w.editor.tasks or do(w)
-
-
-def _tool(tool: str, w: Workbench) -> None:
-    w.tools.tool, w.tools.blueprint = tool, None
-
-
-def take_blueprint(name: str, w: Workbench) -> None:
-    w.exchange.take_blueprint(name)
-
-
-def _speed(notches: int, w: Workbench) -> None:
-    w.editor.pace.shift(notches)
-    w.editor.say(f"speed: {speed_text(w.editor.pace.speed)}")
-
-
-def _play(w: Workbench) -> None:
-    w.tour = None
-    w.editor.stop() if w.editor.pace.running else w.editor.play()
-
-
-def _undo(w: Workbench) -> None:
-    w.editor.travel(w.editor.session.history.undo_target, "there is nothing to undo")
-
-
-def _redo(w: Workbench) -> None:
-    w.editor.travel(w.editor.session.history.redo_target, "there is nothing to redo")
-
+_Travel = tuple[Callable[[], object], Need, Callable[[], object]]
+"""What an action does, needs, and does while its key is held."""
 
 FAVOURITES = {
     "gosper-glider-gun": "Gosper glider gun",
@@ -75,82 +27,6 @@ FAVOURITES = {
     "simkin-glider-gun": "Simkin glider gun",
 }
 
-# fmt: off
-GROUPS: dict[str, list[Action]] = {
-    "Time": [
-        _action("play", "enter", "Run or stop", _play),
-        _action("step", "space", "Step one generation", lambda w: w.editor.step(),
-                _when_idle(lambda w: w.editor.step(new_entry=False))),
-        _action("steady", "shift+space", f"Run at {STEADY} a second",
-                lambda w: w.editor.play(STEADY)),
-        _action("back", "b backspace", "Step back", Workbench.step_back,
-                _when_idle(Workbench.step_back)),
-        _action("faster", "+ =", "Faster", partial(_speed, 1), True),
-        _action("slower", "-", "Slower", partial(_speed, -1), True),
-        _action("soup", "n", "New soup", Workbench.new_soup),
-        _action("reset", "ctrl+r", "Reset to the start", Workbench.reset),
-        _action("undo", "ctrl+z", "Undo", _undo, _when_idle(_undo)),
-        _action("redo", "ctrl+y ctrl+shift+z", "Redo", _redo, _when_idle(_redo)),
-    ],
-    "Look": [
-        _action("zoom-in", "]", "Zoom in", lambda w: w.zoom(1), True),
-        _action("zoom-out", "[", "Zoom out", lambda w: w.zoom(-1), True),
-        _action("left", "left", "Pan left", lambda w: w.pan(-1, 0), True),
-        _action("right", "right", "Pan right", lambda w: w.pan(1, 0), True),
-        _action("up", "up", "Pan up", lambda w: w.pan(0, -1), True),
-        _action("down", "down", "Pan down", lambda w: w.pan(0, 1), True),
-        _action("fit", "f", "Fit the world, then the cells", Workbench.fit),
-        _action("jump", "j", "Jump to the action", Workbench.jump),
-        _action("follow", "l", "Follow what moves", Workbench.follow),
-        _action("view", "v", "Next view", Workbench.next_view),
-        _action("theme", "t", "Next theme", Workbench.next_theme),
-        _action("minimap", "m", "Minimap", _flip("minimap")),
-    ],
-    "Edit": [
-        _action("paint", "d", "Paint tool", partial(_tool, "paint")),
-        _action("erase", "e", "Erase tool", partial(_tool, "erase")),
-        _action("spray", "a", "Spray soup tool", partial(_tool, "spray")),
-        _action("select", "s", "Select tool", partial(_tool, "select")),
-        _action("pan", "g", "Pan tool", partial(_tool, "pan")),
-        _action("brush-smaller", ",", "Smaller brush", lambda w: w.resize_brush(1 / 1.5), True),
-        _action("brush-larger", ".", "Larger brush", lambda w: w.resize_brush(1.5), True),
-        _action("rotate", "r", "Rotate", lambda w: w.tools.turn("rotate")),
-        _action("flip-x", "x", "Flip left to right", lambda w: w.tools.turn("flip_x")),
-        _action("flip-y", "y", "Flip top to bottom", lambda w: w.tools.turn("flip_y")),
-        _action("select-all", "ctrl+a", "Select all",
-                lambda w: w.tools.select(w.editor.engine.grid.box)),
-        _action("copy", "ctrl+c", "Copy as RLE", lambda w: w.exchange.copy()),
-        _action("cut", "ctrl+x", "Cut", Workbench.cut),
-        _action("paste", "ctrl+v", "Paste", lambda w: w.exchange.paste()),
-        _action("clear", "delete", "Clear the selection, or all", Workbench.clear),
-        _action("fill", "shift+n", "Fill the selection with soup", Workbench.fill_selection),
-    ],
-    "Blueprints": [
-        _action(name, str(digit), label[0].upper() + label[1:], partial(take_blueprint, name))
-        for digit, (name, label) in enumerate(FAVOURITES.items(), start=1)
-    ],
-    "Know and share": [
-        _action("identify", "i", "Identify the selection", Workbench.identify),
-        _action("census", "c", "Count the objects", Workbench.take_census),
-        _action("command", "k", "Copy this soup's command", Workbench.copy_command),
-        _action("screenshot", "p f12", "Screenshot", _flip("screenshot_wanted")),
-        _action("record", "shift+p f9", "Start or stop recording", _flip("recording")),
-        _action("open", "ctrl+o", "Open", lambda w: w.exchange.choose_file()),
-        _action("save", "ctrl+s", "Save", lambda w: w.exchange.choose_destination()),
-        _action("save-selection", "ctrl+shift+s", "Save the selection",
-                lambda w: w.exchange.choose_destination(selection=True)),
-    ],
-    "Window": [
-        _action("panel", "tab", "Show or hide the panel", _flip("panel")),
-        _action("fullscreen", "f11", "Fullscreen", lambda w: w.set_fullscreen(not w.fullscreen)),
-        _action("help", "h ?", "Help", _flip("help")),
-        _action("cancel", "escape", "Cancel, or leave fullscreen", Workbench.cancel),
-        _action("quit", "ctrl+q", "Quit", _flip("quitting")),
-    ],
-}
-# fmt: on
-ACTIONS = {action.name: action for group in GROUPS.values() for action in group}
-
 GESTURES = {
     "Left drag": "Paint",
     "Left click": "Toggle a cell; place a blueprint",
@@ -161,50 +37,168 @@ GESTURES = {
     "Shift+click": "Place a blueprint and keep it",
 }
 
-NAMED_KEYS = (
-    *("enter", "space", "backspace", "delete", "insert", "tab", "escape"),
-    *("left", "right", "up", "down", "home", "end", "page_up", "page_down"),
-    *(f"f{number}" for number in range(1, 13)),
-)
-MODIFIERS = ("ctrl", "alt", "shift")
+
+def editor_actions(editor: Editor) -> Actions:
+    shell = editor.shell
+    groups = {
+        "Time": _time(editor),
+        "Look": _look(editor),
+        "Edit": _edit(editor),
+        "Blueprints": _blueprints(editor),
+        "Know and share": _know_and_share(editor),
+        "Window": window_actions(shell, editor.cancel),
+    }
+    setup, settings = editor.setup, shell.settings
+    setters: dict[str, Callable[..., object]] = {
+        **shell_setters(shell),
+        "set-speed": editor.pace.set_speed,
+        "rewind": editor.playback.rewind,
+        "set-rule": setup.set_rule,
+        "set-size": setup.set_size,
+        "set-edges": setup.set_edges,
+        "set-mutation": setup.set_mutation,
+        "set-seed": setup.set_seed,
+        "set-history-budget": setup.set_history_budget,
+        "set-density": settings.set_density,
+        "set-brush": settings.set_brush,
+        "set-view": settings.set_view,
+        "zoom": editor.steering.zoom,
+        "look-at": editor.steering.look_at,
+        "take-blueprint": editor.clippings.take_blueprint,
+        "open-file": editor.files.open,
+    }
+    return Actions(groups, setters, settings.keys)
 
 
-def spell(key: str) -> str:
-    """A binding in its one spelling, such as ctrl+shift+z."""
-    text = re.sub(r"cmd|control", "ctrl", key.lower().replace(" ", ""))
-    match = re.fullmatch(r"((?:(?:ctrl|alt|shift)\+)*)(.+)", text)
-    if not match or (len(match[2]) > 1 and match[2] not in NAMED_KEYS):
-        raise Error(f"'{printable(key, 30)}' is not a key, such as k, f5, page_up or ctrl+shift+k")
-    return "".join(f"{held}+" for held in MODIFIERS if f"{held}+" in match[1]) + match[2]
+def _held(name: str, keys: str, label: str, do: Callable[[], object]) -> Action:
+    """An action that repeats while its key is held."""
+    return Action(name, keys, label, do, repeat=do)
 
 
-class Keymap:
-    def __init__(self, bindings: dict[str, list[str]]) -> None:
-        """The user's bindings replace an action's own, and take keys from other actions."""
-        self._actions = {key: action for action in ACTIONS.values() for key in action.keys}
-        for name, keys in bindings.items():
-            try:
-                if name not in ACTIONS:
-                    raise Error(f"there is no such action; {unknown(name, list(ACTIONS))}")
-                bound = dict.fromkeys(map(spell, keys), ACTIONS[name])
-            except Error as error:
-                complain(f"keys.{name}", str(error))
-                continue
-            self._actions = {k: a for k, a in self._actions.items() if a.name != name} | bound
-
-    def action(self, key: str) -> Action | None:
-        return self._actions.get(key)
-
-    def describe(self, name: str, most: int = 2) -> str:
-        """An action's keys, for people."""
-        keys = [key.title() for key, action in self._actions.items() if action.name == name]
-        text = ", ".join(keys[:most]).replace("Escape", "Esc")
-        return text.replace("Ctrl", "Cmd") if sys.platform == "darwin" else text
+def _selection(editor: Editor) -> Need:
+    return Need(lambda: editor.tools.selection, NOTHING_SELECTED)
 
 
-def attempt(workbench: Workbench, do: Do) -> None:
-    """Do something for the user, and show what goes wrong as a message."""
-    try:
-        do(workbench)
-    except (Error, MemoryError) as error:
-        workbench.editor.say(str(error) or "there is not enough memory for that", trouble=True)
+def _time(editor: Editor) -> list[Action]:
+    playback, timeline, scheduler = editor.playback, editor.timeline, editor.scheduler
+
+    def when_idle(do: Callable[[], object]) -> Callable[[], object]:
+        """A held key must not pile up work that goes on after it is let go."""
+        return lambda: None if scheduler.busy else do()
+
+    def travel(do: Callable[[], object], target: Callable[[], object], otherwise: str) -> _Travel:
+        # A task that is under way may yet give it somewhere to go.
+        return do, Need(lambda: scheduler.busy or target(), otherwise), when_idle(do)
+
+    def shift_speed(notches: int) -> None:
+        editor.pace.shift(notches)
+        editor.shell.say(f"speed: {speed_text(editor.pace.speed)}")
+
+    step_on = when_idle(partial(playback.step, new_entry=False))
+    back = travel(playback.step_back, timeline.step_back_target, AT_THE_START)
+    undo = travel(playback.undo, timeline.undo_target, NOTHING_TO_UNDO)
+    redo = travel(playback.redo, timeline.redo_target, NOTHING_TO_REDO)
+    has_run = Need(lambda: timeline.has_run or editor.pace.running, "the world is at its start")
+    return [
+        Action("play", "enter", "Run or stop", editor.toggle_running),
+        Action("step", "space", "Step one generation", playback.step, repeat=step_on),
+        Action("steady", "shift+space", f"Run at {STEADY} a second", lambda: playback.play(STEADY)),
+        Action("back", "b backspace", "Step back", *back),
+        _held("faster", "+ =", "Faster", partial(shift_speed, 1)),
+        _held("slower", "-", "Slower", partial(shift_speed, -1)),
+        Action("soup", "n", "New soup", editor.setup.new_soup),
+        Action("reset", "ctrl+r", "Reset to the start", editor.setup.reset, has_run),
+        Action("undo", "ctrl+z", "Undo", *undo),
+        Action("redo", "ctrl+y ctrl+shift+z", "Redo", *redo),
+    ]
+
+
+def _look(editor: Editor) -> list[Action]:
+    steering, follower, settings = editor.steering, editor.follower, editor.shell.settings
+
+    def next_view() -> None:
+        settings.next_view()
+        editor.shell.say(f"view: {settings.view}")
+
+    return [
+        _held("zoom-in", "]", "Zoom in", partial(steering.zoom, 1)),
+        _held("zoom-out", "[", "Zoom out", partial(steering.zoom, -1)),
+        _held("left", "left", "Pan left", partial(steering.pan, -1, 0)),
+        _held("right", "right", "Pan right", partial(steering.pan, 1, 0)),
+        _held("up", "up", "Pan up", partial(steering.pan, 0, -1)),
+        _held("down", "down", "Pan down", partial(steering.pan, 0, 1)),
+        Action("fit", "f", "Fit the world, then the cells", steering.fit),
+        Action("jump", "j", "Jump to the action", steering.jump),
+        Action("follow", "l", "Follow what moves", steering.follow, lit=lambda: follower.target),
+        Action("view", "v", "Next view", next_view),
+        Action("theme", "t", "Next theme", settings.next_theme),
+        Action("minimap", "m", "Minimap", steering.toggle_minimap, lit=lambda: steering.minimap),
+    ]
+
+
+def _edit(editor: Editor) -> list[Action]:
+    tools, clippings, settings = editor.tools, editor.clippings, editor.shell.settings
+    selection = _selection(editor)
+    turnable = Need(lambda: tools.selection or tools.blueprint, NOTHING_SELECTED)
+
+    def tool(name: str, key: str, label: str) -> Action:
+        return Action(name, key, label, partial(tools.choose, name), lit=lambda: tools.tool == name)
+
+    def scale_brush(factor: float) -> None:
+        settings.set_brush(settings.brush * factor)
+
+    return [
+        tool("paint", "d", "Paint tool"),
+        tool("erase", "e", "Erase tool"),
+        tool("spray", "a", "Spray soup tool"),
+        tool("select", "s", "Select tool"),
+        tool("pan", "g", "Pan tool"),
+        _held("brush-smaller", ",", "Smaller brush", partial(scale_brush, 1 / 1.5)),
+        _held("brush-larger", ".", "Larger brush", partial(scale_brush, 1.5)),
+        Action("rotate", "r", "Rotate", partial(tools.turn, "rotate"), turnable),
+        Action("flip-x", "x", "Flip left to right", partial(tools.turn, "flip_x"), turnable),
+        Action("flip-y", "y", "Flip top to bottom", partial(tools.turn, "flip_y"), turnable),
+        Action("select-all", "ctrl+a", "Select all", tools.select_all),
+        Action("copy", "ctrl+c", "Copy as RLE", clippings.copy, selection),
+        Action("cut", "ctrl+x", "Cut", clippings.cut, selection),
+        Action("paste", "ctrl+v", "Paste", clippings.paste),
+        Action("clear", "delete", "Clear the selection, or all", editor.setup.clear),
+        Action("clear-selection", "", "Clear the selection", partial(tools.fill, DEAD), selection),
+        Action(
+            "fill",
+            "shift+n",
+            "Fill the selection with soup",
+            editor.setup.fill_selection,
+            selection,
+        ),
+    ]
+
+
+def _blueprints(editor: Editor) -> list[Action]:
+    take = editor.clippings.take_blueprint
+    return [
+        Action(name, str(digit), label[0].upper() + label[1:], partial(take, name))
+        for digit, (name, label) in enumerate(FAVOURITES.items(), start=1)
+    ]
+
+
+def _know_and_share(editor: Editor) -> list[Action]:
+    shell, files, timeline = editor.shell, editor.files, editor.timeline
+    selection, soup = _selection(editor), Need(partial(has_command, timeline), NOT_A_SOUP)
+
+    def copy_command() -> None:
+        start, camera = timeline.home.start, editor.navigator.wrapped()
+        command = command_for(start, editor.engine.generation, camera, shell.settings.view)
+        shell.clipboard.put(command)
+        shell.say(f"copied: {command}")
+
+    save_selection = partial(files.choose_destination, selection=True)
+    return [
+        Action("identify", "i", "Identify the selection", editor.objects.identify, selection),
+        Action("census", "c", "Count the objects", editor.objects.take_census),
+        Action("command", "k", "Copy this soup's command", copy_command, soup),
+        *recorder_actions(shell.recorder),
+        Action("open", "ctrl+o", "Open", files.choose_file),
+        Action("save", "ctrl+s", "Save", files.choose_destination),
+        Action("save-selection", "ctrl+shift+s", "Save the selection", save_selection, selection),
+    ]

@@ -9,19 +9,20 @@ import time
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-
-import numpy as np
-import platformdirs
+from typing import NamedTuple
 
 from gpulife import formats
-from gpulife.app.background import begin, serving
-from gpulife.core import regions
+from gpulife.app.navigator import Navigator
+from gpulife.app.timeline import Timeline
 from gpulife.core.camera import Camera
+from gpulife.core.copying import copy_world, describe, document_of
 from gpulife.core.document import Document
-from gpulife.core.engine import Engine, Job
 from gpulife.core.errors import Error, notify
-from gpulife.core.start import describe
+from gpulife.core.jobs import Job, aside, finish
+from gpulife.shell.autosaves import autosave_folder, autosaves
+from gpulife.shell.background import begin, serving
 
 KEPT = {"edited": 20, "viewed": 5}
 """How many files of each kind are left when old ones are cleared out."""
@@ -33,67 +34,77 @@ SMALL_BLOCKS = 32768
 """A world up to this size is copied at once, and runs on while the copy is written."""
 
 
-def autosave_folder() -> Path:
-    return platformdirs.user_state_path("gpulife", appauthor=False) / "autosave"
-
-
-def autosaves(pattern: str = "*.gpulife") -> list[Path]:
-    """The newest first."""
-    found = []
-    for path in autosave_folder().glob(pattern):
-        with suppress(OSError):  # Another window may be clearing out.
-            found.append((path.stat().st_mtime_ns, path))
-    return [path for _, path in sorted(found, reverse=True)]
+class _State(NamedTuple):
+    changes: int
+    generation: int
+    camera: Camera
 
 
 class Autosave:
-    def __init__(self) -> None:
+    def __init__(self, timeline: Timeline, navigator: Navigator, enabled: bool) -> None:
+        self._timeline, self._navigator, self._enabled = timeline, navigator, enabled
         self.edited = False
+        """Whether the present file is for work of the user's own."""
         self._stem = self._new_stem()
-        self._saved: tuple[int, int, Camera] | None = None
+        self._saved: _State | None = None
         self._last, self._cost = time.perf_counter(), 0.0
         self._writing: Future[None] | None = None
         self._failed = False
 
-    def turn_page(self) -> None:
+    def note_change(self) -> None:
+        if self._timeline.edited:
+            self.keep_as_edited()
+
+    def keep_as_edited(self) -> None:
+        self.edited = self._enabled
+
+    def start_new_file(self) -> None:
         """The world is being replaced: leave its file alone from now on."""
         if self.edited:
             self._stem, self.edited = self._new_stem(), False
 
-    def wait(self, changes: int, generation: int, camera: Camera) -> float:
+    def wait(self) -> float:
         """Seconds until a save is due."""
-        if self._saved == (changes, generation, camera):
+        state, saved = self._state(), self._saved
+        if state == saved or not self._enabled:
             return math.inf
-        if self.edited and (not self._saved or changes != self._saved[0]):
+        if self.edited and (not saved or state.changes != saved.changes):
             seconds = EDIT_SECONDS
         else:
-            seconds = RUN_SECONDS if self._saved and camera == self._saved[2] else VIEW_SECONDS
+            seconds = RUN_SECONDS if saved and state.camera == saved.camera else VIEW_SECONDS
         seconds = max(seconds, self._cost / TIME_SHARE)
         return max(self._last + seconds - time.perf_counter(), 0)
 
-    def save(self, engine: Engine, changes: int, camera: Camera, last: bool = False) -> Job:
+    def save(self, last: bool = False) -> Job[None]:
         """The world must not step meanwhile. Edits are fine: they bring on the next save."""
-        state, started = (changes, engine.generation, camera), time.perf_counter()
+        if not self._enabled:
+            return
+        engine, state, started = self._timeline.engine, self._state(), time.perf_counter()
         self._last = started
         if last:
             self.flush()
         path = autosave_folder() / f"{self._stem}-{'edited' if self.edited else 'viewed'}.gpulife"
         if (self._saved == state and path.exists()) or (self._writing and not self._writing.done()):
             return
-        yield from engine.count()
-        info = replace(describe(engine), view=(camera.x, camera.y, camera.zoom))
-        if np.count_nonzero(engine.survey().live) <= SMALL_BLOCKS:
-            copy = Document.of(regions.tiles_of(engine, regions.occupied(engine)), info)
-            self._writing = begin(lambda: self._write(path, copy))
+        yield from aside(engine.count())
+        info = replace(describe(engine), camera=state.camera)
+        if len(engine.survey().blocks) <= SMALL_BLOCKS:
+            copy = finish(copy_world(engine)).document
+            assert copy
+            self._writing = begin(partial(self._write, path, replace(copy, info=info)))
         elif self.edited or last:
-            whole = Document(info, engine.grid.box, lambda: regions.bands(engine))
-            yield from serving(whole, lambda document: self._write(path, document))
+            whole = replace(document_of(engine, info), box=engine.grid.box)
+            yield from serving(whole, partial(self._write, path))
         self._saved, self._last = state, time.perf_counter()
         self._cost = self._last - started
 
     def flush(self) -> None:
         if self._writing:
             self._writing.result()
+
+    def _state(self) -> _State:
+        timeline = self._timeline
+        return _State(timeline.changes, timeline.engine.generation, self._navigator.wrapped())
 
     def _write(self, path: Path, document: Document) -> None:
         try:

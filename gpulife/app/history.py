@@ -1,4 +1,4 @@
-"""The record of a session, from which any earlier state can be rebuilt exactly.
+"""The record of a timeline, from which any earlier state can be rebuilt exactly.
 
 Operations are logged with the time at which they happened; the stepping between them is implied.
 A state is rebuilt from the nearest anchor before it, a checkpoint or a restart, by replay. Small
@@ -10,26 +10,26 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from gpulife.app.operations import Operation, Restart, cost
-from gpulife.core.grid import Ints
+from gpulife.core.blocks import Blocks
 from gpulife.core.start import Start
 from gpulife.core.tiles import Tiles
 
 
 class Moment(NamedTuple):
     time: int
-    """Generations stepped since the session began."""
+    """Generations stepped since the window opened."""
     done: int
     """Operations performed since then."""
 
 
 class Patch(NamedTuple):
-    blocks: Ints
+    blocks: Blocks
     tiles: Tiles
     """What those blocks held."""
 
     @property
     def cost(self) -> int:
-        return self.blocks.nbytes + self.tiles.bits.nbytes + 16 * len(self.tiles)
+        return 16 * len(self.blocks) + self.tiles.bits.nbytes + 16 * len(self.tiles)
 
 
 @dataclass

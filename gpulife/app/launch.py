@@ -1,16 +1,21 @@
 """What the window opens with, decided before there is a window."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 from gpulife.app.editor import Editor
-from gpulife.app.exchange import Clipboard, opening_view
-from gpulife.app.settings import Settings
-from gpulife.app.tour import Tour
-from gpulife.app.workbench import Workbench, fresh_seed
+from gpulife.app.files import opening_camera
+from gpulife.app.setup import fresh_seed
 from gpulife.core.camera import Camera, Point, Size, frame
 from gpulife.core.document import Document
-from gpulife.core.start import Options, resolve
-from gpulife.gpu.device import Device
+from gpulife.core.jobs import Job, aside
+from gpulife.core.options import Options
+from gpulife.core.start import resolve
+from gpulife.engines.choice import making_engine
+from gpulife.gl.device import Device
+from gpulife.shell.clipboard import Clipboard
+from gpulife.shell.settings import Settings
+from gpulife.shell.state import Shell
 
 SOFTWARE_SIZE, GPU_SIZE = (2048, 1152), (8192, 4608)
 """Of the soup that opens by default: a screen's shape, and small enough to run smoothly."""
@@ -34,6 +39,7 @@ class Launch:
     fullscreen: bool = False
     tour: bool = False
     edited: bool = False
+    autosaving: bool = True
 
     def __post_init__(self) -> None:
         options, settings, document = self.options, self.settings, self.document
@@ -48,31 +54,38 @@ class Launch:
         self.options = options
         self._start = resolve(document, options, settings.size or SOFTWARE_SIZE)
         frame(self._start.grid.box, None, self.center, self.zoom)
-        settings.density = self._start.density or settings.density
-        settings.history_mb *= not self.tour
+        settings.density = self._start.soup or settings.density
+        if self.tour:
+            settings.history_mb = 0
 
-    @property
-    def panel(self) -> bool:
-        return self.settings.panel and not (self.fullscreen or self.tour)
+    def shell(self, clipboard: Clipboard) -> Shell:
+        shell = Shell(self.settings, clipboard, self.fullscreen)
+        if self.tour and shell.panel:
+            shell.toggle_panel()
+        return shell
 
-    def open(self, device: Device, picture: Size, scale: float, clipboard: Clipboard) -> Workbench:
+    def opening(self, device: Device, shell: Shell, picture: Size, scale: float) -> Job[Editor]:
         start, options = self._start, self.options
-        unsized = not (self.document or options.width or self.settings.size)
+        unsized = not (self.document or options.size or self.settings.size)
         unsized = unsized and ":" not in (options.rule or "")
         if unsized and not device.software and self.engine != "numpy":
             start = resolve(None, options, GPU_SIZE)
-        editor = Editor(start, self.settings, device, picture, self.engine)
-        bench = Workbench(editor, clipboard)
-        bench.fullscreen, bench.panel, bench.exchange.name = self.fullscreen, self.panel, self.name
-        camera = opening_view(editor, start)
-        zoom = (SOUP_ZOOM if start.density else EMPTY_ZOOM) * scale if unsized else camera.zoom
+        make = partial(making_engine, name=self.engine, device=device)
+        engine = yield from make(start)
+        if start.document:
+            yield from aside(engine.count())
+        editor = Editor(engine, start, make, shell, picture, self.autosaving and not self.tour)
+        editor.tools.set_scale(scale)
+        editor.files.name_world(self.name)
+        camera = opening_camera(start, engine, editor.navigator)
+        zoom = (SOUP_ZOOM if start.soup else EMPTY_ZOOM) * scale if unsized else camera.zoom
         editor.navigator.jump(Camera(*self.center or (camera.x, camera.y), self.zoom or zoom))
         if self.tour:
-            editor.autosave, bench.tour = None, Tour(editor, scale)
-        elif editor.autosave:
-            editor.autosave.edited = self.edited
+            editor.start_tour()
+        if self.edited:
+            editor.autosave.keep_as_edited()
         if self.generations:
-            editor.step(self.generations)
-        if bool(start.density) if self.running is None else self.running:
-            editor.play()
-        return bench
+            editor.playback.step(self.generations)
+        if bool(start.soup) if self.running is None else self.running:
+            editor.playback.play()
+        return editor

@@ -79,6 +79,11 @@ class Navigator:
         elif keep_corner:
             self.drag(-shift, 0)
 
+    def change_grid(self, grid: Grid) -> None:
+        """The camera keeps its place relative to the world's centre, as the cells do."""
+        camera, old, self.grid = self.wrapped(), self.grid.origin, grid
+        self.jump(camera.moved(old[0] - grid.origin[0], old[1] - grid.origin[1]))
+
     def showing(self, camera: Camera) -> bool:
         return self._close(self.goal, self._nearest(camera))
 

@@ -4,18 +4,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from gpulife.core import regions
+from gpulife.core.blocks import Blocks
+from gpulife.core.copying import document_of
 from gpulife.core.document import Document
-from gpulife.core.engine import Job
+from gpulife.core.engine import Engine
 from gpulife.core.grid import Grid
-from gpulife.core.noise import Mutation, Noise
-from gpulife.core.rule import Rule
+from gpulife.core.noise import Noise
+from gpulife.core.rules import Rule
 from gpulife.core.shapes import Shape
-from gpulife.core.start import Start, document_of
+from gpulife.core.start import Start
 from gpulife.core.tiles import Tiles
-from gpulife.gpu.choice import empty_engine, make_engine
-from gpulife.gpu.device import Device
-from gpulife.gpu.engine import GpuEngine
-from gpulife.gpu.renderer import Renderer
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,9 +32,13 @@ class Paste:
 
 
 @dataclass(frozen=True)
-class SetLaws:
+class SetRule:
     rule: Rule
-    mutation: Mutation
+
+
+@dataclass(frozen=True)
+class SetMutation:
+    probability: float
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,7 @@ class Restart:
         return reversed(found)
 
 
-Operation = Fill | Paste | SetLaws | Reshape | Restart
+Operation = Fill | Paste | SetRule | SetMutation | Reshape | Restart
 
 
 def cost(operation: Operation) -> int:
@@ -83,68 +85,20 @@ def cost(operation: Operation) -> int:
     return 600
 
 
-class Stage:
-    """The engine and its renderer, which are replaced whenever the grid is."""
+def touched(operation: Operation, grid: Grid, most: int) -> Blocks | None:
+    """The blocks that an edit changes; None if they are too many, or it is no mere edit."""
+    if isinstance(operation, Fill):
+        parts = [piece.blocks() for piece in operation.shape.pieces(grid)]
+    elif isinstance(operation, Paste) and len(operation.tiles) <= most:
+        parts = [regions.placed(grid, operation.tiles, operation.x, operation.y).blocks]
+    else:
+        return None
+    return Blocks.union(parts) if sum(map(len, parts)) <= most else None
 
-    def __init__(self, start: Start, engine_name: str, device: Device) -> None:
-        self.engine_name, self.device = engine_name, device
-        self.engine = make_engine(start, engine_name, device)
-        self.renderer = Renderer(self.engine, device)
 
-    def perform(self, operation: Operation) -> Job:
-        """If it raises, the world is as it was."""
-        engine = self.engine
-        match operation:
-            case Fill(shape, noise):
-                yield from regions.filling(engine, shape, noise)
-            case Paste(tiles, x, y):
-                for index, band in enumerate(tiles.bands(regions.BAND)):
-                    if index:
-                        yield
-                    regions.add_tiles(engine, regions.placed(engine, band, x, y))
-            case SetLaws(rule, mutation):
-                self._set_rule(rule)
-                engine.mutation = mutation
-            case Reshape(grid):
-                offset = tuple(engine.grid.origin[i] - grid.origin[i] for i in (0, 1))
-                kept = grid.box.moved(-offset[0], -offset[1])
-                whole = document_of(engine)
-                clipped = Document(
-                    whole.info, kept, lambda: (band.clipped(kept) for band in whole.bands())
-                )
-                start = replace(Start.like(engine), grid=grid, document=clipped)
-                yield from self._become(replace(start, offset=(offset[0], offset[1])), True)
-            case Restart(start):
-                yield from self._become(start, operation.unread)
-                for later in operation.operations():
-                    yield from self.perform(later)
-
-    def close(self) -> None:
-        self.renderer.close()
-        self.engine.close()
-
-    def _set_rule(self, rule: Rule) -> None:
-        before, self.engine.rule = self.engine.rule, rule
-        try:
-            if isinstance(self.engine, GpuEngine):
-                self.engine.compared = False
-                self.engine.prepare()
-        except BaseException:
-            self.engine.rule = before
-            raise
-
-    def _become(self, start: Start, beside: bool) -> Job:
-        """`beside` builds the new world next to the old one, which is kept until it is whole."""
-        if start.grid == self.engine.grid and not beside:
-            self._set_rule(start.rule)
-            yield from start.apply(self.engine)
-            return
-        engine = empty_engine(start, self.engine_name, self.device)
-        try:
-            yield from start.apply(engine)
-            renderer = Renderer(engine, self.device)
-        except BaseException:
-            engine.close()
-            raise
-        self.close()
-        self.engine, self.renderer = engine, renderer
+def reshaped(engine: Engine, grid: Grid) -> Start:
+    """The engine's world on another grid, for as long as that world stands still."""
+    dx, dy = (engine.grid.origin[axis] - grid.origin[axis] for axis in (0, 1))
+    kept, whole = grid.box.moved(-dx, -dy), document_of(engine)
+    clipped = Document(whole.info, kept, lambda: (band.clipped(kept) for band in whole.bands()))
+    return replace(Start.like(engine), grid=grid, document=clipped, offset=(dx, dy))

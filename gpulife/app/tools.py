@@ -1,22 +1,23 @@
 """What the pointer does: brushes, blueprints and the selection."""
 
 import math
-from dataclasses import dataclass, replace
-from typing import Literal
+from dataclasses import dataclass
 
-from gpulife.app.editor import Editor
+from gpulife.app.blueprint import Blueprint, Cell, Turn
+from gpulife.app.edits import Edits
+from gpulife.app.follower import Follower
+from gpulife.app.navigator import Navigator
 from gpulife.app.operations import Fill, Paste
+from gpulife.app.timeline import Timeline
 from gpulife.core import regions
 from gpulife.core.box import Box
 from gpulife.core.camera import Point
 from gpulife.core.errors import Error
+from gpulife.core.grid import BLOCK, Grid
 from gpulife.core.noise import ALIVE, DEAD, Noise
 from gpulife.core.shapes import Shape
-from gpulife.core.tiles import Tiles
-
-Cell = tuple[int, int]
-Button = Literal["left", "right", "middle"]
-Turn = Literal["rotate", "flip_x", "flip_y"]
+from gpulife.shell.pointer import Button
+from gpulife.shell.settings import Settings
 
 TOOLS = ("paint", "erase", "spray", "select", "pan")
 CLICK_PIXELS = 3
@@ -24,31 +25,7 @@ CLICK_PIXELS = 3
 FINE_BRUSH = 4
 """A click with a brush up to this many pixels wide toggles one cell; a larger brush dabs."""
 MAX_LIFTED_BLOCKS = 1 << 18
-
-
-@dataclass(frozen=True)
-class Blueprint:
-    """Cells in a rectangle whose top-left corner is (0, 0)."""
-
-    tiles: Tiles
-    width: int
-    height: int
-    name: str = ""
-
-    @staticmethod
-    def of(tiles: Tiles, name: str = "") -> "Blueprint":
-        return Blueprint(tiles.at_origin(), tiles.box.width, tiles.box.height, name)
-
-    def turned(self, turn: Turn) -> "Blueprint":
-        if turn == "flip_y":
-            return replace(self, tiles=self.tiles.flipped().moved(0, self.height))
-        if turn == "flip_x":
-            return replace(self, tiles=self.tiles.mirrored().moved(self.width, 0))
-        clockwise = self.tiles.flipped().moved(0, self.height).transposed()
-        return Blueprint(clockwise, self.height, self.width, self.name)
-
-    def around(self, cell: Cell) -> Box:
-        return Box(cell[0] - self.width // 2, cell[1] - self.height // 2, self.width, self.height)
+NOTHING_SELECTED = "nothing is selected: drag with Shift held, or use the select tool"
 
 
 @dataclass
@@ -62,8 +39,16 @@ class _Gesture:
 
 
 class Tools:
-    def __init__(self, editor: Editor) -> None:
-        self._editor = editor
+    def __init__(
+        self,
+        timeline: Timeline,
+        edits: Edits,
+        navigator: Navigator,
+        follower: Follower,
+        settings: Settings,
+    ) -> None:
+        self._timeline, self._edits, self._settings = timeline, edits, settings
+        self._navigator, self._follower = navigator, follower
         self.tool = "paint"
         self.scale = 1.0
         """Picture pixels to a pixel of the interface, in which the brush is measured."""
@@ -78,7 +63,7 @@ class Tools:
 
     @property
     def cell(self) -> Cell | None:
-        return self._editor.navigator.cell_at(self.pointer) if self.pointer else None
+        return self._navigator.cell_at(self.pointer) if self.pointer else None
 
     @property
     def active(self) -> str:
@@ -94,7 +79,24 @@ class Tools:
     @property
     def radius(self) -> float:
         """Of the brush, in cells."""
-        return self._editor.settings.brush * self.scale / self._editor.navigator.camera.zoom / 2
+        return self._settings.brush * self.scale / self._navigator.camera.zoom / 2
+
+    @property
+    def _grid(self) -> Grid:
+        return self._timeline.engine.grid
+
+    def choose(self, tool: str) -> None:
+        self.tool, self.blueprint = tool, None
+
+    def hold(self, blueprint: Blueprint | None) -> None:
+        self.blueprint = blueprint
+
+    def set_scale(self, scale: float) -> None:
+        self.scale = scale
+
+    def point_at(self, pixel: Point | None) -> None:
+        """The pointer is here, or away from the picture, and drags nothing along."""
+        self.pointer = pixel
 
     def ghost(self) -> tuple[Blueprint, Box] | None:
         """What a click or a release would put down, and where."""
@@ -108,7 +110,7 @@ class Tools:
 
     def nearest(self, box: Box, cell: Cell) -> Box:
         """On a torus, the copy of a box that is closest to a cell."""
-        grid = self._editor.engine.grid
+        grid = self._grid
         if not grid.wraps:
             return box
         across = round((cell[0] + 0.5 - box.x - box.width / 2) / grid.width)
@@ -119,7 +121,7 @@ class Tools:
         if self._gesture:
             return
         self.pointer = pixel
-        cell = self._editor.navigator.cell_at(pixel)
+        cell = self._navigator.cell_at(pixel)
         if button == "middle" or (ctrl and button == "left"):
             kind = "pan"
         elif self.blueprint:
@@ -141,10 +143,10 @@ class Tools:
         if not (gesture := self._gesture):
             return
         if gesture.kind == "pan":
-            self._editor.seeker.target = None
-            self._editor.navigator.drag(pixel[0] - before[0], pixel[1] - before[1])
+            self._follower.stop()
+            self._navigator.drag(pixel[0] - before[0], pixel[1] - before[1])
             return
-        cell = self._editor.navigator.cell_at(pixel)
+        cell = self._navigator.cell_at(pixel)
         travelled = math.dist(pixel, gesture.pressed) > CLICK_PIXELS * self.scale
         if gesture.kind == "select" and (travelled or gesture.began):
             gesture.began = True
@@ -167,36 +169,40 @@ class Tools:
         elif gesture.kind in ("paint", "move") and not gesture.began and self.tool == "paint":
             box = Box(*gesture.first, 1, 1)
             if self._drawable(box).area:
-                alive = regions.read_tiles(self._editor.engine, box).population
-                self._editor.edit(Fill(Shape.rectangle(box), DEAD if alive else ALIVE))
+                alive = regions.read_tiles(self._timeline.engine, box).population
+                self._edits.make(Fill(Shape.rectangle(box), DEAD if alive else ALIVE))
 
     def end_gesture(self) -> None:
         self._gesture = self._carried = None
-        if self._editor.stroking:
-            self._editor.stroking = False
-            self._editor.edit()
+        self._edits.end_stroke()
 
     def select(self, box: Box) -> None:
-        grid, box = self._editor.engine.grid, self._drawable(box)
+        grid, box = self._grid, self._drawable(box)
         box = Box(box.x, box.y, min(box.width, grid.width), min(box.height, grid.height))
         self.selection = box if box.area else None
+
+    def select_all(self) -> None:
+        self.select(self._grid.box)
+
+    def deselect(self) -> None:
+        self.selection = None
 
     def selected(self) -> Box:
         if self.selection:
             self.select(self.selection)  # The world may have shrunk since.
         if not self.selection:
-            raise Error("nothing is selected: drag with Shift held, or use the select tool")
+            raise Error(NOTHING_SELECTED)
         return self.selection
 
     def lifted(self) -> Blueprint:
         """A copy of the selection."""
-        box, engine = self.selected(), self._editor.engine
-        if box.area > MAX_LIFTED_BLOCKS * 4096 < len(regions.occupied(engine)) * 4096:
+        box, engine = self.selected(), self._timeline.engine
+        if box.area / BLOCK**2 > MAX_LIFTED_BLOCKS < len(engine.survey().blocks):
             raise Error("the selection is too large to lift: select at most 32768x32768 of a soup")
         return Blueprint(regions.read_tiles(engine, box), box.width, box.height)
 
     def fill(self, noise: Noise) -> None:
-        self._editor.edit(Fill(Shape.rectangle(self.selected()), noise))
+        self._edits.make(Fill(Shape.rectangle(self.selected()), noise))
 
     def turn(self, turn: Turn) -> None:
         """The blueprint if there is one, and else the selection, about its centre."""
@@ -209,7 +215,7 @@ class Tools:
         self.put(turned, Box(old.x + dx, old.y + dy, turned.width, turned.height), instead_of=old)
 
     def put(self, blueprint: Blueprint, box: Box, instead_of: Box | None = None) -> None:
-        grid, live = self._editor.engine.grid, blueprint.tiles.box.moved(box.x, box.y)
+        grid, live = self._grid, blueprint.tiles.box.moved(box.x, box.y)
         if live.width > grid.width or live.height > grid.height:
             raise Error(
                 f"{live.width}x{live.height} cells do not fit this {grid.width}x{grid.height} "
@@ -218,15 +224,15 @@ class Tools:
         if live.area and self._drawable(live) != live:
             raise Error("that would reach past the edge of the world: put it further in")
         cleared = [Fill(Shape.rectangle(instead_of), DEAD)] if instead_of else []
-        self._editor.edit(*cleared, Paste(blueprint.tiles, box.x, box.y))
+        self._edits.make(*cleared, Paste(blueprint.tiles, box.x, box.y))
         if instead_of:
             self.select(box)
 
     def _fine(self) -> bool:
-        return self._editor.settings.brush <= FINE_BRUSH or self.radius < 1
+        return self._settings.brush <= FINE_BRUSH or self.radius < 1
 
     def _drawable(self, box: Box) -> Box:
-        grid = self._editor.engine.grid
+        grid = self._grid
         return box if grid.wraps else box.overlap(grid.box)
 
     def _over_selection(self) -> bool:
@@ -236,13 +242,12 @@ class Tools:
         return self.nearest(self.selection, cell).holds(Box(*cell, 1, 1))
 
     def _brush(self, gesture: _Gesture, cell: Cell) -> None:
-        editor, grid = self._editor, self._editor.engine.grid
+        engine, grid = self._timeline.engine, self._grid
         noise = {"paint": ALIVE, "erase": DEAD}.get(gesture.kind) or Noise.soup(
-            editor.settings.density, editor.engine.mutation.seed + self._strokes
+            self._settings.density, engine.seed + self._strokes
         )
         shape = Shape.stroke(gesture.last, cell, min(self.radius, max(grid.width, grid.height)))
         if not grid.wraps:
             shape = shape.clipped(grid.box)
-        editor.stroking = True
-        editor.edit(Fill(shape, noise), new_entry=not gesture.began, by_hand=True)
+        self._edits.stroke(Fill(shape, noise))
         gesture.began = True

@@ -4,16 +4,17 @@ import math
 import random
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
-import numpy as np
-
-from gpulife.app.editor import Editor
-from gpulife.app.operations import Restart
+from gpulife.app.follower import finding_changes
+from gpulife.core.blocks import block_span
 from gpulife.core.box import Box
 from gpulife.core.camera import Camera
-from gpulife.core.engine import Job
-from gpulife.core.noise import Mutation
-from gpulife.core.start import DEFAULT_DENSITY, Start
+from gpulife.core.jobs import Job
+from gpulife.core.start import DEFAULT_DENSITY
+
+if TYPE_CHECKING:
+    from gpulife.app.editor import Editor
 
 QUIET_SHARE = 0.01
 """With fewer of the blocks than this still changing, things have died down."""
@@ -24,9 +25,10 @@ ROUNDS = (("cells", "age"), ("activity", "activity"), ("activity", "age"), ("age
 
 
 class Tour:
-    def __init__(self, editor: Editor, scale: float = 1.0) -> None:
-        self._editor, self._scale = editor, scale
-        self._chance = random.Random(editor.engine.mutation.seed)
+    def __init__(self, editor: "Editor") -> None:
+        self._editor, self._scale = editor, editor.tools.scale
+        self._settings = editor.shell.settings
+        self._chance = random.Random(editor.engine.seed)
         self._script, self._rest = self._scenes(), 0.0
         self._drift = (0.0, 0.0)
         self._found: Box | None = None
@@ -34,22 +36,23 @@ class Tour:
 
     def tick(self, seconds: float) -> None:
         editor, navigator = self._editor, self._editor.navigator
-        if not navigator.flying and not editor.seeker.target:
+        if not navigator.flying and not editor.follower.target:
             navigator.drag(self._drift[0] * seconds, self._drift[1] * seconds)
         # Slow enough to watch single cells, and fast enough that something moves from afar.
-        editor.pace.speed = round(min(max(70 * self._scale / navigator.camera.zoom, 10), 240))
+        editor.pace.set_speed(round(min(max(70 * self._scale / navigator.camera.zoom, 10), 240)))
         self._rest -= seconds
-        if self._rest <= 0 and not editor.tasks:
+        if self._rest <= 0 and not editor.scheduler.busy:
             self._rest = next(self._script)
 
     def _scenes(self) -> Iterator[float]:
         """Starts each scene, and yields the seconds that it lasts."""
         editor, navigator, chance = self._editor, self._editor.navigator, self._chance
-        editor.play()
+        editor.playback.play()
         while True:
             for dive in range(LONGEST_ROUNDS):
                 far, near = ROUNDS[dive % len(ROUNDS)]
-                editor.settings.view, editor.seeker.target = far, None
+                self._settings.set_view(far)
+                editor.follower.stop()
                 heading = chance.uniform(0, math.tau)
                 self._drift = (math.cos(heading) * 14, math.sin(heading) * 14)
                 (width, height), grid = navigator.size, editor.engine.grid
@@ -57,34 +60,30 @@ class Tour:
                 navigator.fly(replace(navigator.camera, zoom=filling), 6)
                 yield 11
                 for zoom in (chance.uniform(1.5, 3), chance.uniform(9, 20)):
-                    editor.do("", self._searching())
+                    editor.scheduler.submit("", self._searching())
                     yield 0
                     if not self._found or self._quiet:
                         break
                     centre = Camera.fitting(self._found, navigator.size)
                     navigator.fly(replace(centre, zoom=max(zoom * self._scale, filling)), 6)
-                    editor.seeker.follow(self._found, editor.engine.generation, growing=False)
+                    editor.follower.follow(self._found, editor.engine.generation, growing=False)
                     yield 6
-                    editor.settings.view = near
+                    self._settings.set_view(near)
                     yield 6
                 if not self._found or self._quiet:
                     break
             self._reseed()
             yield 0
 
-    def _searching(self) -> Job:
-        editor = self._editor
-        yield from editor.renderer.compare()
-        changed = editor.renderer.activity()
-        close = editor.seeker.target
-        self._quiet = int(np.count_nonzero(changed)) < QUIET_SHARE * len(changed)
-        self._found = close or editor.seeker.next_place(editor.renderer, busiest=True)
+    def _searching(self) -> Job[None]:
+        engine, follower = self._editor.engine, self._editor.follower
+        yield from finding_changes(engine)
+        changing = engine.survey(changing=True).blocks
+        self._quiet = len(changing) < QUIET_SHARE * block_span(engine.grid.box).area
+        self._found = follower.target or follower.next_place(engine, busiest=True)
 
     def _reseed(self) -> None:
-        editor = self._editor
-        laws = Start.like(editor.engine)
-        mutation = Mutation(laws.mutation.probability, self._chance.randrange(1_000_000))
-        density = editor.settings.density or DEFAULT_DENSITY
-        start = replace(laws, mutation=mutation, generation=0, density=density)
-        editor.do("", editor.editing((Restart(start),)))
-        editor.play()
+        editor, density = self._editor, self._settings.density or DEFAULT_DENSITY
+        soup = editor.setup.soup(self._chance.randrange(1_000_000), density)
+        editor.scheduler.submit("", editor.edits.making(soup))
+        editor.playback.play()

@@ -8,9 +8,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from gpulife import formats
+from gpulife.core.copying import describe, document_of
 from gpulife.core.engine import Engine
 from gpulife.core.errors import Error
-from gpulife.core.start import describe, document_of
 from gpulife.core.tiles import Tiles
 
 

@@ -14,43 +14,49 @@ from itertools import pairwise
 from pathlib import Path
 from statistics import median
 
-import gpulife.cli.main  # noqa: F401 (start-up includes what the real command imports)
-from gpulife.app.exchange import MemoryClipboard
+from gpulife.app.editor import Editor
 from gpulife.app.launch import Launch
-from gpulife.app.settings import Settings
-from gpulife.app.workbench import Workbench
 from gpulife.bench.figures import DENSITY, SEED, Figure, Scale
 from gpulife.core.camera import Camera, Size
 from gpulife.core.errors import Error
-from gpulife.core.start import Options
+from gpulife.core.jobs import Job, finish
+from gpulife.core.options import Options
 from gpulife.core.theme import VIEWS
-from gpulife.gpu.device import headless_device
-from gpulife.gpu.renderer import Shot
-from gpulife.gpu.screen import Screen
+from gpulife.drawing.renderer import Renderer, Shot
+from gpulife.drawing.screen import Screen
+from gpulife.engines.choice import counter_for
+from gpulife.gl.context import headless_device
 from gpulife.pattern import find_document
+from gpulife.shell.clipboard import MemoryClipboard
+from gpulife.shell.pace import step_budget
+from gpulife.shell.settings import Settings
 from gpulife.world import World
 
 FULL_HD = (1920, 1080)
 
 
 class Rig:
-    """A workbench, and the frames of its window; or of a framebuffer, if there is no display."""
+    """An editor, and the frames of its window; or of a framebuffer, if there is no display."""
 
     def __init__(self, stack: ExitStack, launch: Launch) -> None:
+        shell = launch.shell(MemoryClipboard())
         try:
+            from gpulife.ui.editor.workspace import EditorWorkspace
             from gpulife.ui.window import Window
 
-            window = stack.enter_context(closing(Window(launch.settings, False)))
+            window = stack.enter_context(closing(Window(shell, deque())))
         except (Error, ImportError):
             self.where = "off screen"
-            size = launch.settings.window
-            self.bench = launch.open(headless_device(), size, 1, MemoryClipboard())
-            self.frames = _offscreen(self.bench, size)
+            self.editor = finish(
+                launch.opening(headless_device(), shell, launch.settings.window, 1)
+            )
+            self.frames = _offscreen(self.editor, launch.settings)
         else:
             self.where = "in the window"
-            self.bench = stack.enter_context(window.opened(launch))
-            self.frames = stack.enter_context(closing(window.frames(self.bench, deque())))
-        self.editor, self.editor.autosave = self.bench.editor, None
+            opening = launch.opening(window.device, shell, window.picture_size, window.scale)
+            self.editor = stack.enter_context(closing(finish(opening)))
+            self.frames = window.frames(EditorWorkspace(self.editor, window.device))
+        self.settings = launch.settings
 
     def rate(self, seconds: float, move: Callable[[float], Camera]) -> tuple[float, float]:
         """Frames a second, and the slowest frame, while the camera follows a path from 0 to 1."""
@@ -74,30 +80,29 @@ class Rig:
         return self.rate(seconds, move)
 
 
-def _offscreen(bench: Workbench, size: Size) -> Iterator[None]:
-    from gpulife.app.pace import step_budget
-
-    device, editor, drawing = headless_device(), bench.editor, 0.0
+def _offscreen(editor: Editor, settings: Settings) -> Job[None]:
+    device, size, drawing = headless_device(), settings.window, 0.0
+    renderer = Renderer(counter_for(editor.engine, device), device)
     with device:
         screen = Screen(device, device.target(size, 4, "f1").framebuffer)
     while True:
-        bench.tick(1 / 60, step_budget(drawing))
+        editor.tick(1 / 60, step_budget(drawing))
         started = time.perf_counter()
-        shot = Shot(editor.navigator.camera, size, bench.settings.coloured(), bench.settings.view)
+        shot = Shot(editor.navigator.camera, size, settings.coloured(), settings.view)
         with device:
-            screen.draw(editor.renderer, shot, 1 / 60, False)
+            screen.draw(renderer, shot, 1 / 60, False)
             device.gl.finish()
         drawing = time.perf_counter() - started
-        yield
+        yield None
 
 
 @contextmanager
 def _rig(side: int, pattern: str = "", size: Size = FULL_HD) -> Iterator[Rig]:
     document = find_document(pattern) if pattern else None
-    options = Options(side, side, soup=None if pattern else DENSITY, seed=SEED)
+    options = Options((side, side), soup=None if pattern else DENSITY, seed=SEED)
     settings = Settings(window=size, panel=False)
     with ExitStack() as stack:
-        rig = Rig(stack, Launch(settings, document, options, running=False))
+        rig = Rig(stack, Launch(settings, document, options, running=False, autosaving=False))
         next(rig.frames)
         while rig.editor.wait() == 0:
             next(rig.frames)
@@ -118,7 +123,7 @@ def giant(scale: Scale) -> Iterator[Figure]:
         for key, what in (("fps_paused", title), ("fps_running", "  the same, running flat out")):
             rate, slowest = rig.roaming(3 * scale.seconds)
             yield Figure(key, what, rate, "fps", f"slowest frame {slowest * 1000:.0f} ms")
-            rig.editor.play(math.inf)
+            rig.editor.playback.play(math.inf)
         yield Figure("memory_window", "  peak memory of the process", _peak_mib(), "MiB")
 
 
@@ -128,7 +133,7 @@ def views(scale: Scale) -> Iterator[Figure]:
         for state in ("paused", "running"):
             laps: dict[str, list[float]] = {view: [] for view in VIEWS}
             for view in VIEWS * 5:
-                rig.bench.settings.view = view
+                rig.settings.view = view
                 laps[view].append(rig.roaming(scale.seconds)[0])
             for view in VIEWS:
                 rate, title = median(laps[view]), f"{scale.soup}^2 soup, {state}:"
@@ -136,14 +141,14 @@ def views(scale: Scale) -> Iterator[Figure]:
                 share = median(a / b for a, b in zip(laps[view], laps["cells"], strict=True))
                 note = f"{share:.0%} of cells"
                 yield Figure(f"fps_{state}_{view}", what, rate, "fps", note)
-            rig.editor.play(20)
+            rig.editor.playback.play(20)
 
 
 def gun(scale: Scale) -> Iterator[Figure]:
     with _rig(scale.giant, "gosper-glider-gun") as rig:
         editor, started, first = rig.editor, 0.0, 0
-        editor.step(scale.third_of_life)
-        editor.play(20)
+        editor.playback.step(scale.third_of_life)
+        editor.playback.play(20)
         for _ in rig.frames:
             if not started and editor.engine.generation > scale.third_of_life + 2:
                 started, first = time.perf_counter(), editor.engine.generation
@@ -154,29 +159,28 @@ def gun(scale: Scale) -> Iterator[Figure]:
 
 
 def history(scale: Scale) -> Iterator[Figure]:
-    options = Options(scale.soup, scale.soup, soup=DENSITY, seed=SEED)
-    launch = Launch(Settings(), None, options, running=False)
-    bench = launch.open(headless_device(), FULL_HD, 1, MemoryClipboard())
-    editor, editor.autosave = bench.editor, None
+    options = Options((scale.soup, scale.soup), soup=DENSITY, seed=SEED)
+    launch = Launch(Settings(), None, options, running=False, autosaving=False)
+    editor = finish(launch.opening(headless_device(), launch.shell(MemoryClipboard()), FULL_HD, 1))
 
     def seconds(action: Callable[[], object]) -> float:
         started = time.perf_counter()
         action()
-        while editor.tasks:
+        while editor.scheduler.busy:
             editor.tick(0, 0.03)
         return time.perf_counter() - started
 
     laps: dict[int, list[float]] = {0: [], 512: []}
     for budget in [*laps] * 15:
-        bench.set_history_budget(512)
-        seconds(lambda: bench.new_soup(SEED))
-        bench.set_history_budget(budget)
-        laps[budget].append(seconds(lambda: editor.step(scale.generations)))
+        editor.setup.set_history_budget(512)
+        seconds(lambda: editor.setup.new_soup(SEED))
+        editor.setup.set_history_budget(budget)
+        laps[budget].append(seconds(lambda: editor.playback.step(scale.generations)))
     cost = median(kept / bare for bare, kept in zip(*laps.values(), strict=True)) - 1
     yield Figure(
         "history_cost", f"{scale.soup}^2 soup: keeping history slows it by", 100 * cost, "%"
     )
-    steps = sorted(seconds(bench.step_back) for _ in range(scale.generations // 3))
+    steps = sorted(seconds(editor.playback.step_back) for _ in range(scale.generations // 3))
     note = f"slowest of {len(steps)}; median {steps[len(steps) // 2]:.3f} s"
     yield Figure("step_back", "  one step back", steps[-1], "s", note)
 
@@ -201,7 +205,7 @@ def memory(scale: Scale) -> Iterator[Figure]:
 
 def startup(scale: Scale) -> Iterator[Figure]:
     with ExitStack() as stack:
-        rig = Rig(stack, Launch(Settings(), None, Options()))
+        rig = Rig(stack, Launch(Settings(), None, Options(), autosaving=False))
         next(rig.frames)
         seconds = time.time() - float(os.environ["GPULIFE_BENCH_STARTED"])
     yield Figure("startup", f"From the command to the first frame {rig.where}", seconds, "s")

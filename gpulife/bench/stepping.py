@@ -7,17 +7,17 @@ from dataclasses import replace
 from statistics import harmonic_mean, mean
 from typing import NamedTuple
 
-from gpulife.bench import golly
+from gpulife.bench import ceiling, golly
 from gpulife.bench.figures import DENSITY, SEED, Figure, Scale
 from gpulife.core import regions
-from gpulife.core.engine import Engine, finish
+from gpulife.core.engine import Engine
 from gpulife.core.errors import Error
-from gpulife.core.start import Options, Start, resolve
+from gpulife.core.jobs import finish
+from gpulife.core.options import Options
+from gpulife.core.start import Start, resolve
 from gpulife.core.tiles import Tiles
-from gpulife.gpu import ceiling
-from gpulife.gpu.choice import make_engine
-from gpulife.gpu.device import headless_device
-from gpulife.gpu.engine import GpuEngine
+from gpulife.engines.choice import MeteredEngine, make_engine, metered_engine
+from gpulife.gl.context import headless_device
 from gpulife.pattern import find_document
 
 RATE = "Gcell/s"
@@ -32,15 +32,7 @@ class Lap(NamedTuple):
 
 
 def soup(width: int, height: int = 0, rule: str = "Life") -> Start:
-    return resolve(None, Options(width, height or width, rule, None, DENSITY, SEED))
-
-
-def gpu_engine(start: Start, name: str = "auto") -> GpuEngine:
-    headless_device()  # With no GL this raises, rather than fall back to numpy.
-    engine = make_engine(start, name)
-    assert isinstance(engine, GpuEngine)
-    engine.prepare(1000)
-    return engine
+    return resolve(None, Options((width, height or width), rule, soup=DENSITY, seed=SEED))
 
 
 def timed(engine: Engine, generations: int) -> float:
@@ -53,7 +45,7 @@ def cells(engine: Engine) -> Tiles:
     return regions.read_tiles(engine, engine.grid.box).at_origin()
 
 
-def lap(runners: dict[str, tuple[GpuEngine, int]]) -> dict[str, Lap]:
+def lap(runners: dict[str, tuple[MeteredEngine, int]]) -> dict[str, Lap]:
     """Step each engine by its number of generations.
 
     They take turns a slice at a time, so that whatever else the machine does falls on all alike.
@@ -73,7 +65,7 @@ def lap(runners: dict[str, tuple[GpuEngine, int]]) -> dict[str, Lap]:
     return laps
 
 
-def race(runners: dict[str, tuple[Start, GpuEngine]], generations: int) -> dict[str, Lap]:
+def race(runners: dict[str, tuple[Start, MeteredEngine]], generations: int) -> dict[str, Lap]:
     """Each engine's mean lap from its start."""
     laps = []
     for _ in range(LAPS):
@@ -88,14 +80,17 @@ def race(runners: dict[str, tuple[Start, GpuEngine]], generations: int) -> dict[
 
 def dense(scale: Scale) -> Iterator[Figure]:
     device, side, count = headless_device(), scale.soup, scale.generations
-    kernels = ["fragment", *["compute"] * device.has_compute]
+    kernels = ["fragment", "compute"] if device.has_compute else ["fragment"]
     starts = dict.fromkeys(["auto", "untracked", *kernels], soup(side))
     starts |= {"odd": soup(side + 3, side - 3), "small": soup(side // 4)}
     rules = {"daynight": "B3678/S34678", "anneal": "B4678/S35678", "tlife": "B3/S2-i34q"}
     starts |= {name: soup(side, rule=rule) for name, rule in rules.items()}
-    engines = {n: gpu_engine(start, n if n in kernels else "auto") for n, start in starts.items()}
-    for name in ("untracked", *rules):
-        engines[name].sleep = False
+    engines = {
+        name: metered_engine(
+            start, name if name in kernels else "auto", sleep=name not in ("untracked", *rules)
+        )
+        for name, start in starts.items()
+    }
     laps = race({name: (starts[name], engines[name]) for name in starts}, count)
     best, result, kernel = laps["auto"], cells(engines["auto"]), engines["auto"].kernel
 
@@ -127,11 +122,11 @@ def dense(scale: Scale) -> Iterator[Figure]:
     yield Figure("copy", "Ceiling: copying", traffic / 1e9, "GB/s", f"auto reaches {used:.0%}")
 
 
-def _giant(scale: Scale, start: Start, smaller: GpuEngine) -> Figure:
+def _giant(scale: Scale, start: Start, smaller: MeteredEngine) -> Figure:
     """It takes turns with the smaller soup, which is kept awake for as long."""
-    what, count = f"  {scale.giant}^2", 60 if smaller.device.software else scale.generations
+    what, count = f"  {scale.giant}^2", 60 if headless_device().software else scale.generations
     try:
-        engine = gpu_engine(soup(scale.giant))
+        engine = metered_engine(soup(scale.giant))
     except Error as error:
         return Figure("giant", what, None, RATE, str(error))
     with closing(engine):
@@ -173,7 +168,7 @@ def _peers(engine: Engine, start: Start, count: int, best: Lap, result: Tiles) -
 
 def life(scale: Scale) -> Iterator[Figure]:
     third = scale.third_of_life
-    with closing(gpu_engine(soup(scale.soup))) as engine:
+    with closing(metered_engine(soup(scale.soup))) as engine:
         theirs = golly.quicklife(engine, 3 * third, bounded=False)[0] if golly.installed() else None
         first, second, last = (timed(engine, third) for _ in range(3))
     total = first + second + last
@@ -188,13 +183,13 @@ def life(scale: Scale) -> Iterator[Figure]:
 
 def sparse(scale: Scale) -> Iterator[Figure]:
     gun, count = find_document("gosper-glider-gun"), scale.third_of_life
-    starts = {side: resolve(gun, Options(side)) for side in (scale.giant // 8, scale.giant)}
-    engines = {side: gpu_engine(start) for side, start in starts.items()}
+    starts = {side: resolve(gun, Options((side, side))) for side in (scale.giant // 8, scale.giant)}
+    engines = {side: metered_engine(start) for side, start in starts.items()}
     small, large = starts
     theirs = golly.quicklife(engines[small], count, False) if golly.installed() else None
     laps = race({str(side): (starts[side], engines[side]) for side in starts}, count)
     same = cells(engines[small]) == cells(engines[large])
-    note = f"population {engines[large].survey().population:,}"
+    note = f"population {engines[large].population:,}"
     seconds = laps[str(small)].seconds, laps[str(large)].seconds
     yield Figure("gun", f"Gosper gun, {count:,} generations in {small}^2", seconds[0], "s", note)
     note = f"{seconds[1] / seconds[0]:.2f} times as long"

@@ -9,7 +9,7 @@ from typer import Exit, Option
 from gpulife.cli import options as o
 from gpulife.cli.progress import working
 from gpulife.core.errors import Error, printable
-from gpulife.gpu.device import headless_device
+from gpulife.gl.context import headless_device
 
 
 def bench(

@@ -5,42 +5,34 @@ from contextlib import closing
 from dataclasses import asdict
 
 from gpulife.cli import options as o
-from gpulife.cli.progress import working
+from gpulife.cli.progress import complete, working
 from gpulife.cli.run import summary
 from gpulife.core.checks import whole
+from gpulife.core.options import Options
 from gpulife.core.start import resolve
-from gpulife.gpu.choice import make_engine
+from gpulife.engines.choice import make_engine
 
 
+@o.with_world_options
 def census(
     pattern: o.Pattern = None,
     generations: o.Generations = 0,
     as_json: o.Json = False,
-    size: o.WorldSize = None,
-    rule: o.Rule = None,
-    edges: o.Edges = None,
-    soup: o.Soup = None,
-    seed: o.Seed = None,
-    mutation: o.Mutation = None,
+    *,
+    options: Options,
     engine: o.Engine = "auto",
 ) -> None:
     """Count the objects in a world, after N generations."""
     from gpulife.analysis import census as counting
 
-    document, options = o.world_options(pattern, size, rule, edges, soup, seed, mutation)
+    document = o.read_pattern(pattern, options)
     start = resolve(document, options, generations=whole(generations, "-n", 0))
     with closing(make_engine(start, engine)) as world:
+        complete("Choosing a kernel", world.prepare(generations))
         with working("Running", generations) as progress:
             progress.step(world, generations, world.generation)
             progress.check()
-        job = counting.census(world)
-        with working("Counting", 1) as progress:
-            try:
-                while True:
-                    progress.show(next(job))
-                    progress.check()
-            except StopIteration as end:
-                result: counting.Census = end.value
+        result = complete("Counting", counting.census(world))
         if as_json:
             print(json.dumps(summary(world) | asdict(result)))
             return

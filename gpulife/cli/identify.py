@@ -9,7 +9,7 @@ from typer import Argument, Option
 from gpulife.analysis import identify as identification
 from gpulife.cli import options as o
 from gpulife.core.grid import parse_rule_and_grid
-from gpulife.core.rule import LIFE
+from gpulife.core.rules import LIFE
 from gpulife.pattern import find_document
 
 
@@ -21,12 +21,14 @@ def identify(
         int, Option(metavar="N", help="Generations to wait for a repeat.")
     ] = identification.LIMIT,
     as_json: o.Json = False,
-    rule: o.Rule = None,
+    rule: Annotated[
+        str | None, Option("--rule", metavar="RULE", help="In place of the file's.")
+    ] = None,
 ) -> None:
     """Say whether a pattern is a still life, an oscillator or a spaceship."""
     document = find_document(pattern, ignore_rule=rule is not None)
-    laws = (document.info.rule or LIFE) if rule is None else parse_rule_and_grid(rule)[0]
+    chosen = (document.info.rule or LIFE) if rule is None else parse_rule_and_grid(rule)[0]
     found = identification.identify(
-        document.tiles(), laws, generation=document.info.generation, limit=limit
+        document.tiles(), chosen, generation=document.info.generation, limit=limit
     )
     print(json.dumps(asdict(found)) if as_json else found)

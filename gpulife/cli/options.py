@@ -1,19 +1,16 @@
 """The options that describe a world, which are the same in every command."""
 
-from typing import Annotated
+import inspect
+from collections.abc import Callable
+from functools import wraps
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from gpulife.core.checks import parse_size
 from gpulife.core.document import Document
 from gpulife.core.errors import Error, printable
-from gpulife.core.start import Options
+from gpulife.core.options import DECLARATIONS, Options
 from gpulife.pattern import find_document
-
-
-def _world(name: str, metavar: str, help: str) -> object:
-    return Option(name, metavar=metavar, help=help, rich_help_panel="World", show_default=False)
-
 
 Pattern = Annotated[
     str | None,
@@ -23,15 +20,16 @@ Pattern = Annotated[
         show_default=False,
     ),
 ]
-WorldSize = Annotated[str | None, _world("--size", "WxH", "Cells across and down, or one number.")]
-Rule = Annotated[str | None, _world("--rule", "RULE", "B3/S23, HighLife, B3/S2-i34q, MAP...")]
-Edges = Annotated[str | None, _world("--edges", "EDGES", "torus, dead, klein, cross or sphere.")]
-Soup = Annotated[float | None, _world("--soup", "DENSITY", "Random cells, from 0 (empty) to 1.")]
-Seed = Annotated[int | None, _world("--seed", "N", "For the soup and for mutation.")]
-Mutation = Annotated[
-    float | None, _world("--mutation", "P", "The chance that a cell flips, each generation.")
+Engine = Annotated[
+    str,
+    Option(
+        "--engine",
+        metavar="ENGINE",
+        help="auto, fragment, compute or numpy.",
+        rich_help_panel="World",
+        show_default=False,
+    ),
 ]
-Engine = Annotated[str, _world("--engine", "ENGINE", "auto, fragment, compute or numpy.")]
 
 Generations = Annotated[
     int, Option("-n", "--generations", metavar="N", help="Generations to advance first.")
@@ -46,18 +44,45 @@ Theme = Annotated[
 ]
 
 
-def world_options(
-    pattern: str | None,
-    size: str | None,
-    rule: str | None,
-    edges: str | None,
-    soup: float | None,
-    seed: int | None,
-    mutation: float | None,
-) -> tuple[Document | None, Options]:
-    width, height = (None, None) if size is None else parse_size(size, "--size")
-    document = None if pattern is None else find_document(pattern, ignore_rule=rule is not None)
-    return document, Options(width, height, rule, edges, soup, seed, mutation)
+def with_world_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives a command a flag for each world option, in place of its parameter `options`."""
+    signature = inspect.signature(command)
+    flags = [
+        inspect.Parameter(
+            name,
+            inspect.Parameter.KEYWORD_ONLY,
+            default=None,
+            annotation=Annotated[
+                declared.typed_as | None,
+                Option(
+                    f"--{name}",
+                    metavar=declared.metavar,
+                    help=declared.help,
+                    rich_help_panel="World",
+                    show_default=False,
+                ),
+            ],
+        )
+        for name, declared in DECLARATIONS.items()
+    ]
+    parameters = list(signature.parameters.values())
+    index = list(signature.parameters).index("options")
+    parameters[index : index + 1] = flags
+
+    @wraps(command)
+    def with_flags(**given: Any) -> None:
+        options = Options(**{name: given.pop(name) for name in DECLARATIONS})
+        command(options=options, **given)
+
+    with_flags.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
+    with_flags.__annotations__ = {each.name: each.annotation for each in parameters}
+    return with_flags
+
+
+def read_pattern(pattern: str | None, options: Options) -> Document | None:
+    if pattern is None:
+        return None
+    return find_document(pattern, ignore_rule=options.rule is not None)
 
 
 def parse_point(text: str | None, name: str) -> tuple[float, float] | None:

@@ -27,6 +27,6 @@ def patterns(
     for kind, entries in groupby(found, lambda entry: entry.kind):
         print(kind.replace("-", " ").capitalize())
         for entry in entries:
-            text = entry.description + f" ({entry.discoverer})" * bool(entry.discoverer)
+            text = entry.description + (f" ({entry.discoverer})" if entry.discoverer else "")
             name = f"  {entry.name}".ljust(column)
             print(textwrap.fill(text, width, initial_indent=name, subsequent_indent=" " * column))

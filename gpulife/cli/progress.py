@@ -5,9 +5,12 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from typing import Any
+from typing import Any, TypeVar
 
 from gpulife.core.engine import Engine
+from gpulife.core.jobs import Job, Running
+
+Result = TypeVar("Result")
 
 QUIET_SECONDS = 1.0
 LINE_SECONDS = 10.0
@@ -65,3 +68,13 @@ def working(label: str, total: float | None) -> Iterator[Progress]:
 
         stack.callback(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, interrupt))
         yield progress
+
+
+def complete(label: str, job: Job[Result]) -> Result:
+    """Do a job, showing its progress."""
+    running = Running(job)
+    with working(label, 1) as progress:
+        while running.proceed():
+            progress.show(running.progress or 0)
+            progress.check()
+    return running.result

@@ -7,25 +7,28 @@ from typing import Annotated
 from typer import Option
 
 from gpulife.cli import options as o
-from gpulife.cli.progress import Progress, working
+from gpulife.cli.progress import Progress, complete, working
 from gpulife.core import engine as engines
 from gpulife.core import regions
 from gpulife.core.box import Box
 from gpulife.core.camera import ease, frame
 from gpulife.core.checks import parse_size, real, whole
 from gpulife.core.errors import Error, printable
+from gpulife.core.jobs import finish
+from gpulife.core.options import Options
 from gpulife.core.start import resolve
 from gpulife.core.theme import DEFAULT_THEME, check_view, theme_named
+from gpulife.drawing.renderer import Shot
+from gpulife.engines.choice import make_engine
 from gpulife.formats import video
-from gpulife.gpu.choice import make_engine
-from gpulife.gpu.photographer import Photographer
-from gpulife.gpu.renderer import Shot
+from gpulife.photographer import Photographer
 
 AGEING = 48
 """The age view is drawn at each of this many last generations, to build up ages and trails."""
 DEFAULT_FRAMES = 100
 
 
+@o.with_world_options
 def render(
     output: Annotated[
         str, Option("-o", "--output", metavar="FILE", help="A .png, .jpg, .gif or .mp4.")
@@ -48,12 +51,8 @@ def render(
     end_zoom: Annotated[
         str | None, Option(metavar="PIXELS|fit", help="Its zoom there; fit is the whole world.")
     ] = None,
-    size: o.WorldSize = None,
-    rule: o.Rule = None,
-    edges: o.Edges = None,
-    soup: o.Soup = None,
-    seed: o.Seed = None,
-    mutation: o.Mutation = None,
+    *,
+    options: Options,
     engine: o.Engine = "auto",
 ) -> None:
     """Draw the world after N generations, or film them, with no display."""
@@ -69,20 +68,21 @@ def render(
     pixels = parse_size(resolution, "--resolution") if resolution else None
     points = o.parse_point(center, "--center"), o.parse_point(end_center, "--end-center")
     last_zoom = None if end_zoom in (None, "fit") else _number(str(end_zoom))
-    document, options = o.world_options(pattern, size, rule, edges, soup, seed, mutation)
+    document = o.read_pattern(pattern, options)
     start = resolve(document, options, generations=skip + generations)
     for point, scale in zip(points, (zoom, last_zoom), strict=True):
         frame(start.grid.box, pixels, point, scale)  # Refuses bad values before the long part.
 
     with closing(make_engine(start, engine)) as world, closing(Photographer(world)) as camera:
+        complete("Choosing a kernel", world.prepare(skip + generations))
         subject, origin = start.grid.box, world.generation
-        follows_pattern = document is not None and size is None and not start.density
+        follows_pattern = document is not None and options.size is None and not start.soup
         if follows_pattern and is_film and not (zoom and center):
             subject = _extent(world, skip + generations)
-            engines.finish(start.apply(world))
+            finish(start.apply(world))
         lead = skip if is_film else skip + generations
         with working("Rendering", skip + generations) as progress:
-            ageing = min(AGEING, lead) * (mode == "age")
+            ageing = min(AGEING, lead) if mode == "age" else 0
             progress.step(world, lead - ageing, origin)
             progress.check()
             if follows_pattern and not is_film:

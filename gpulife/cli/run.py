@@ -11,18 +11,20 @@ from typer import Option
 from gpulife import formats
 from gpulife.analysis.settle import Settler
 from gpulife.cli import options as o
-from gpulife.cli.progress import Progress, working
+from gpulife.cli.progress import Progress, complete, working
 from gpulife.core import engine as engines
+from gpulife.core.atomic import check_folder, replacing
 from gpulife.core.checks import whole
+from gpulife.core.copying import document_of
 from gpulife.core.errors import Error, notify
-from gpulife.core.start import document_of, resolve
-from gpulife.formats.atomic import check_folder, replacing
-from gpulife.gpu.choice import make_engine
-from gpulife.gpu.engine import GpuEngine
+from gpulife.core.options import Options
+from gpulife.core.start import resolve
+from gpulife.engines.choice import make_engine
 
 ENDLESS = 2**62
 
 
+@o.with_world_options
 def run(
     pattern: o.Pattern = None,
     generations: Annotated[
@@ -42,12 +44,8 @@ def run(
         int | None, Option(metavar="N", help="Generations between rows of the log (default 1).")
     ] = None,
     as_json: o.Json = False,
-    size: o.WorldSize = None,
-    rule: o.Rule = None,
-    edges: o.Edges = None,
-    soup: o.Soup = None,
-    seed: o.Seed = None,
-    mutation: o.Mutation = None,
+    *,
+    options: Options,
     engine: o.Engine = "auto",
 ) -> None:
     """Advance N generations with no display."""
@@ -63,14 +61,13 @@ def run(
         formats.check_destination(output)
     if log:
         check_folder(log)
-    document, options = o.world_options(pattern, size, rule, edges, soup, seed, mutation)
+    document = o.read_pattern(pattern, options)
     start = resolve(document, options, generations=generations or 0)
     if until_settled and start.mutation:
         raise Error("a world with mutation never settles: leave out --until-settled")
 
     with closing(make_engine(start, engine)) as world:
-        if isinstance(world, GpuEngine):
-            world.prepare(count)
+        complete("Choosing a kernel", world.prepare(count))
         settler = Settler(world) if until_settled else None
         with working("Running", generations) as progress, _logging(log) as write_row:
             seconds = _run(world, count, spacing if log else ENDLESS, settler, progress, write_row)
@@ -89,8 +86,8 @@ def run(
         else:
             verdict = f", repeating with period {period:,}" if period else ", not settled"
             print(
-                f"generation {world.generation:,}, population {world.survey().population:,}"
-                f"{verdict * until_settled} ({world.grid.width}x{world.grid.height} "
+                f"generation {world.generation:,}, population {world.population:,}"
+                f"{verdict if until_settled else ''} ({world.grid.width}x{world.grid.height} "
                 f"{world.grid.edges}, {world.rule}; {seconds:.3g} s on {world.device_name})",
                 file=sys.stderr if output == "-" else sys.stdout,
             )
@@ -100,13 +97,13 @@ def run(
 def summary(world: engines.Engine) -> dict[str, object]:
     return {
         "generation": world.generation,
-        "population": world.survey().population,
+        "population": world.population,
         "width": world.grid.width,
         "height": world.grid.height,
         "rule": world.rule.name,
         "edges": world.grid.edges,
-        "seed": world.mutation.seed,
-        "mutation": world.mutation.probability,
+        "seed": world.seed,
+        "mutation": world.mutation,
         "engine": world.name,
         "device": world.device_name,
     }
@@ -127,7 +124,7 @@ def _run(
         done = world.generation - first
         over = done >= count or progress.interrupted or bool(settler and settler.period)
         if logged and (over or done % spacing == 0):
-            rows.append((world.generation, world.survey().population))
+            rows.append((world.generation, world.population))
         if over:
             break
         if not settler:  # A settler may yet turn back to where the repeat began.

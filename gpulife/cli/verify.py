@@ -12,9 +12,9 @@ from gpulife.cli import options as o
 from gpulife.cli.progress import working
 from gpulife.core.checks import whole
 from gpulife.core.errors import Error, printable
-from gpulife.gpu import verification
-from gpulife.gpu.choice import check_engine
-from gpulife.gpu.device import new_headless_device
+from gpulife.engines import verification
+from gpulife.engines.choice import check_engine
+from gpulife.gl.context import new_headless_device
 
 MOST_SHOWN = 3
 
@@ -34,7 +34,6 @@ def verify(
     if shaders and not shaders.is_dir():
         raise Error(f"there is no folder {printable(str(shaders), 200)}: give a copy of shaders/")
     device, started = new_headless_device(shaders), time.perf_counter()
-    device.trusted = True
     cases = dict(enumerate(verification.cases(device), start=1))
     if case is not None:
         cases = {case: cases[whole(case, "--case", 1, len(cases))]}
@@ -46,7 +45,8 @@ def verify(
         for checked, (number, each) in enumerate(cases.items(), start=1):
             if mismatch := verification.check(device, each):
                 again = ["gpulife", "verify", "--case", str(number)]
-                again += ["--shaders", str(shaders)] * bool(shaders)
+                if shaders:
+                    again += ["--shaders", str(shaders)]
                 failures.append(_describe(each, mismatch) | {"reproduce": shlex.join(again)})
             progress.show(checked)
             progress.check()

@@ -13,12 +13,14 @@ from typer import Option
 from gpulife import formats
 from gpulife.cli import options as o
 from gpulife.core.checks import whole
-from gpulife.core.engine import finish
 from gpulife.core.errors import Error, notify, printable
+from gpulife.core.jobs import finish
+from gpulife.core.options import Options
 from gpulife.core.theme import check_view, theme_named
-from gpulife.gpu.choice import check_engine
+from gpulife.engines.choice import check_engine
 
 
+@o.with_world_options
 def view(
     pattern: o.Pattern = None,
     fullscreen: Annotated[bool, Option("--fullscreen", help="Fill the screen.")] = False,
@@ -34,18 +36,14 @@ def view(
     zoom: o.Zoom = None,
     view: o.View = None,
     theme: o.Theme = None,
-    size: o.WorldSize = None,
-    rule: o.Rule = None,
-    edges: o.Edges = None,
-    soup: o.Soup = None,
-    seed: o.Seed = None,
-    mutation: o.Mutation = None,
+    *,
+    options: Options,
     engine: o.Engine = "auto",
 ) -> None:
     """Open the live window. This is the default command."""
     from gpulife.app.launch import Launch
-    from gpulife.app.pace import parse_speed
-    from gpulife.app.settings import load_settings, window_size
+    from gpulife.shell.pace import parse_speed
+    from gpulife.shell.settings import load_settings, window_size
 
     notices = _echo_notices()
     settings = load_settings()
@@ -59,7 +57,8 @@ def view(
     pattern = _last_autosave(pattern) if resume else pattern
     launch = Launch(
         settings,
-        *o.world_options(pattern, size, rule, edges, soup, seed, mutation),
+        o.read_pattern(pattern, options),
+        options,
         engine=engine,
         name=name,
         generations=whole(generations, "-n", 0),
@@ -71,13 +70,20 @@ def view(
         edited=resume and str(pattern).endswith("-edited.gpulife"),
     )
 
+    from gpulife.ui.editor.workspace import EditorWorkspace
+    from gpulife.ui.events import GlfwClipboard
     from gpulife.ui.window import Window
 
-    with closing(Window(settings, launch.fullscreen)) as screen, screen.opened(launch) as bench:
+    shell = launch.shell(GlfwClipboard())
+    with closing(Window(shell, notices)) as screen:
         for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, lambda *_: setattr(bench, "quitting", True))
-        finish(screen.frames(bench, notices))
-    if bench.editor.autosave and bench.editor.autosave.edited:
+            signal.signal(number, lambda *_: shell.quit())
+        opening = launch.opening(screen.device, shell, screen.picture_size, screen.scale)
+        if (editor := screen.wait_for("Opening", opening)) is None:
+            return
+        with closing(editor):  # However the loop ends, the world is autosaved.
+            finish(screen.frames(EditorWorkspace(editor, screen.device)))
+    if editor.autosave.edited:
         print("gpulife: `gpulife --resume` brings this world back", file=sys.stderr)
 
 
@@ -94,7 +100,7 @@ def _echo_notices() -> deque[str]:
 
 
 def _last_autosave(pattern: str | None) -> str:
-    from gpulife.app.autosave import autosave_folder, autosaves
+    from gpulife.shell.autosaves import autosave_folder, autosaves
 
     if pattern:
         raise Error("--resume reopens the last world, so it takes no PATTERN: leave one out")

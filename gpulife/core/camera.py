@@ -49,6 +49,9 @@ class Camera:
         x, y = math.floor(left), math.floor(top)
         return Box(x, y, math.ceil(right) - x, math.ceil(bottom) - y)
 
+    def moved(self, dx: float, dy: float) -> "Camera":
+        return Camera(self.x + dx, self.y + dy, self.zoom)
+
     def zoomed(self, zoom: float, pixel: Point, size: Size) -> "Camera":
         """At another zoom, with the same point under this pixel."""
         before, after = self.to_world(pixel, size), replace(self, zoom=zoom).to_world(pixel, size)

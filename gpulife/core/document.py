@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from gpulife.core.box import Box
-from gpulife.core.grid import Grid
-from gpulife.core.rule import Rule
+from gpulife.core.camera import Camera
+from gpulife.core.grid import BLOCK, Grid
+from gpulife.core.rules import Rule
 from gpulife.core.tiles import Tiles
 
 
@@ -20,8 +21,7 @@ class Info:
     seed: int = 0
     name: str = ""
     comments: tuple[str, ...] = ()
-    view: tuple[float, float, float] | None = None
-    """The camera: the x and y of its centre, and pixels a cell."""
+    camera: Camera | None = None
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,11 @@ class Document:
     @staticmethod
     def of(tiles: Tiles, info: Info) -> "Document":
         return Document(info, tiles.box, tiles.bands, tiles.bits.nbytes)
+
+    def progress(self, band: Tiles) -> float:
+        """How far through the document a band ends, from 0 to 1."""
+        bottom = (int(band.rows[-1]) + 1) * BLOCK if len(band) else self.box.y
+        return min((bottom - self.box.y) / max(self.box.height, 1), 1)
 
     def tiles(self) -> Tiles:
         return Tiles.union(self.bands())

@@ -1,63 +1,48 @@
-"""What a world needs of an engine. Cells cross this boundary in blocks of 64x64, as in `Tiles`."""
+"""All that the rest knows of an engine. tests/engines/test_contract.py holds each one to it."""
 
 import math
-import time
-from collections.abc import Generator, Iterable
-from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gpulife.core.grid import Grid, Ints
-from gpulife.core.noise import Mutation, Noise, mix64
-from gpulife.core.rule import Rule
+from gpulife.core.blocks import Blocks
+from gpulife.core.box import Box
+from gpulife.core.errors import Error
+from gpulife.core.grid import Grid
+from gpulife.core.jobs import Job
+from gpulife.core.noise import Noise
+from gpulife.core.rules import Rule
 from gpulife.core.shapes import Shape
-from gpulife.core.tiles import Bits
-
-Job = Generator[None, None, None]
-"""Long work that yields every few milliseconds. Between yields the world is whole: it can be
-drawn, read and edited, and the job can be dropped."""
+from gpulife.core.tiles import Tiles
 
 
-def finish(job: Iterable[None]) -> None:
-    for _ in job:
-        pass
+class Survey(NamedTuple):
+    blocks: Blocks
+    cells: NDArray[np.uint16]
+    """How many each of them has: at least one."""
 
 
-def clocked(job: Iterable[None]) -> Generator[None, None, float]:
-    """The same job, which returns the seconds that its own slices took."""
-    seconds, started = 0.0, time.perf_counter()
-    for _ in job:
-        seconds += time.perf_counter() - started
-        yield
-        started = time.perf_counter()
-    return seconds + time.perf_counter() - started
-
-
-@dataclass
-class Survey:
-    """One number a block, in reading order."""
-
-    live: NDArray[np.uint16]
-    """Live cells."""
-    checksum: NDArray[np.uint32]
-    """A hash of the cells, the same for the same cells on the same engine."""
-    population: int = 0
-
-    def digest(self) -> int:
-        """A hash of the whole world."""
-        blocks = np.flatnonzero(self.live)
-        place = (blocks << 13 | self.live[blocks]).astype(np.uint64)
-        return int(mix64(mix64(place) ^ self.checksum[blocks]).sum(dtype=np.uint64))
+class CellsLost(Error):
+    """The device has erased its memory, as a suspend or a reset can. Only `close` still works."""
 
 
 class Engine(Protocol):
+    """Between the slices of its jobs the world is whole: it can be drawn, read and edited.
+
+    Blocks and shapes that are passed in touch the world. Their cells past its edge read as dead,
+    and are not written.
+    """
+
     grid: Grid
-    rule: Rule
-    mutation: Mutation
+    mutation: float
+    """The chance that a cell flips after each generation."""
+    seed: int
     generation: int
-    """These three may be set whenever no job is under way."""
+    """These three, and the rule, may be set whenever no job is under way."""
+
+    @property
+    def rule(self) -> Rule: ...
 
     @property
     def name(self) -> str: ...
@@ -65,22 +50,45 @@ class Engine(Protocol):
     @property
     def device_name(self) -> str: ...
 
-    def advance(self, generations: int, until: float = math.inf) -> Job:
+    @property
+    def version(self) -> int:
+        """Rises whenever a cell, or whether it is changing, may have changed."""
+
+    @property
+    def population(self) -> int: ...
+
+    def set_rule(self, rule: Rule) -> None:
+        """If it raises, the old rule stays."""
+
+    def prepare(self, generations: int) -> Job[None]:
+        """Get ready to step this far as fast as possible. `advance` works without it."""
+
+    def advance(self, generations: int, until: float = math.inf) -> Job[None]:
         """Step, stopping early once `time.perf_counter` passes `until`. `generation` follows."""
 
-    def count(self) -> Job:
-        """Do now, in slices, the work that `survey` would otherwise do at once."""
+    def look_ahead(self) -> Job[None]:
+        """Do now, in slices, the stepping that asking for changing cells would do at once."""
 
-    def survey(self) -> Survey:
-        """The present counts. The arrays are the engine's own: copy what must last."""
+    def count(self) -> Job[None]:
+        """Do now, in slices, the counting that `population`, `digest` and `survey` would."""
 
-    def read_blocks(self, blocks: Ints) -> Bits:
-        """Cells past the world's edge read as dead."""
+    def digest(self) -> int:
+        """A hash of all the cells, the same for the same cells on the same kind of engine."""
 
-    def write_blocks(self, blocks: Ints, bits: Bits) -> None:
-        """Replace whole blocks, each named once. Cells past the world's edge are ignored."""
+    def survey(self, within: Box | None = None, changing: bool = False) -> Survey:
+        """The blocks that touch a box and hold live cells, or else cells that are changing.
+
+        A cell is changing if it will be different a few generations on, mutation aside: six, which
+        leaves out the commonest oscillators, or fewer under the rules that docs/design.md names.
+        """
+
+    def read(self, blocks: Blocks, changing: bool = False) -> Tiles:
+        """The live cells of these blocks, or only those of them that are changing."""
+
+    def write(self, blocks: Blocks, tiles: Tiles) -> None:
+        """Replace these blocks, which include all that have tiles."""
 
     def fill(self, shape: Shape, noise: Noise) -> None:
-        """Replace the cells of a shape inside the world with those of the noise."""
+        """Replace the cells of a shape with those of the noise."""
 
     def close(self) -> None: ...

@@ -5,13 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
+from gpulife.core.arrays import Ints
 from gpulife.core.box import Box
 from gpulife.core.errors import Error, printable
-from gpulife.core.rule import Rule, parse_rule
-
-Ints = NDArray[np.int64]
+from gpulife.core.rules import Rule, parse_rule
 
 EDGES = {"torus": "T", "dead": "P", "klein": "K", "cross": "C", "sphere": "S"}
 BLOCK = 64
@@ -57,8 +55,8 @@ class Grid:
         return self.edges in ("klein", "cross", "sphere")
 
     @property
-    def blocks(self) -> tuple[int, int]:
-        """Rows and columns of blocks. Blocks are numbered in reading order."""
+    def block_shape(self) -> tuple[int, int]:
+        """How many rows and columns of blocks it has."""
         return -(-self.height // BLOCK), -(-self.width // BLOCK)
 
     @property
@@ -106,14 +104,6 @@ class Grid:
                 for column in range((box.x + shift) // w, (box.right - 1 + shift) // w + 1):
                     dx, dy = shift - column * w, -row * h
                     yield box.overlap(self.box.moved(-dx, -dy)), dx, dy
-
-    def blocks_in(self, box: Box) -> Ints:
-        """The blocks that a box inside the world touches."""
-        if not box.area:
-            return np.empty(0, np.int64)
-        rows = np.arange(box.y // BLOCK, (box.bottom - 1) // BLOCK + 1)
-        columns = np.arange(box.x // BLOCK, (box.right - 1) // BLOCK + 1)
-        return (rows[:, None] * self.blocks[1] + columns).ravel()
 
 
 def parse_rule_and_grid(text: str) -> tuple[Rule, Grid | None]:

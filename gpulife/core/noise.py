@@ -1,17 +1,19 @@
-"""Soups and mutation, from integer hashes of seed and place. shaders/noise.glsl is the twin.
+"""Soups and mutation, from integer hashes of seed and place. noise.glsl is the twin.
 
 A cell lives if its own 32-bit random number is below a threshold. The 32 cells of a word are
 compared together, from the highest bit down, one hash a bit, until all of them are decided.
 """
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gpulife.core.grid import BLOCK, Ints
-from gpulife.core.tiles import Bits, span_bits
+from gpulife.core.arrays import Bits, Ints
+from gpulife.core.blocks import Blocks
+from gpulife.core.grid import BLOCK, Grid
+from gpulife.core.tiles import span_bits
 
 Words = NDArray[np.uint32]
 _GOLDEN = 0x9E3779B97F4A7C15
@@ -48,7 +50,8 @@ class Noise:
     def soup(density: float, seed: int = 0) -> "Noise":
         return Noise(round(density * 2**32), _key(seed))
 
-    def blocks(self, columns: Ints, rows: Ints) -> Bits:
+    def bits(self, blocks: Blocks) -> Bits:
+        columns, rows = blocks.columns, blocks.rows
         if self.threshold in (0, 2**32):
             return np.full((len(rows), BLOCK), 2**64 - 1 if self.threshold else 0, np.uint64)
         x = (columns[:, None, None] * 2 + np.arange(2)).astype(np.uint32)
@@ -80,45 +83,40 @@ class Flips:
     that lives in `noise`. Drawing the first flip directly makes rare mutations cheap and exact.
     """
 
-    blocks: Ints
+    blocks: Blocks
     first: Ints
     noise: Noise
 
     def __getitem__(self, chosen: slice | NDArray[np.bool_]) -> "Flips":
         return Flips(self.blocks[chosen], self.first[chosen], self.noise)
 
-    def bits(self, across: int) -> Bits:
+    def bits(self) -> Bits:
         start = self.first[:, None] - np.arange(BLOCK) * BLOCK
-        noise = self.noise.blocks(self.blocks % across, self.blocks // across)
+        noise = self.noise.bits(self.blocks)
         return span_bits(start, start + 1) | noise & span_bits(start, np.full_like(start, BLOCK))
 
 
-@dataclass(frozen=True)
-class Mutation:
-    """After each generation, each cell flips with this probability."""
+@lru_cache(maxsize=8)
+def _odds(probability: float) -> Bits:
+    """Out of 2**63, the chance of a flip among the first 1, 2, ... cells of a block."""
+    numerator, denominator = probability.as_integer_ratio()
+    none, odds = 2**127, []
+    for _ in range(BLOCK * BLOCK):
+        none = none * (denominator - numerator) // denominator
+        odds.append(2**127 - none >> 64)
+    return np.array(odds, np.uint64)
 
-    probability: float = 0.0
-    seed: int = 0
 
-    def __bool__(self) -> bool:
-        return self.probability > 0
+def mutations(grid: Grid, probability: float, seed: int, generation: int) -> Flips:
+    """What flips at the end of the step that starts from this generation.
 
-    @cached_property
-    def _odds(self) -> Bits:
-        """Out of 2**63, the chance of a flip among the first 1, 2, ... cells of a block."""
-        numerator, denominator = self.probability.as_integer_ratio()
-        none, odds = 2**127, []
-        for _ in range(BLOCK * BLOCK):
-            none = none * (denominator - numerator) // denominator
-            odds.append(2**127 - none >> 64)
-        return np.array(odds, np.uint64)
-
-    def flips(self, generation: int, block_count: int) -> Flips:
-        """What flips at the end of the step that starts from this generation."""
-        key = _key(self.seed, generation, 1)
-        counter = np.arange(block_count, dtype=np.uint64) * np.uint64(_GOLDEN) + np.uint64(key)
-        draws = mix64(counter) >> 1
-        blocks = np.flatnonzero(draws < self._odds[-1])
-        first = np.searchsorted(self._odds, draws[blocks], side="right")
-        noise = Noise(round(self.probability * 2**32), _key(self.seed, generation, 2))
-        return Flips(blocks, first, noise)
+    Stored worlds continue by these hashes, so they must never change.
+    """
+    (down, across), odds = grid.block_shape, _odds(probability)
+    key = _key(seed, generation, 1)
+    counter = np.arange(down * across, dtype=np.uint64) * np.uint64(_GOLDEN) + np.uint64(key)
+    draws = mix64(counter) >> 1
+    chosen = np.flatnonzero(draws < odds[-1])
+    first = np.searchsorted(odds, draws[chosen], side="right")
+    noise = Noise(round(probability * 2**32), _key(seed, generation, 2))
+    return Flips(Blocks(chosen % across, chosen // across), first, noise)

@@ -1,20 +1,14 @@
-"""The definition of a generation: one byte a cell, no tricks. The shaders must agree with it."""
+"""A generation of a whole world, by its rule's own plain step. The shaders must agree with it."""
 
 import numpy as np
-from numpy.typing import NDArray
 
+from gpulife.core.arrays import Cells
 from gpulife.core.grid import Grid
-from gpulife.core.rule import Rule
-
-Cells = NDArray[np.uint8]
+from gpulife.core.rules import Rule
 
 
 def next_generation(cells: Cells, rule: Rule, grid: Grid, generation: int = 0) -> Cells:
-    """Look up each cell's 3x3 neighbourhood in the rule's table."""
-    padded = with_rim(cells, grid).astype(np.uint16)
-    triples = padded[:, :-2] << 2 | padded[:, 1:-1] << 1 | padded[:, 2:]
-    neighbourhoods = triples[:-2] << 6 | triples[1:-1] << 3 | triples[2:]
-    return rule.phase(generation).take(neighbourhoods)
+    return rule.step(with_rim(cells, grid), generation)
 
 
 def with_rim(cells: Cells, grid: Grid) -> Cells:

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gpulife.core.arrays import Bits, Ints
+from gpulife.core.blocks import Blocks
 from gpulife.core.box import Box
-from gpulife.core.grid import BLOCK, Grid, Ints
-from gpulife.core.tiles import Bits, span_bits
+from gpulife.core.grid import BLOCK, Grid
+from gpulife.core.tiles import span_bits
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,20 +66,20 @@ class Shape:
             starts, stops = (np.clip(x[rows], box.x, box.right) for x in (self.starts, self.stops))
             yield Shape(box.y + dy, starts + dx, stops + dx)
 
-    def blocks(self, grid: Grid) -> Ints:
-        """The blocks that a shape inside the world touches."""
+    def blocks(self) -> Blocks:
+        """The blocks that the shape touches."""
         filled = np.flatnonzero(self.stops > self.starts)
         if not len(filled):
-            return filled
+            return Blocks(filled, filled)
         rows, first = np.unique((self.top + filled) // BLOCK, return_index=True)
         left = np.minimum.reduceat(self.starts[filled], first) // BLOCK
         counts = (np.maximum.reduceat(self.stops[filled], first) - 1) // BLOCK - left + 1
-        offsets = rows * grid.blocks[1] + left - (np.cumsum(counts) - counts)
-        return np.asarray(np.arange(counts.sum()) + np.repeat(offsets, counts), np.int64)
+        columns = np.arange(counts.sum()) + np.repeat(left - (np.cumsum(counts) - counts), counts)
+        return Blocks(columns, np.repeat(rows, counts))
 
-    def bits(self, columns: Ints, rows: Ints) -> Bits:
+    def bits(self, blocks: Blocks) -> Bits:
         """For each of these blocks, the cells of the shape."""
-        line = rows[:, None] * BLOCK + np.arange(BLOCK) - self.top
-        nearest, left = np.clip(line, 0, len(self.starts) - 1), columns[:, None] * BLOCK
+        line = blocks.rows[:, None] * BLOCK + np.arange(BLOCK) - self.top
+        nearest, left = np.clip(line, 0, len(self.starts) - 1), blocks.columns[:, None] * BLOCK
         spans = span_bits(self.starts[nearest] - left, self.stops[nearest] - left)
         return np.where(line == nearest, spans, np.uint64(0))

@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gpulife.core import regions
-from gpulife.core.checks import real, seed_value, whole
 from gpulife.core.document import Document, Info
-from gpulife.core.engine import Engine, Job
+from gpulife.core.engine import Engine
 from gpulife.core.errors import Error, notify
 from gpulife.core.grid import Grid, parse_rule_and_grid
-from gpulife.core.noise import DEAD, Mutation, Noise
-from gpulife.core.rule import LIFE, Rule
+from gpulife.core.jobs import Job, aside
+from gpulife.core.noise import DEAD, Noise
+from gpulife.core.options import Options
+from gpulife.core.rules import LIFE, Rule
 from gpulife.core.shapes import Shape
 
 DEFAULT_DENSITY = 0.35
@@ -21,26 +22,14 @@ ROOM, MOST_ROOM = 1920, 7168
 
 
 @dataclass(frozen=True)
-class Options:
-    """What the user asked for. None leaves it to the file, or else to the default."""
-
-    width: int | None = None
-    height: int | None = None
-    rule: str | None = None
-    edges: str | None = None
-    soup: float | None = None
-    seed: int | None = None
-    mutation: float | None = None
-
-
-@dataclass(frozen=True)
 class Start:
     grid: Grid
     rule: Rule = LIFE
-    mutation: Mutation = Mutation()  # noqa: RUF009
+    mutation: float = 0.0
+    seed: int = 0
     generation: int = 0
-    density: float = 0.0
-    """Of the soup, which takes its seed from `mutation`."""
+    soup: float = 0.0
+    """The density of the soup that the document, if there is one, is set into."""
     document: Document | None = None
     offset: tuple[int, int] = (0, 0)
     """From the document's coordinates to the world's."""
@@ -48,24 +37,23 @@ class Start:
     @staticmethod
     def like(engine: Engine) -> "Start":
         """An empty world like the engine's, at its generation."""
-        return Start(engine.grid, engine.rule, engine.mutation, engine.generation)
+        return Start(engine.grid, engine.rule, engine.mutation, engine.seed, engine.generation)
 
-    @property
-    def seed(self) -> int:
-        return self.mutation.seed
-
-    def apply(self, engine: Engine) -> Job:
+    def apply(self, engine: Engine) -> Job[None]:
         """Replace all that the engine holds. The world is not whole until the job ends."""
-        engine.rule, engine.mutation, engine.generation = self.rule, self.mutation, self.generation
-        soup = Noise.soup(self.density, self.seed)
-        yield from regions.filling(engine, Shape.rectangle(self.grid.box), soup)
+        engine.set_rule(self.rule)
+        engine.mutation, engine.seed, engine.generation = self.mutation, self.seed, self.generation
+        soup = Noise.soup(self.soup, self.seed)
+        filling = regions.filling(engine, Shape.rectangle(self.grid.box), soup)
         if self.document is None:
+            yield from filling
             return
-        if self.density and self.document.box.area:
+        yield from aside(filling)
+        if self.soup and self.document.box.area:
             regions.fill(engine, Shape.rectangle(self.document.box.moved(*self.offset)), DEAD)
         for band in self.document.bands():
-            regions.add_tiles(engine, regions.placed(engine, band, *self.offset))
-            yield
+            regions.add_tiles(engine, regions.placed(self.grid, band, *self.offset))
+            yield self.document.progress(band)
 
 
 def resolve(
@@ -80,12 +68,7 @@ def resolve(
     if options.rule is not None:
         rule, suffix = parse_rule_and_grid(options.rule)
         named = suffix or named
-    given = options.width is not None or options.height is not None
-    sides = [named.width, named.height] if named else [0, 0]
-    if given:
-        width = options.height if options.width is None else options.width
-        height = width if options.height is None else options.height
-        sides = [whole(width, "the width", 1), whole(height, "the height", 1)]
+    sides = list(options.size or (named.box[2:] if named else (0, 0)))
     open_ended = [side == 0 for side in sides]
     for axis in np.flatnonzero(open_ended):
         extent = document.box[2 + axis] if document else 0
@@ -100,15 +83,14 @@ def resolve(
     if named and any(open_ended):
         notify(f"the grid {named.suffix} is infinite one way: using {grid.width}x{grid.height}")
 
-    seed = info.seed if options.seed is None else seed_value(options.seed)
-    chance = info.mutation if options.mutation is None else options.mutation
-    density = options.soup if options.soup is not None else 0.0 if document else DEFAULT_DENSITY
+    soup = 0.0 if document else DEFAULT_DENSITY
     return Start(
         grid,
         rule,
-        Mutation(real(chance, "the mutation probability", 0, 1), seed),
+        info.mutation if options.mutation is None else options.mutation,
+        info.seed if options.seed is None else options.seed,
         info.generation,
-        real(density, "the soup's density", 0, 1),
+        soup if options.soup is None else options.soup,
         document,
         _place(document, grid, open_ended) if document else (0, 0),
     )
@@ -118,7 +100,7 @@ def _resized(named: Grid, size: Grid) -> Grid:
     """The named grid's twist and shift at another size, as far as they make sense there."""
     shift_x, shift_y = named.shift_x, named.shift_y
     if named.edges == "klein":
-        shift_x, shift_y = shift_x * (1 - size.width % 2), shift_y * (1 - size.height % 2)
+        shift_x, shift_y = 0 if size.width % 2 else shift_x, 0 if size.height % 2 else shift_y
     shift_x, shift_y = int(np.fmod(shift_x, size.width)), int(np.fmod(shift_y, size.height))
     return replace(named, width=size.width, height=size.height, shift_x=shift_x, shift_y=shift_y)
 
@@ -139,17 +121,3 @@ def _place(document: Document, grid: Grid, open_ended: list[bool]) -> tuple[int,
     if box.area:
         notify("the file puts its pattern partly outside the world, so it was centred instead")
     return centred[0], centred[1]
-
-
-def describe(engine: Engine) -> Info:
-    """All but the cells."""
-    grid, mutation = engine.grid, engine.mutation
-    return Info(
-        engine.rule, grid, grid.origin, engine.generation, mutation.probability, mutation.seed
-    )
-
-
-def document_of(engine: Engine, info: Info | None = None) -> Document:
-    """The world as a document, which reads the engine as it is written."""
-    box = regions.live_box(engine)
-    return Document(info or describe(engine), box, lambda: regions.bands(engine))

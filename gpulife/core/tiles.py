@@ -1,7 +1,7 @@
 """Live cells on an unbounded plane, stored sparsely, so that memory follows content.
 
-The plane is cut into tiles of 64x64 cells. A tile is 64 rows of one uint64 each, with the
-leftmost cell in the lowest bit. Empty tiles are not stored.
+A tile holds the cells of one block: 64 rows of one uint64 each, with the leftmost cell in the
+lowest bit. An empty block has no tile.
 """
 
 from collections.abc import Iterable, Iterator
@@ -12,12 +12,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from gpulife.core.arrays import Bits, Cells, Ints
+from gpulife.core.blocks import Blocks, places
 from gpulife.core.box import Box
 from gpulife.core.errors import Error
-from gpulife.core.grid import BLOCK, Ints
-from gpulife.core.reference import Cells
-
-Bits = NDArray[np.uint64]
+from gpulife.core.grid import BLOCK
 
 MAX_TILES = 1 << 21
 """1 GiB of tiles."""
@@ -56,7 +55,7 @@ def check_tile_count(count: int) -> None:
 
 @dataclass(frozen=True, eq=False)
 class Tiles:
-    """Tiles in reading order. Build them with `of`, `from_array`, `from_runs` or `union`."""
+    """Tiles in reading order. Build them with one of the static methods."""
 
     columns: Ints
     rows: Ints
@@ -77,6 +76,12 @@ class Tiles:
             merged[taken] |= bits[kept[first]]
             kept, slots = np.delete(kept, first), np.delete(slots, first)
         return Tiles(columns, rows, merged)
+
+    @staticmethod
+    def from_blocks(blocks: Blocks, bits: Bits) -> "Tiles":
+        """From the cells of each block, some of which may be empty."""
+        tiles, alive = Tiles(blocks.columns, blocks.rows, bits), np.asarray(bits.any(axis=1))
+        return tiles if alive.all() else tiles[alive]
 
     @staticmethod
     def from_array(cells: NDArray[Any]) -> "Tiles":
@@ -129,6 +134,10 @@ class Tiles:
             for name in ("columns", "rows", "bits")
         )
 
+    @property
+    def blocks(self) -> Blocks:
+        return Blocks(self.columns, self.rows)
+
     @cached_property
     def population(self) -> int:
         return int(np.bitwise_count(self.bits).sum(dtype=np.int64))
@@ -167,20 +176,22 @@ class Tiles:
 
     def bands(self, size: int = 4096) -> Iterator["Tiles"]:
         """From the top down, whole rows of tiles, about `size` tiles at a time."""
-        start = 0
-        while start < len(self):
-            last_row = self.rows[min(start + size, len(self)) - 1]
-            stop = int(np.searchsorted(self.rows, last_row, side="right"))
-            yield self[start:stop]
-            start = stop
+        return (self[band] for band in self.blocks.bands(size))
+
+    def over(self, blocks: Blocks) -> Bits:
+        """The cells of each of these blocks, empty ones too. They include all that have tiles."""
+        if len(blocks) == len(self):
+            return self.bits
+        bits = np.zeros((len(blocks), BLOCK), np.uint64)
+        bits[blocks.find(self.columns, self.rows)] = self.bits
+        return bits
 
     def clipped(self, box: Box) -> "Tiles":
         if box.holds(self.box):
             return self
         x, y = self.columns * BLOCK, self.rows * BLOCK
         near = self[(x + BLOCK > box.x) & (x < box.right) & (y + BLOCK > box.y) & (y < box.bottom)]
-        part = Tiles(near.columns, near.rows, near.bits & box_bits(near.columns, near.rows, box))
-        return part[np.asarray(part.bits.any(axis=1))]
+        return Tiles.from_blocks(near.blocks, near.bits & box_bits(near.columns, near.rows, box))
 
     def moved(self, dx: int, dy: int) -> "Tiles":
         tiles = Tiles(self.columns + dx // BLOCK, self.rows + dy // BLOCK, self.bits)
@@ -216,18 +227,3 @@ class Tiles:
             pairs[:, :, 1] ^= swap
             pairs[:, :, 0] ^= swap << np.uint64(side)
         return Tiles.of(self.rows, self.columns, bits)
-
-
-def places(columns: Ints, rows: Ints) -> tuple[Ints, Ints, Ints]:
-    """The distinct places in reading order, and which of them each entry has."""
-    # Neighbouring entries are mostly in the same tile, so only the first of each streak is sorted.
-    starts = np.ones(len(rows), bool)
-    starts[1:] = (columns[1:] != columns[:-1]) | (rows[1:] != rows[:-1])
-    columns, rows = columns[starts], rows[starts]
-    order = np.lexsort((columns, rows))
-    columns, rows = columns[order], rows[order]
-    new = np.ones(len(rows), bool)
-    new[1:] = (columns[1:] != columns[:-1]) | (rows[1:] != rows[:-1])
-    slots = np.empty(len(rows), np.int64)
-    slots[order] = np.cumsum(new) - 1
-    return columns[new], rows[new], slots[np.cumsum(starts) - 1]

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from gpulife.core.arrays import Bits, Cells, Ints
 from gpulife.core.box import Box
 from gpulife.core.document import Document
-from gpulife.core.grid import BLOCK, Ints
-from gpulife.core.reference import Cells
-from gpulife.core.tiles import Bits, Tiles, unpack
+from gpulife.core.grid import BLOCK
+from gpulife.core.tiles import Tiles, unpack
 
 _WORDS = 1 << 12
 _STRIP_CELLS = 1 << 22

@@ -5,8 +5,10 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from gpulife.core.grid import BLOCK, Ints
-from gpulife.core.tiles import MAX_TILES, Bits, Tiles, check_tile_count, places, span_bits
+from gpulife.core.arrays import Bits, Ints
+from gpulife.core.blocks import places
+from gpulife.core.grid import BLOCK
+from gpulife.core.tiles import MAX_TILES, Tiles, check_tile_count, span_bits
 
 _BATCH = 1 << 19
 """Words made at a time."""

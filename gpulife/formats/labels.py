@@ -10,7 +10,7 @@ from gpulife.core.box import Box
 from gpulife.core.document import Info
 from gpulife.core.errors import Error
 from gpulife.core.grid import Grid, parse_rule_and_grid
-from gpulife.core.rule import LIFE, Rule
+from gpulife.core.rules import LIFE, Rule
 from gpulife.formats import limits
 from gpulife.formats.text import Text, quoted
 

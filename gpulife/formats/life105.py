@@ -7,7 +7,7 @@ import numpy as np
 
 from gpulife.core.document import Document, Info
 from gpulife.core.grid import Grid
-from gpulife.core.rule import LIFE, Rule
+from gpulife.core.rules import LIFE, Rule
 from gpulife.formats import labels, limits
 from gpulife.formats.canvas import Canvas
 from gpulife.formats.plaintext import marked_lines, rows_only

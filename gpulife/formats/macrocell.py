@@ -13,11 +13,13 @@ from itertools import count
 import numpy as np
 from numpy.typing import NDArray
 
+from gpulife.core.arrays import Bits, Ints
+from gpulife.core.blocks import places
 from gpulife.core.document import Document, Info
 from gpulife.core.errors import Error
-from gpulife.core.grid import BLOCK, Grid, Ints
-from gpulife.core.rule import Rule
-from gpulife.core.tiles import MAX_TILES, Bits, Tiles, check_tile_count, places
+from gpulife.core.grid import BLOCK, Grid
+from gpulife.core.rules import Rule
+from gpulife.core.tiles import MAX_TILES, Tiles, check_tile_count
 from gpulife.formats import bands, labels, limits
 from gpulife.formats.text import Text, is_prose, quoted
 

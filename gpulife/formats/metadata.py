@@ -2,8 +2,10 @@
 
 import json
 import sys
+from dataclasses import astuple
 from typing import Any
 
+from gpulife.core.camera import Camera
 from gpulife.core.document import Info
 from gpulife.core.errors import Error
 from gpulife.formats import labels, limits
@@ -13,6 +15,7 @@ MAX_BYTES = 8 * limits.MIB
 
 
 def dump(info: Info, **extra: list[int]) -> bytes:
+    view = [float(n) for n in astuple(info.camera)] if info.camera else []
     fields = {
         "rule": info.rule.name if info.rule else None,
         "grid": info.grid.suffix if info.grid else None,
@@ -22,7 +25,7 @@ def dump(info: Info, **extra: list[int]) -> bytes:
         "seed": int(info.seed),
         "name": labels.clean(info.name),
         "comments": labels.clean_all(info.comments),
-        "view": [float(n) for n in info.view] if info.view and _is_view(info.view) else None,
+        "view": view if _is_view(view) else None,
     }
     return json.dumps(fields | extra, ensure_ascii=False, separators=(",", ":")).encode()
 
@@ -50,7 +53,7 @@ def load(data: bytes, ignore_rule: bool) -> tuple[Info, dict[str, Any]]:
         if not valid:
             raise _invalid(key)
     name = labels.clean(_typed(fields, "name", str))
-    camera = (float(view[0]), float(view[1]), float(view[2])) if view else None
+    camera = Camera(*map(float, view)) if view else None
     comments = labels.clean_all(comments)
     return Info(
         rule, grid, (x, y), generation, float(mutation), seed, name, comments, camera
@@ -64,7 +67,7 @@ def integers(fields: dict[str, Any], key: str, count: int) -> list[int]:
     return numbers
 
 
-def _is_view(view: tuple[float, ...] | list[float]) -> bool:
+def _is_view(view: list[float]) -> bool:
     return len(view) == 3 and all(abs(n) < sys.float_info.max for n in view) and view[2] > 0
 
 

@@ -40,7 +40,7 @@ def read(data: bytes, ignore_rule: bool) -> Document:
     tiles = _tiles(image, white)
     if list(image.size) != metadata.integers(fields, "size", 2):
         # An editor has cropped or scaled it and kept the note, whose geometry no longer holds.
-        info = replace(info, grid=None, origin=labels.centred(Box(0, 0, *image.size)), view=None)
+        info = replace(info, grid=None, origin=labels.centred(Box(0, 0, *image.size)), camera=None)
     return Document.of(tiles, info)
 
 
@@ -105,8 +105,8 @@ def encode(document: Document) -> Iterator[bytes]:
     box = _frame(document)
     limits.check_picture(box.width, box.height, "Save it as .rle, .mc or .gpulife")
     dx, dy = info.origin
-    view = info.view and (info.view[0] - box.x, info.view[1] - box.y, info.view[2])
-    info = replace(info, origin=(box.x + dx, box.y + dy), view=view)
+    camera = info.camera and info.camera.moved(-box.x, -box.y)
+    info = replace(info, origin=(box.x + dx, box.y + dy), camera=camera)
     note = metadata.dump(info, size=[box.width, box.height])
     yield MAGIC + _chunk(b"IHDR", struct.pack(">IIBBBBB", box.width, box.height, 1, 0, 0, 0, 0))
     yield _chunk(b"iTXt", _KEYWORD.encode() + bytes(5) + note)

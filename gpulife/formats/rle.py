@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from gpulife.core.arrays import Cells, Ints
 from gpulife.core.box import Box
 from gpulife.core.document import Document, Info
-from gpulife.core.grid import Grid, Ints
-from gpulife.core.reference import Cells
+from gpulife.core.grid import Grid
 from gpulife.formats import bands, labels, limits
 from gpulife.formats.canvas import Canvas
 from gpulife.formats.runs import Scanner

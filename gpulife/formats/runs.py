@@ -8,9 +8,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from gpulife.core.arrays import Cells, Ints
 from gpulife.core.errors import Error
-from gpulife.core.grid import Ints
-from gpulife.core.reference import Cells
 from gpulife.formats import limits
 from gpulife.formats.text import Text, quoted
 

@@ -17,6 +17,7 @@ from typing import IO, BinaryIO
 
 import numpy as np
 
+from gpulife.core.blocks import block_span
 from gpulife.core.box import Box
 from gpulife.core.document import Document, Info
 from gpulife.core.errors import Error
@@ -118,7 +119,7 @@ class _Reader:
         # Walking the records finds a file that was cut short before a world is built for it.
         total = sum(_RECORD.unpack(head)[0] for head, _ in self._records())
         grid = self.info.grid
-        if not grid or total > grid.blocks[0] * grid.blocks[1]:
+        if not grid or total > block_span(grid.box).area:
             check_tile_count(total)
 
     def bands(self) -> Iterator[Tiles]:

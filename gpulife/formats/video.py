@@ -9,10 +9,10 @@ from typing import BinaryIO
 
 import numpy as np
 
+from gpulife.core.atomic import Path, check_folder, replacing
 from gpulife.core.errors import Error, printable
 from gpulife.core.picture import Floats, Pixels, blend
 from gpulife.core.theme import Colour, Theme
-from gpulife.formats.atomic import Path, check_folder, replacing
 
 AddFrame = Callable[[Pixels, float], None]
 """Takes RGB pixels, and the seconds for which they show."""

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from typing import NamedTuple
 
+from gpulife.core.atomic import Path, check_folder, replacing, write_error
 from gpulife.core.document import Document, Info
 from gpulife.core.errors import Error, notify, printable
-from gpulife.core.rule import LIFE
+from gpulife.core.rules import LIFE
 from gpulife.formats import life106, limits, macrocell, plaintext, png, rle, snapshot
-from gpulife.formats.atomic import Path, check_folder, replacing, write_error
 
 
 class _Format(NamedTuple):

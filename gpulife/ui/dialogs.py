@@ -3,11 +3,11 @@
 from imgui_bundle import ImVec2, imgui
 
 from gpulife import formats
-from gpulife.app.actions import GESTURES, GROUPS
-from gpulife.app.chooser import Chooser
-from gpulife.app.settings import settings_path
-from gpulife.app.workbench import Workbench
 from gpulife.core.errors import printable
+from gpulife.shell.actions import Actions
+from gpulife.shell.chooser import Chooser
+from gpulife.shell.settings import settings_path
+from gpulife.shell.state import Shell
 from gpulife.ui.look import ICONS, shade
 from gpulife.ui.widgets import Widgets
 
@@ -15,19 +15,26 @@ HELP_COLUMNS = (("Mouse", "Time", "Window"), ("Look", "Blueprints"), ("Edit", "K
 
 
 class Dialogs:
-    def __init__(self, widgets: Widgets) -> None:
-        self._widgets, self._bench = widgets, widgets.workbench
+    def __init__(
+        self, widgets: Widgets, shell: Shell, actions: Actions, gestures: dict[str, str]
+    ) -> None:
+        self._widgets, self._shell, self._actions, self._gestures = (
+            widgets,
+            shell,
+            actions,
+            gestures,
+        )
 
     def draw(self) -> None:
-        display, bench = imgui.get_io().display_size, self._bench
+        display, shell = imgui.get_io().display_size, self._shell
         centre = display.x / 2, display.y / 2
-        if bench.editor.question:
+        if shell.question:
             with self._widgets.floating("question", centre, 440):
                 self._question()
-        elif chooser := bench.exchange.chooser:
+        elif chooser := shell.chooser:
             with self._widgets.floating("chooser", centre, 620):
                 self._chooser(chooser)
-        elif bench.help:
+        elif shell.help:
             with self._widgets.floating("help", centre, 1060):
                 self._help()
 
@@ -41,18 +48,18 @@ class Dialogs:
         return widgets.plain_button(yes, width, lit=True), declined
 
     def _question(self) -> None:
-        if question := self._bench.editor.question:
+        if question := self._shell.question:
             imgui.text_wrapped(question.text)
             agreed, declined = self._buttons(question.yes, question.no)
             if agreed or declined:
-                self._widgets.later(Workbench.agree if agreed else Workbench.cancel)
+                self._widgets.request("agree" if agreed else "cancel")
 
     def _chooser(self, chooser: Chooser) -> None:
         widgets = self._widgets
         imgui.separator_text(chooser.title)
         for text, folder in {ICONS["parent"]: chooser.folder.parent, **chooser.places()}.items():
             if imgui.button(text):
-                chooser.enter(folder)
+                widgets.request("choose-folder", folder)
             imgui.same_line()
         imgui.text_disabled(printable(str(chooser.folder)[-48:]))
         accepted = self._listing(chooser)
@@ -61,14 +68,16 @@ class Dialogs:
             imgui.set_keyboard_focus_here()
         flags = imgui.InputTextFlags_.auto_select_all
         imgui.set_next_item_width(-1)
-        chooser.name = imgui.input_text_with_hint("##name", "Name or path", chooser.name, flags)[1]
+        changed, name = imgui.input_text_with_hint("##name", "Name or path", chooser.name, flags)
+        if changed:
+            widgets.request("choose-name", name)
         accepted = accepted or (
             imgui.is_item_deactivated() and imgui.is_key_pressed(imgui.Key.enter)
         )
         if chooser.saving:
             for suffix in (".rle", ".mc", ".cells", ".lif", ".png", ".gpulife"):
                 if widgets.plain_button(suffix, lit=chooser.name.lower().endswith(suffix)):
-                    chooser.set_suffix(suffix)
+                    widgets.request("choose-suffix", suffix)
                 widgets.tooltip(formats.SUFFIXES[suffix])
                 imgui.same_line()
             imgui.new_line()
@@ -76,7 +85,7 @@ class Dialogs:
             widgets.note(chooser.problem, widgets.warning)
         agreed, declined = self._buttons(chooser.title, "Cancel")
         if accepted or agreed or declined:
-            widgets.later(Workbench.cancel if declined else Workbench.agree)
+            widgets.request("cancel" if declined else "agree")
 
     def _listing(self, chooser: Chooser) -> bool:
         """True if a file was double-clicked."""
@@ -91,9 +100,10 @@ class Dialogs:
                 if imgui.selectable(f"##{index}", name == chooser.name, flags)[0]:
                     twice = imgui.is_mouse_double_clicked(0)
                     if is_folder and not twice:
-                        chooser.enter(chooser.folder / name)
+                        self._widgets.request("choose-folder", chooser.folder / name)
                     elif not is_folder:
-                        chooser.name, accepted = printable(name, 4096), twice
+                        self._widgets.request("choose-name", printable(name, 4096))
+                        accepted = twice
                 imgui.same_line()
                 imgui.text_disabled(ICONS["folder" if is_folder else "file"])
                 imgui.same_line(40 * self._widgets.scale)
@@ -106,16 +116,16 @@ class Dialogs:
     def _help(self) -> None:
         widgets = self._widgets
         rows = {
-            name: [(widgets.keymap.describe(action.name), action.label) for action in actions]
-            for name, actions in GROUPS.items()
-        } | {"Mouse": list(GESTURES.items())}
+            name: [(keys, each.label) for each in group if (keys := widgets.keys_of(each.name))]
+            for name, group in self._actions.groups.items()
+        } | {"Mouse": list(self._gestures.items())}
         count = 3 if imgui.get_window_width() > 900 * widgets.scale else 1
         accent = shade(widgets.theme, widgets.theme.accent, 1)
         if imgui.begin_table("help", count, imgui.TableFlags_.sizing_stretch_same):
             for names in HELP_COLUMNS:
                 imgui.table_next_column()
                 left = imgui.get_cursor_pos_x()
-                for name in names:
+                for name in filter(rows.get, names):
                     imgui.separator_text(name)
                     for keys, label in rows[name]:
                         imgui.text_colored(accent, keys)
@@ -125,6 +135,6 @@ class Dialogs:
             imgui.end_table()
         imgui.spacing()
         if widgets.plain_button("Close", lit=True):
-            widgets.later(Workbench.cancel)
+            widgets.request("cancel")
         imgui.same_line(spacing=16 * widgets.scale)
         imgui.text_disabled(f"Keys, colours and defaults: {printable(str(settings_path()), 100)}")

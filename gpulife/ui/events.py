@@ -1,4 +1,4 @@
-"""GLFW's events, in order, to the widgets or to the workbench."""
+"""GLFW's events, in order, to the widgets or to the workspace."""
 
 from collections import deque
 from collections.abc import Callable
@@ -9,10 +9,11 @@ from typing import Any
 import glfw
 from imgui_bundle import imgui
 
-from gpulife.app.actions import NAMED_KEYS, Keymap, attempt
-from gpulife.app.tools import Button
-from gpulife.app.workbench import Workbench
-from gpulife.ui.interface import SETTLING_FRAMES
+from gpulife.shell.keymap import NAMED_KEYS
+from gpulife.shell.pointer import Button
+from gpulife.shell.state import Shell
+from gpulife.ui.interface import LAYOUT_FRAMES
+from gpulife.ui.workspace import Workspace
 
 _BUTTONS: dict[int, Button] = {0: "left", 1: "right", 2: "middle"}
 _NAMES = {getattr(glfw, f"KEY_{name.upper()}"): name for name in NAMED_KEYS}
@@ -34,11 +35,12 @@ class Events:
     def __init__(
         self,
         handle: Any,
-        workbench: Workbench,
-        keymap: Keymap,
+        workspace: Workspace,
+        shell: Shell,
         over_widget: Callable[[float, float], bool],
     ) -> None:
-        self._bench, self._keymap, self._over_widget = workbench, keymap, over_widget
+        self._shell, self._over_widget = shell, over_widget
+        self._actions, self._pointer = workspace.actions, workspace.pointer
         self.queue: deque[Callable[[], object]] = deque()
         self._position: tuple[float, float] = glfw.get_cursor_pos(handle)
         self._repeating = self._just_moved = False
@@ -67,12 +69,13 @@ class Events:
         self._held, self._just_moved = self._held - 1, False
         backlog = imgui.get_current_context().input_events_queue.size()
         if self._held > 0 and backlog:
-            self._held = SETTLING_FRAMES
+            self._held = LAYOUT_FRAMES
         while self.queue and self._held <= 0:
-            chooser = self._bench.exchange.chooser
-            attempt(self._bench, lambda _: self.queue.popleft()())
-            if self._bench.exchange.chooser is not chooser:
-                self._held = SETTLING_FRAMES + 1
+            chooser = self._shell.chooser
+            with self._shell.messages.showing_errors():
+                self.queue.popleft()()
+            if self._shell.chooser is not chooser:
+                self._held = LAYOUT_FRAMES + 1
 
     def _enqueue(self, handler: Callable[..., object], _: Any, *values: object) -> None:
         self.queue.append(partial(handler, *values))
@@ -84,15 +87,15 @@ class Events:
     def _move(self, x: float, y: float) -> None:
         self._position, self._just_moved = (x, y), True
         imgui.get_io().add_mouse_pos_event(x, y)
-        tools = self._bench.tools
-        if tools.dragging or not self._over_widget(x, y):
-            tools.move(self._pixel())
-        else:
-            tools.pointer = None
+        if pointer := self._pointer:
+            if pointer.dragging or not self._over_widget(x, y):
+                pointer.move(self._pixel())
+            else:
+                pointer.point_at(None)
 
     def _enter(self, entered: int) -> None:
-        if not entered and not self._bench.tools.dragging:
-            self._bench.tools.pointer = None
+        if not entered and self._pointer and not self._pointer.dragging:
+            self._pointer.point_at(None)
 
     def _button(self, button: int, action: int, modifiers: int) -> None:
         if button not in _BUTTONS:
@@ -107,53 +110,53 @@ class Events:
         imgui.get_io().add_mouse_button_event(button, pressed)
         if not pressed:
             if self._over_widget(*self._position) or imgui.get_io().want_text_input:
-                self._held = SETTLING_FRAMES
-            self._bench.tools.release(_BUTTONS[button])
-        elif not self._over_widget(*self._position):
+                self._held = LAYOUT_FRAMES
+            if self._pointer:
+                self._pointer.release(_BUTTONS[button])
+        elif self._pointer and not self._over_widget(*self._position):
             shift, command = bool(modifiers & glfw.MOD_SHIFT), bool(modifiers & _COMMAND)
-            self._bench.tools.press(_BUTTONS[button], self._pixel(), shift, command)
+            self._pointer.press(_BUTTONS[button], self._pixel(), shift, command)
 
     def _scroll(self, across: float, up: float) -> None:
         if self._over_widget(*self._position):
             imgui.get_io().add_mouse_wheel_event(across, up)
-        else:
-            self._bench.tools.pointer = self._pixel()
-            self._bench.zoom(up)
+        elif self._pointer:
+            self._pointer.point_at(self._pixel())
+            self._actions.perform("zoom", up)
 
     def _drop(self, paths: list[str]) -> None:
-        self._bench.exchange.open(Path(paths[0]))
+        if self._pointer:
+            self._actions.perform("open-file", Path(paths[0]))
 
     def _key(self, key: int, scancode: int, action: int, modifiers: int) -> None:
         self._repeating = action == glfw.REPEAT
         name = _NAMES.get(key) or _printed_on(key, scancode)
-        typing = imgui.get_io().want_text_input or self._bench.exchange.chooser
+        typing = imgui.get_io().want_text_input or self._shell.chooser
         if action == glfw.RELEASE or (typing and not self._repeating):
             _tell_widgets(name, action == glfw.PRESS, modifiers)
         if action == glfw.RELEASE or not name:
             return
         binding = "".join(f"{held}+" for held, bit in _MODIFIERS.items() if modifiers & bit) + name
         if typing:
-            self._held = SETTLING_FRAMES * (binding in ("enter", "escape", "tab"))
-            if binding == "ctrl+q" or (binding == "escape" and self._bench.exchange.chooser):
+            self._held = LAYOUT_FRAMES if binding in ("enter", "escape", "tab") else 0
+            if binding == "ctrl+q" or (binding == "escape" and self._shell.chooser):
                 self._press(binding)
         elif name.isalpha() or key in _NAMES or modifiers & _COMMAND:
             self._press(binding)
 
     def _character(self, code: int) -> None:
-        if imgui.get_io().want_text_input or self._bench.exchange.chooser:
+        if imgui.get_io().want_text_input or self._shell.chooser:
             imgui.get_io().add_input_character(code)
         elif not chr(code).isalpha() and not chr(code).isspace():
             # Where + and ? are depends on the keyboard, so signs and digits go by what they type.
             self._press(chr(code))
 
     def _press(self, binding: str) -> None:
-        action = self._keymap.action(binding)
-        if self._bench.editor.question and binding == "enter":
-            self._bench.agree()
-        elif action and (not self._bench.editor.question or action.name in ("cancel", "quit")):
-            do = action.repeat if self._repeating else action.do
-            if do:
-                do(self._bench)
+        action, question = self._actions.for_key(binding), self._shell.question
+        if question and binding == "enter":
+            self._actions.perform("agree")
+        elif action and (not question or action.name in ("cancel", "quit")):
+            self._actions.perform(action.name, repeating=self._repeating)
 
 
 def _redraw(*_: object) -> None:

@@ -32,6 +32,7 @@ ICONS = {
     "cut": "\uf0c4",
     "paste": "\uf0ea",
     "clear": "\uf1f8",
+    "clear-selection": "\uf1f8",
     "soup": "\uf522",
     "fill": "\uf522",
     "rotate": "\uf01e",

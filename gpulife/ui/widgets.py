@@ -1,14 +1,15 @@
 """The pieces that the panel and the dialogs are made of."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 
 from imgui_bundle import ImVec2, ImVec4, imgui
 
-from gpulife.app.actions import ACTIONS, Do, Keymap, attempt
-from gpulife.app.workbench import Workbench
 from gpulife.core.errors import Error
 from gpulife.core.theme import Theme
+from gpulife.shell.actions import Actions
+from gpulife.shell.state import Shell
 from gpulife.ui.look import ICONS, shade
 
 LABEL_WIDTH = 68
@@ -20,23 +21,27 @@ FIXED |= _FLAGS.no_saved_settings
 class Widgets:
     """Whatever a widget asks for is done after the frame, so that a frame shows one state."""
 
-    def __init__(self, workbench: Workbench, keymap: Keymap) -> None:
-        self.workbench, self.keymap = workbench, keymap
+    def __init__(self, shell: Shell, actions: Actions) -> None:
+        self._shell, self._actions = shell, actions
         self.scale = 1.0
-        self.theme: Theme = workbench.settings.coloured()
-        self._wishes: list[Do] = []
+        self.theme: Theme = shell.settings.coloured()
+        self._requests: list[Callable[[], object]] = []
         self._drafts: dict[str, str] = {}
         self._problems: dict[str, tuple[str, str]] = {}
 
-    def later(self, do: Do) -> None:
-        self._wishes.append(do)
+    def request(self, action: str, *values: object) -> None:
+        self._requests.append(partial(self._actions.perform, action, *values))
 
-    def grant(self) -> bool:
-        """Do what was asked for. False if nothing was."""
-        wishes, self._wishes = self._wishes, []
-        for wish in wishes:
-            attempt(self.workbench, wish)
-        return bool(wishes)
+    def perform_requests(self) -> bool:
+        """False if there were none."""
+        requests, self._requests = self._requests, []
+        for request in requests:
+            with self._shell.messages.showing_errors():
+                request()
+        return bool(requests)
+
+    def keys_of(self, action: str) -> str:
+        return self._actions.keys_of(action)
 
     @property
     def warning(self) -> ImVec4:
@@ -44,13 +49,13 @@ class Widgets:
 
     def tooltip(self, text: str, *actions: str) -> None:
         flags = int(imgui.HoveredFlags_.delay_short)
-        if not (self.workbench.exchange.chooser or self.workbench.editor.question):
+        if not self._shell.asking:
             flags |= imgui.HoveredFlags_.allow_when_disabled
         if imgui.is_item_hovered(flags) and not imgui.is_item_active() and imgui.begin_tooltip():
             imgui.push_text_wrap_pos(320 * self.scale)
             imgui.text_unformatted(text)
             imgui.pop_text_wrap_pos()
-            if keys := "  ".join(filter(None, map(self.keymap.describe, actions))):
+            if keys := "  ".join(filter(None, map(self.keys_of, actions))):
                 imgui.same_line(spacing=14 * self.scale)
                 imgui.text_colored(shade(self.theme, self.theme.accent, 1), keys)
             imgui.end_tooltip()
@@ -68,25 +73,27 @@ class Widgets:
             imgui.pop_style_color()
         return pressed
 
-    def button(
-        self, name: str, text: str = "", width: float = 0, lit: bool = False, enabled: bool = True
-    ) -> None:
+    def button(self, name: str, text: str = "", width: float = 0, lit: bool = False) -> None:
         """For an action. Its text may start with an icon of its own."""
-        icon = "" if text[:1] in ICONS.values() else ICONS.get(name, "")
-        imgui.begin_disabled(not enabled)
+        action, icon = (
+            self._actions[name],
+            "" if text[:1] in ICONS.values() else ICONS.get(name, ""),
+        )
+        lit = lit or bool(action.lit and action.lit())
+        imgui.begin_disabled(not action.enabled)
         if self.plain_button(f"{icon}  {text}".strip() + f"###{name}", width, lit):
-            self.later(ACTIONS[name].do)
+            self.request(name)
         imgui.end_disabled()
-        self.tooltip(ACTIONS[name].label, name)
+        self.tooltip(action.label, name)
 
-    def row(self, *buttons: str, lit: Sequence[str] = (), enabled: bool = True) -> None:
+    def row(self, *buttons: str) -> None:
         """Equally wide buttons, each given as "action" or "action:Text"."""
         width = self.share(len(buttons))
         for index, button in enumerate(buttons):
             name, _, text = button.partition(":")
             if index:
                 imgui.same_line()
-            self.button(name, text, width, name in lit, enabled)
+            self.button(name, text, width)
 
     def label(self, text: str, room: float = 0) -> str:
         """Names the next widget, which fills the line but for some room. Returns an id for it."""
@@ -102,24 +109,23 @@ class Widgets:
         imgui.text_wrapped(text)
         imgui.pop_style_color()
 
-    def choice(self, label: str, current: str, choices: Sequence[str]) -> str | None:
-        chosen = None
+    def choice(self, label: str, current: str, action: str, choices: Mapping[str, object]) -> None:
+        """The action gets the value of the name that is chosen."""
         if imgui.begin_combo(self.label(label), current):
-            for name in choices:
+            for name, value in choices.items():
                 if imgui.selectable(name, name == current)[0]:
-                    chosen = name
+                    self.request(action, value)
             imgui.end_combo()
-        return chosen
 
     def field(
         self,
         label: str,
         value: str,
-        apply: Callable[[str], object],
+        action: str,
         tip: str,
         presets: dict[str, str] | None = None,
     ) -> None:
-        """Text that is applied on Enter or on leaving it. A refusal shows beneath it."""
+        """Text that goes to the action on Enter or on leaving it. A refusal shows beneath it."""
         if self._problems.get(label, ("", value))[1] != value:
             del self._problems[label]
         if label not in self._problems and not imgui.get_io().want_text_input:
@@ -132,7 +138,7 @@ class Widgets:
         if changed:
             self._drafts[label] = text
         if imgui.is_item_deactivated_after_edit():
-            self._commit(label, value, apply, text)
+            self._commit(label, value, action, text)
         self.tooltip(tip)
         if presets:
             imgui.same_line(spacing=2 * self.scale)
@@ -140,7 +146,7 @@ class Widgets:
             if imgui.begin_combo(f"##{label} presets", "", shape | imgui.ComboFlags_.height_large):
                 for name, preset in presets.items():
                     if imgui.selectable(name, preset == value)[0]:
-                        self._commit(label, value, apply, preset)
+                        self._commit(label, value, action, preset)
                     if name != preset:
                         imgui.same_line(150 * self.scale)
                         imgui.text_disabled(preset)
@@ -148,17 +154,17 @@ class Widgets:
         if label in self._problems:
             self.note(self._problems[label][0], self.warning)
 
-    def _commit(self, label: str, value: str, apply: Callable[[str], object], text: str) -> None:
-        def commit(_: Workbench) -> None:
+    def _commit(self, label: str, value: str, action: str, text: str) -> None:
+        def commit() -> None:
             self._problems.pop(label, None)
             try:
-                apply(text)
+                self._actions.perform(action, text)
                 self._drafts.pop(label, None)
             except Error as error:
                 self._drafts[label] = text
                 self._problems[label] = (str(error)[:1].upper() + str(error)[1:], value)
 
-        self.later(commit)
+        self._requests.append(commit)
 
     @contextmanager
     def floating(

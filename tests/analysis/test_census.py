@@ -1,17 +1,23 @@
 from collections import Counter
+from contextlib import closing
 
 import numpy as np
 import pytest
 
-from gpulife.analysis import catalogue, pacing
+from gpulife.analysis import catalogue
 from gpulife.analysis import census as census_module
 from gpulife.analysis.census import Census, census
 from gpulife.analysis.identify import identify
-from gpulife.analysis.pacing import result_of
-from gpulife.core.engine import Survey
+from gpulife.core import jobs, regions
+from gpulife.core.box import Box
 from gpulife.core.grid import Grid, parse_rule_and_grid
-from gpulife.core.rule import LIFE, Rule, parse_rule
+from gpulife.core.jobs import finish
+from gpulife.core.noise import ALIVE
+from gpulife.core.rules import LIFE, Rule, parse_rule
+from gpulife.core.shapes import Shape
+from gpulife.core.start import Start
 from gpulife.core.tiles import Tiles
+from gpulife.engines.choice import make_engine
 from gpulife.formats import library
 from tests.analysis.worlds import (
     cells_of,
@@ -212,39 +218,24 @@ def test_short_periods_are_found_when_patience_has_run_out(monkeypatch):
 
 
 def test_a_fresh_soup_is_active_and_the_world_is_left_alone(monkeypatch):
-    monkeypatch.setattr(pacing, "SLICE", 0)
+    monkeypatch.setattr(jobs, "SLICE_SECONDS", 0)
     engine = engine_with(soup(1100, 0))
-    before, work, progress = engine.survey(), census(engine), []
+    before, work, progress = engine.digest(), census(engine), []
     with pytest.raises(StopIteration) as stop:
         while True:
-            progress.append(next(work))
-    assert stop.value.value.active_cells > 0.999 * before.population
+            progress.append(next(work) or 0)
+    assert stop.value.value.active_cells > 0.999 * engine.population
     assert progress == sorted(progress)
     assert progress[0] == 0 < progress[-1] <= 1
-    assert (engine.survey().digest(), engine.generation) == (before.digest(), 0)
+    assert (engine.digest(), engine.generation) == (before, 0)
 
 
-def test_a_giant_world_is_read_only_near_its_live_cells():
-    class Corners:
-        """65536x65536, with one block across the corners."""
-
-        grid, rule, generation, blocks_read = Grid(65536, 65536), LIFE, 0, 0
-        corners = np.array([0, 1023, 1023 * 1024, 1024**2 - 1])
-
-        def count(self):
-            yield
-
-        def survey(self):
-            live = np.isin(np.arange(1024**2), self.corners).astype(np.uint16)
-            return Survey(live, live.astype(np.uint32), 4)
-
-        def read_blocks(self, blocks):
-            self.blocks_read += len(blocks)
-            bits = np.zeros((len(blocks), 64), np.uint64)
-            for n, corner in enumerate(self.corners):
-                bits[blocks == corner, n // 2 * 63] = 1 << n % 2 * 63
-            return bits
-
-    engine = Corners()
-    assert result_of(census(engine)).objects == {BLOCK: 1}
-    assert engine.blocks_read < 1000
+def test_a_giant_world_is_read_only_near_its_live_cells(monkeypatch):
+    with closing(make_engine(Start(Grid(65536, 65536)))) as engine:
+        regions.fill(engine, Shape.rectangle(Box(-1, -1, 2, 2)), ALIVE)
+        read, sizes = engine.read, []
+        monkeypatch.setattr(
+            engine, "read", lambda blocks: sizes.append(len(blocks)) or read(blocks)
+        )
+        assert finish(census(engine)).objects == {BLOCK: 1}
+        assert 0 < sum(sizes) < 1000

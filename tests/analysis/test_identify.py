@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
 
-from gpulife.analysis import plane
+from gpulife.analysis import sparse
 from gpulife.analysis.apgcode import symmetries
 from gpulife.analysis.identify import identify, identifying
 from gpulife.analysis.names import NAMES
-from gpulife.analysis.pacing import result_of
 from gpulife.core.errors import Error
-from gpulife.core.rule import LIFE, Rule, parse_rule
+from gpulife.core.jobs import finish
+from gpulife.core.rules import LIFE, Rule, parse_rule
 from gpulife.core.tiles import Tiles
 from tests.analysis.worlds import cells_of, cropped, orientations, phases, picture, stepped
 
@@ -100,7 +100,7 @@ def test_growth_and_size_are_bounded():
 def test_a_few_cells_in_a_vast_box():
     far = 19_000_000
     tiles = scattered(*[(at + x, at) for at in (-far, 0) for x in range(3)])
-    found = result_of(identifying(tiles, LIFE))
+    found = finish(identifying(tiles, LIFE))
     assert (found.kind, found.period, found.apgcode) == ("oscillator", 2, "ov_p2")
 
 
@@ -157,8 +157,8 @@ def test_the_sparse_step_agrees_with_the_reference_on_any_rule(seed):
     random = np.random.default_rng(seed)
     rule = Rule("random", random.integers(0, 2, 512, np.uint8).tobytes())
     dense = random.integers(0, 2, (9, 7), np.uint8)
-    cells = plane.from_points(*np.nonzero(dense)[::-1])
+    cells = sparse.from_points(*np.nonzero(dense)[::-1])
     for age in range(1, 5):
-        dense, cells = stepped(dense, rule, age), plane.step(cells, rule, age)
+        dense, cells = stepped(dense, rule, age), sparse.step(cells, rule, age)
         y, x = np.nonzero(dense)
-        assert np.array_equal(cells, plane.from_points(x - age, y - age))
+        assert np.array_equal(cells, sparse.from_points(x - age, y - age))

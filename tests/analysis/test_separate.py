@@ -3,12 +3,12 @@
 import numpy as np
 import pytest
 
-from gpulife.analysis import plane
+from gpulife.analysis import sparse
 from gpulife.analysis.clusters import HORIZON, footprint
-from gpulife.analysis.labels import components
-from gpulife.analysis.pacing import result_of
+from gpulife.analysis.components import components
 from gpulife.analysis.separate import separate
-from gpulife.core.rule import parse_rule
+from gpulife.core.jobs import finish
+from gpulife.core.rules import parse_rule
 from tests.analysis.worlds import stepped
 
 RULES = ["Life", "B3/S2-i34q", "B2/S34H", "B2/S013V", "B0245678/S0123", "W110"]
@@ -16,11 +16,11 @@ RULES = ["Life", "B3/S2-i34q", "B2/S34H", "B2/S013V", "B0245678/S0123", "W110"]
 
 def by_footprint(cells, rule):
     y, x = np.nonzero(cells)
-    return result_of(components(result_of(footprint(cells, rule, 0)), x, y))[0]
+    return finish(components(finish(footprint(cells, rule, 0)), x, y))[0]
 
 
 def by_parts(cells, rule):
-    return result_of(separate(plane.from_points(*np.nonzero(cells)[::-1]), rule, 0, HORIZON))
+    return finish(separate(sparse.from_points(*np.nonzero(cells)[::-1]), rule, 0, HORIZON))
 
 
 @pytest.mark.parametrize("cut", [by_footprint, by_parts])
@@ -43,7 +43,7 @@ def test_parts_evolve_alone_as_they_do_together(rule, cut):
 def test_components_agree_with_a_flood_fill(density):
     mask = np.random.default_rng(2).random((30, 41)) < density
     y, x = np.indices(mask.shape).reshape(2, -1)
-    labels, areas = result_of(components(mask, x, y))
+    labels, areas = finish(components(mask, x, y))
     flood = np.where(mask, np.arange(1, mask.size + 1).reshape(mask.shape), 0)
     for _ in range(mask.size // 4):
         windows = np.lib.stride_tricks.sliding_window_view(np.pad(flood, 1), (3, 3))

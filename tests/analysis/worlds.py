@@ -3,13 +3,13 @@
 import numpy as np
 
 from gpulife.analysis.census import census
-from gpulife.analysis.pacing import result_of
 from gpulife.core.grid import Grid
-from gpulife.core.numpy_engine import NumpyEngine
+from gpulife.core.jobs import finish
 from gpulife.core.reference import next_generation
 from gpulife.core.regions import add_tiles
-from gpulife.core.rule import LIFE
+from gpulife.core.rules import LIFE
 from gpulife.core.tiles import Tiles
+from gpulife.engines.numpy_engine import NumpyEngine
 from gpulife.formats import library, parse, read
 
 
@@ -58,13 +58,14 @@ def planted(grid, *plantings):
 
 def engine_with(world, grid=None, rule=LIFE, generation=0):
     engine = NumpyEngine(grid or Grid(*world.shape[::-1]))
-    engine.rule, engine.generation = rule, generation
+    engine.set_rule(rule)
+    engine.generation = generation
     add_tiles(engine, Tiles.from_array(world))
     return engine
 
 
 def counted(world, grid=None, rule=LIFE, generation=0):
-    return result_of(census(engine_with(world, grid, rule, generation)))
+    return finish(census(engine_with(world, grid, rule, generation)))
 
 
 def counted_alone(cells, rule=LIFE, generation=0):

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import gpulife
-from gpulife.app.settings import Settings
 from gpulife.core.box import Box
+from gpulife.shell.settings import Settings
 from tests.app.desk import Desk
 from tests.golly import bgolly
 
@@ -19,7 +19,7 @@ def test_paint_toggle_and_erase_across_the_seam():
 
 
 def test_a_brush_sprays_millions_of_cells_when_zoomed_out():
-    desk = Desk(settings=Settings(brush=100), width=16384, height=16384)
+    desk = Desk(settings=Settings(brush=100), size=(16384, 16384))
     desk.keys("a")
     desk.drag((4000, 8000), (9000, 9000))
     assert desk.cells.population > 5_000_000
@@ -66,28 +66,28 @@ def test_a_paste_with_another_rule_offers_to_switch():
     desk = Desk()
     desk.clipboard.text = "Look at this:\nx = 3, y = 1, rule = B36/S23\n3o!\nNice, isn't it?"
     desk.keys("ctrl+v")
-    assert "B36/S23" in desk.editor.question.text
-    desk.do(lambda bench: bench.agree())
+    assert "B36/S23" in desk.shell.question.text
+    desk.act("agree")
     desk.drag((5, 5))
     assert desk.editor.engine.rule.name == "B36/S23" and desk.live == {(4, 5), (5, 5), (6, 5)}
 
 
 def test_mistakes_show_a_message_and_leave_the_world_alone(tmp_path):
     desk = Desk(soup=0.3, edges="dead")
-    desk.do(lambda bench: bench.exchange.save(tmp_path / "good.gpulife"))
+    desk.do(desk.editor.files.save, tmp_path / "good.gpulife")
     damaged = bytearray((tmp_path / "good.gpulife").read_bytes())
     damaged[-100] ^= 1
     (tmp_path / "bad.gpulife").write_bytes(damaged)
     desk.run(3)
     before, desk.clipboard.text = desk.state, "not a pattern"
     for mistake, words in [
-        (lambda bench: bench.exchange.open(tmp_path / "bad.gpulife"), "damaged"),
-        (lambda bench: bench.exchange.paste(), "clipboard"),
-        (lambda bench: bench.set_rule("B9"), "B9"),
-        (lambda bench: bench.set_size("262144x131072"), "no room"),
-        (lambda _: (desk.keys("1"), desk.drag((1, 1))), "past the edge"),
+        (lambda: desk.act("open-file", tmp_path / "bad.gpulife"), "damaged"),
+        (lambda: desk.keys("ctrl+v"), "clipboard"),
+        (lambda: desk.act("set-rule", "B9"), "B9"),
+        (lambda: desk.act("set-size", "262144x131072"), "no room"),
+        (lambda: (desk.keys("1"), desk.drag((1, 1))), "past the edge"),
     ]:
-        desk.do(mistake)
+        mistake()
         assert words in desk.said and desk.state == before
 
 
@@ -97,11 +97,11 @@ def test_the_save_dialog_asks_before_replacing_and_the_file_reopens(tmp_path, mo
     desk = Desk(soup=0.3, seed=0)
     saved = desk.state
     desk.keys("ctrl+s")
-    desk.do(lambda bench: bench.agree())
+    desk.act("agree")
     assert (tmp_path / "world.rle").read_text() == "precious"
-    desk.do(lambda bench: bench.agree())
+    desk.act("agree")
     desk.keys("n ctrl+o")
-    assert [item.name for item in desk.bench.exchange.chooser.listing] == ["world.rle"]
-    desk.bench.exchange.chooser.name = "world.rle"
-    desk.do(lambda bench: bench.agree())
+    assert [item.name for item in desk.shell.chooser.listing] == ["world.rle"]
+    desk.act("choose-name", "world.rle")
+    desk.act("agree")
     assert desk.state == saved

@@ -4,8 +4,8 @@ import shlex
 import pytest
 
 from gpulife.app import tour
-from gpulife.app.pace import Pace
 from gpulife.core.camera import Camera
+from gpulife.shell.pace import Pace
 from tests.app.desk import Desk
 from tests.command import result
 
@@ -40,7 +40,7 @@ def test_zoom_eases_about_the_pointer():
 
 
 def test_fit_goes_between_the_world_and_its_cells():
-    desk = Desk("glider", width=4000, height=3000)
+    desk = Desk("glider", size=(4000, 3000))
     desk.keys("f")
     assert desk.navigator.camera.zoom == 0.2
     desk.keys("f")
@@ -48,7 +48,7 @@ def test_fit_goes_between_the_world_and_its_cells():
 
 
 def test_jump_finds_the_last_glider_among_ash_in_a_giant_world():
-    desk = Desk(width=65536, height=65536)
+    desk = Desk(size=(65536, 65536))
     for key, place in (("7", (100, 100)), ("8", (30000, 30000)), ("3", (51234, 7777))):
         desk.navigator.jump(Camera(*place, 4))
         desk.keys(key)
@@ -65,18 +65,18 @@ def test_jump_says_when_nothing_happens():
 
 
 def test_follow_keeps_a_ship_in_view_across_the_seam():
-    desk = Desk("glider", width=700, height=700)
+    desk = Desk("glider", size=(700, 700))
     desk.keys("l")
     for _ in range(20):
         desk.run(90)
-        desk.editor.play(1)
+        desk.editor.playback.play(1)
         desk.settle()
         desk.keys("enter")
     assert offset(desk, desk.cells.box[:2]) < 4
 
 
 def test_follow_zooms_out_to_hold_a_growing_pattern():
-    desk = Desk("gosper-glider-gun", width=2000, height=2000)
+    desk = Desk("gosper-glider-gun", size=(2000, 2000))
     desk.keys("l")
     for _ in range(10):
         desk.run(120)
@@ -88,13 +88,13 @@ def test_follow_zooms_out_to_hold_a_growing_pattern():
 @pytest.mark.parametrize("speed", [600, math.inf])
 def test_the_status_knows_the_period_until_an_edit(name, period, speed):
     desk = Desk(name)
-    desk.editor.play(speed)
-    while not desk.editor.readings.period(desk.editor.session):
+    desk.editor.playback.play(speed)
+    while not desk.editor.readings.period:
         desk.settle()
-    assert desk.editor.readings.period(desk.editor.session) == period
+    assert desk.editor.readings.period == period
     desk.keys("enter")
     desk.drag((3, 3))
-    assert desk.editor.readings.period(desk.editor.session) is None
+    assert desk.editor.readings.period is None
 
 
 def test_the_copied_command_reproduces_the_soup():
@@ -110,12 +110,11 @@ def test_the_copied_command_reproduces_the_soup():
 
 def test_the_tour_dives_rises_and_reseeds_in_flat_memory(monkeypatch):
     monkeypatch.setattr(tour, "LONGEST_ROUNDS", 2)
-    desk = Desk(soup=0.35, width=1600, height=1200, tour=True)
-    desk.bench.set_history_budget(0)
+    desk = Desk(soup=0.35, size=(1600, 1200), tour=True)
     zooms, seeds = [], set()
     for _ in range(500):
-        desk.bench.tick(0.5, 0.002)
+        desk.editor.tick(0.5, 0.002)
         zooms.append(desk.navigator.camera.zoom)
-        seeds.add(desk.editor.engine.mutation.seed)
+        seeds.add(desk.editor.engine.seed)
     assert min(zooms[100:]) < 0.6 and max(zooms) > 8 and len(seeds) > 1
-    assert desk.history.used < 5000 and not desk.editor.question and not desk.said
+    assert desk.timeline.used < 5000 and not desk.shell.question and not desk.said

@@ -2,15 +2,16 @@ import random
 
 import pytest
 
-from gpulife.app import editor, session
-from gpulife.app.settings import Settings
+from gpulife.app import edits, playback, timeline
+from gpulife.shell.settings import Settings
 from tests.app.desk import Desk
 
 
 @pytest.fixture(params=[0.0, 1e9], ids=["checkpoints", "replay"])
 def _checkpoints(request, monkeypatch):
-    monkeypatch.setattr(session, "CHECKPOINT_SECONDS", request.param)
-    monkeypatch.setattr(session, "CHECKPOINT_SHARE", 1e9)
+    for module in (timeline, playback):
+        monkeypatch.setattr(module, "CHECKPOINT_SECONDS", request.param)
+    monkeypatch.setattr(timeline, "CHECKPOINT_SHARE", 1e9)
 
 
 def random_action(desk, chance):
@@ -18,8 +19,8 @@ def random_action(desk, chance):
         return chance.randrange(100), chance.randrange(100)
 
     def resize():
-        desk.do(lambda bench: bench.set_size(str(desk.editor.engine.grid.width + 7)))
-        desk.do(lambda bench: bench.agree())
+        desk.act("set-size", str(desk.editor.engine.grid.width + 7))
+        desk.act("agree")
 
     other_rule = "HighLife" if desk.editor.engine.rule.name == "B3/S23" else "Life"
     chance.choice(
@@ -29,8 +30,8 @@ def random_action(desk, chance):
             lambda: desk.drag(cell(), cell(), cell(), button=chance.choice(["left", "right"])),
             lambda: desk.drag(cell()),
             lambda: (desk.keys("1 r"), desk.drag(cell()), desk.keys("escape")),
-            lambda: desk.do(lambda bench: bench.set_rule(other_rule)),
-            lambda: desk.do(lambda bench: bench.set_mutation(str(chance.random() * 1e-4))),
+            lambda: desk.act("set-rule", other_rule),
+            lambda: desk.act("set-mutation", str(chance.random() * 1e-4)),
             lambda: desk.keys(chance.choice(["n", "delete", "ctrl+r"])),
             resize,
         ]
@@ -43,9 +44,10 @@ def test_everything_undoes_and_redoes_exactly(seed):
     desk, chance = Desk(soup=0.3), random.Random(seed)
     states = [desk.state]
     for _ in range(30):
-        before = desk.history.now
+        before = desk.timeline.at(desk.timeline.time)
         random_action(desk, chance)
-        states += [desk.state] * (desk.history.now != before)
+        if desk.timeline.at(desk.timeline.time) != before:
+            states.append(desk.state)
     for state in reversed(states[:-1]):
         desk.keys("ctrl+z")
         assert desk.state == state
@@ -66,13 +68,13 @@ def test_rewinding_replays_edits_and_mutation():
         desk.keys("b")
         assert desk.state == state
     for time in (17, 3, 23, 0, 10):
-        desk.do(lambda bench, time=time: bench.scrub(time))
+        desk.act("rewind", time)
         assert desk.state == states[time]
 
 
 def test_a_stroke_made_while_running_is_one_entry():
     desk = Desk(soup=0.3)
-    desk.editor.play(float("inf"))
+    desk.editor.playback.play(float("inf"))
     desk.settle()
     before = desk.state
     desk.tools.press("right", desk.pixel((5, 5)))
@@ -92,6 +94,13 @@ def test_running_after_an_undo_does_not_bring_the_edit_back():
     assert len(desk.live) == 4 and "nothing to redo" in desk.said
 
 
+def test_redo_comes_back_to_where_undo_left():
+    desk = Desk(soup=0.3)
+    desk.run(7)
+    desk.keys("ctrl+z space ctrl+z ctrl+y")
+    assert desk.editor.engine.generation == 1
+
+
 def test_reset_keeps_what_was_drawn_before_the_first_run():
     desk = Desk()
     desk.drag((20, 20), (26, 20))
@@ -103,29 +112,29 @@ def test_reset_keeps_what_was_drawn_before_the_first_run():
 
 
 def test_the_budget_holds_and_the_user_is_told(monkeypatch):
-    monkeypatch.setattr(session, "CHECKPOINT_SECONDS", 0)
-    monkeypatch.setattr(session, "CHECKPOINT_SHARE", 1e9)
+    monkeypatch.setattr(timeline, "CHECKPOINT_SECONDS", 0)
+    monkeypatch.setattr(timeline, "CHECKPOINT_SHARE", 1e9)
     desk, states = Desk(soup=0.3), []
-    desk.history.budget = 40_000
+    desk.timeline.set_budget(40_000)
     for row in range(100):
         desk.run(2)
         states.append(desk.state)
         desk.drag((3, row), (70, row + 5))
-        assert desk.history.used <= 40_000
+        assert desk.timeline.used <= 40_000
     assert "history was dropped" in desk.said
     desk.keys("ctrl+z")
     assert desk.state == states[-1]
-    desk.do(lambda bench: bench.scrub(0))
+    desk.act("rewind", 0)
     assert desk.editor.engine.generation > 0
 
 
 @pytest.mark.parametrize(("megabytes", "words"), [(0, "cannot be undone"), (1, "too large")])
 def test_the_user_is_asked_before_what_cannot_be_undone(megabytes, words, monkeypatch):
-    monkeypatch.setattr(editor, "SLOW_UNDO_SECONDS", 0)
-    desk = Desk(settings=Settings(history_mb=megabytes), soup=0.3, width=2000, height=1500)
+    monkeypatch.setattr(edits, "SLOW_UNDO_SECONDS", 0)
+    desk = Desk(settings=Settings(history_mb=megabytes), soup=0.3, size=(2000, 1500))
     desk.run(6)
     before = desk.state
     desk.keys("delete")
-    assert words in desk.editor.question.text and desk.state == before
-    desk.do(lambda bench: bench.agree())
+    assert words in desk.shell.question.text and desk.state == before
+    desk.act("agree")
     assert not len(desk.cells)

@@ -6,9 +6,9 @@ import pytest
 
 from gpulife import Notice, World
 from gpulife.app import autosave
-from gpulife.app.actions import ACTIONS, Keymap, spell
-from gpulife.app.autosave import autosaves
-from gpulife.app.settings import load_settings, settings_path
+from gpulife.shell.autosaves import autosaves
+from gpulife.shell.keymap import spell
+from gpulife.shell.settings import load_settings, settings_path
 from tests.app.desk import Desk
 
 
@@ -42,7 +42,7 @@ def load(text):
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         settings = load_settings()
-        keymap = Keymap(settings.keys)
+        keymap = Desk(settings=settings).actions
     return settings, keymap, " ".join(str(warning.message) for warning in caught)
 
 
@@ -66,8 +66,8 @@ def test_mistakes_in_the_settings_are_named_and_the_rest_applies():
     )
     assert settings.coloured().cell == (1, 0, 0) and settings.coloured().light
     assert (settings.speed, settings.brush) == (float("inf"), 4)
-    assert keymap.action("n").name == "step" and keymap.action("space") is None
-    assert keymap.describe("undo") == "Ctrl+Z"
+    assert keymap.for_key("n").name == "step" and keymap.for_key("space") is None
+    assert keymap.keys_of("undo") == "Ctrl+Z"
     for words in (
         "did you mean density",
         "defaults.brush",
@@ -84,5 +84,10 @@ def test_settings_that_are_not_toml_give_the_defaults():
 
 
 def test_no_two_actions_share_a_key():
-    keys = [key for action in ACTIONS.values() for key in action.keys]
+    keys = [
+        key
+        for group in Desk().actions.groups.values()
+        for action in group
+        for key in action.keys.split()
+    ]
     assert sorted(keys) == sorted({spell(key) for key in keys})

@@ -9,8 +9,9 @@ from tests.command import gpulife, result
 
 def edited(tmp_path, name, old, new):
     folder = shutil.copytree(resource_dir("shaders"), tmp_path / "my shaders")
-    assert old in (folder / name).read_text()
-    (folder / name).write_text((folder / name).read_text().replace(old, new))
+    (path,) = folder.glob(f"*/{name}")
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new))
     return folder
 
 
@@ -23,7 +24,7 @@ def test_the_shaders_are_exact():
     ("name", "old", "new"),
     [
         ("life.glsl", "sides_2 = west & east", "sides_2 = west | east"),
-        ("life.glsl", "uint(y) < uint(world.y)", "uint(y) <= uint(world.y)"),
+        ("rows.glsl", "uint(y) < uint(world.y)", "uint(y) <= uint(world.y)"),
         ("step.frag", "if (g < STRIDE)", "if (g < min(STRIDE, 5))"),
         ("step.comp", "y - (g)", "y"),
         ("seam.frag", "copy.yx * shift", "copy.yx * 0"),

@@ -2,7 +2,7 @@ import pytest
 
 from gpulife import Error
 from gpulife.core.grid import parse_rule_and_grid
-from gpulife.core.rule import parse_rule
+from gpulife.core.rules import parse_rule
 
 
 @pytest.mark.parametrize(

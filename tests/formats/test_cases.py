@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from gpulife import formats
-from gpulife.core.rule import LIFE
+from gpulife.core.rules import LIFE
 from tests.formats.samples import GLIDER, placed, shape
 from tests.golly import evolve
 

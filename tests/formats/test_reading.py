@@ -11,7 +11,7 @@ import pytest
 from gpulife import formats
 from gpulife.core.errors import Error, Notice
 from gpulife.core.grid import Grid
-from gpulife.core.rule import LIFE
+from gpulife.core.rules import LIFE
 from tests.formats.samples import GLIDER, placed, shape, soup, world
 
 GLIDERS = {

@@ -12,10 +12,11 @@ import pytest
 
 from gpulife import formats
 from gpulife.core.box import Box
+from gpulife.core.camera import Camera
 from gpulife.core.document import Document, Info
 from gpulife.core.errors import Error
 from gpulife.core.grid import Grid
-from gpulife.core.rule import parse_rule
+from gpulife.core.rules import parse_rule
 from gpulife.core.tiles import Tiles
 from gpulife.formats import snapshot
 from tests.formats.samples import GLIDER, pattern, placed, soup, tiles_of, world
@@ -31,7 +32,7 @@ INFO = Info(
     seed=2**64 - 1,
     name="Zoë",
     comments=("One.", "Two."),
-    view=(1.5, -2.25, 0.125),
+    camera=Camera(1.5, -2.25, 0.125),
 )
 
 

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from gpulife import World
-from gpulife.app.actions import Keymap
-from gpulife.app.settings import load_settings, settings_path
 from gpulife.cli.main import _application
+from gpulife.shell.settings import load_settings, settings_path
+from tests.app.desk import Desk
 from tests.released import surface
 
 STORED = Path(__file__).parent / "0.1.0"
@@ -47,9 +47,9 @@ def test_stored_settings_apply():
 
 
 def test_actions_keep_their_names_and_keys():
-    keymap = Keymap({})
+    actions = Desk().actions
     for name, keys in SURFACE["keys"].items():
-        assert [keymap.action(key).name for key in keys] == [name] * len(keys)
+        assert [actions.for_key(key).name for key in keys] == [name] * len(keys)
 
 
 def test_python_names_keep_their_parameters():

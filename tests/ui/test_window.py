@@ -8,8 +8,9 @@ import pytest
 from PIL import Image
 
 from gpulife import World, formats
-from gpulife.app.autosave import autosaves
-from gpulife.app.settings import settings_path
+from gpulife.core.camera import Camera
+from gpulife.shell.autosaves import autosaves
+from gpulife.shell.settings import settings_path
 from tests.golly import bgolly
 
 EMPTY = ("--soup", 0, "--size", 256, "--zoom", 10)
@@ -123,7 +124,7 @@ def test_a_kill_loses_neither_the_edits_nor_the_camera(launch):
     app.drag((105, 205), (295, 205))
     app.until(lambda: autosaves("*-edited.gpulife"))
     app.process.kill()
-    assert formats.read(autosaves()[0]).info.view == (138, 133, 10)
+    assert formats.read(autosaves()[0]).info.camera == Camera(138, 133, 10)
     again = launch("--resume")
     again.expect(0, 20)
     again.move(105, 205, "click 1")

@@ -1,0 +1,92 @@
+"""What the editor does unasked, whenever no task is waiting."""
+
+import time
+
+from gpulife.app.autosave import Autosave
+from gpulife.app.edits import Edits
+from gpulife.app.follower import Follower, finding_changes
+from gpulife.app.playback import Playback
+from gpulife.app.readings import Readings
+from gpulife.app.timeline import Timeline
+from gpulife.core.engine import Engine
+from gpulife.core.jobs import Job
+from gpulife.shell.pace import Pace
+from gpulife.shell.scheduler import Scheduler
+from gpulife.shell.state import Shell
+
+PREPARED_GENERATIONS = 1000
+PREPARE_SECONDS = 10.0
+"""A world that lags is prepared this often, since it may have grown."""
+
+
+class Chores:
+    def __init__(
+        self,
+        timeline: Timeline,
+        scheduler: Scheduler,
+        playback: Playback,
+        pace: Pace,
+        readings: Readings,
+        autosave: Autosave,
+        edits: Edits,
+        follower: Follower,
+        shell: Shell,
+    ) -> None:
+        self._timeline, self._scheduler, self._playback = timeline, scheduler, playback
+        self._pace, self._readings, self._autosave = pace, readings, autosave
+        self._edits, self._follower = edits, follower
+        self._shell, self._settings = shell, shell.settings
+        self._looked_ahead: tuple[Engine, int] | None = None
+        self._step_until: float | None = None
+        """None once this frame has had its batch of generations."""
+        self._next_prepare = 0.0
+
+    def run(self, budget: float) -> None:
+        """Work for about `budget` seconds, on tasks first."""
+        now = time.perf_counter()
+        self._step_until = now + budget
+        if self._pace.lagging and now >= self._next_prepare:
+            self._next_prepare = now + PREPARE_SECONDS
+            preparing = self._timeline.engine.prepare(PREPARED_GENERATIONS)
+            self._scheduler.submit_beside("Finding the fastest kernel", preparing)
+        self._scheduler.run(budget, self._next)
+
+    def wait(self) -> float:
+        """Seconds until `run` has anything to do."""
+        if not self._scheduler.idle or self._needs_look():
+            return 0
+        return min(self._pace.wait(time.perf_counter()), self._autosave.wait())
+
+    def _next(self) -> Job[None] | None:
+        if self._autosave.wait() == 0 and not self._edits.stroking:
+            return self._autosave.save()
+        until = self._step_until
+        if self._pace.running and until and (due := self._pace.due(time.perf_counter())):
+            self._step_until = None
+            return self._running(min(due, self._readings.most_generations()), until)
+        return self._looking() if self._needs_look() else None
+
+    def _running(self, generations: int, until: float) -> Job[None]:
+        yield from self._playback.running(generations, until)
+        yield from self._looking()
+        yield from self._timeline.checkpoint()
+
+    def _needs_look_ahead(self) -> bool:
+        engine = self._timeline.engine
+        wanted = self._settings.view == "activity" or self._follower.target is not None
+        return wanted and self._looked_ahead != (engine, engine.version)
+
+    def _needs_look(self) -> bool:
+        return self._needs_look_ahead() or self._readings.wanted(self._pace.running)
+
+    def _looking(self) -> Job[None]:
+        engine = self._timeline.engine
+        if self._needs_look_ahead():
+            yield from engine.look_ahead()
+            self._looked_ahead = engine, engine.version
+        if self._readings.wanted(self._pace.running):
+            yield from self._readings.take()
+        if self._follower.target:
+            yield from finding_changes(engine)
+            if not self._follower.track(engine):
+                self._shell.say("it has settled, so the camera lets it go")

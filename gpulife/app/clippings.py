@@ -1,0 +1,79 @@
+"""Blueprints from the clipboard and the library, and the selection on its way out."""
+
+from functools import partial
+
+from gpulife import formats
+from gpulife.app.blueprint import Blueprint
+from gpulife.app.edits import Edits
+from gpulife.app.operations import SetRule
+from gpulife.app.timeline import Timeline
+from gpulife.app.tools import Tools
+from gpulife.core.document import Document
+from gpulife.core.errors import Error, printable
+from gpulife.core.jobs import Job
+from gpulife.core.noise import DEAD
+from gpulife.pattern import find_document
+from gpulife.shell.background import on_thread
+from gpulife.shell.scheduler import Kind, Scheduler
+from gpulife.shell.state import Question, Shell
+
+QUICK_TEXT = 50_000
+"""Characters. Less than this is read at once, so that a click just after a paste places it."""
+MAX_COPIED_TILES = 16384
+"""More than this is kept inside the window: as text it would be tens of megabytes."""
+
+
+class Clippings:
+    def __init__(
+        self, timeline: Timeline, scheduler: Scheduler, edits: Edits, tools: Tools, shell: Shell
+    ) -> None:
+        self._timeline, self._scheduler, self._edits = timeline, scheduler, edits
+        self._tools, self._shell, self._clipboard = tools, shell, shell.clipboard
+        self._too_large: tuple[str, Blueprint] | None = None
+
+    def take_blueprint(self, name: str) -> None:
+        """From the library, or by apgcode."""
+        self._offer(find_document(name))
+
+    def copy(self) -> None:
+        lifted = self._tools.lifted()
+        count = lifted.tiles.population
+        if len(lifted.tiles) > MAX_COPIED_TILES:
+            text = f"gpulife: {count:,} cells, too many to leave the window that holds them"
+            self._too_large = (text, lifted)
+            self._shell.say(f"copied {count:,} cells, too many to paste into other programs")
+        else:
+            text = formats.rle_text(lifted.document(self._timeline.engine))
+            self._shell.say(f"copied {count:,} cells as RLE")
+        self._clipboard.put(text)
+
+    def cut(self) -> None:
+        self.copy()
+        self._tools.fill(DEAD)
+
+    def paste(self) -> None:
+        text = self._clipboard.get()
+        if self._too_large and text == self._too_large[0]:
+            self._tools.hold(self._too_large[1])
+        elif not text.strip():
+            raise Error("the clipboard holds no text. Copy a pattern's RLE first")
+        elif len(text) < QUICK_TEXT:
+            self._offer(formats.parse(text, "the clipboard"))
+        else:
+            self._scheduler.submit("Reading", self._pasting(text), Kind.EDITABLE)
+
+    def _pasting(self, text: str) -> Job[None]:
+        self._offer((yield from on_thread(lambda: formats.parse(text, "the clipboard"))))
+
+    def _offer(self, document: Document) -> None:
+        rule, running = document.info.rule, self._timeline.engine.rule
+        if not document.box.area:
+            raise Error("that pattern has no live cells")
+        self._tools.hold(Blueprint.of(document.tiles(), document.info.name))
+        if rule and rule.table != running.table:
+            text = (
+                f"This pattern is made for the rule {printable(rule.name, 40)}, "
+                f"and the world runs {printable(running.name, 40)}."
+            )
+            switch = partial(self._edits.make, SetRule(rule))
+            self._shell.ask(Question(text, "Switch the rule", switch, no="Keep the world's"))

@@ -1,0 +1,49 @@
+"""What the user has asked about the world's objects, and the answers."""
+
+from typing import TYPE_CHECKING
+
+from gpulife.app.timeline import Timeline
+from gpulife.app.tools import Tools
+from gpulife.core.jobs import Job
+from gpulife.shell.scheduler import Kind, Scheduler
+from gpulife.shell.state import Shell
+
+if TYPE_CHECKING:
+    from gpulife.analysis.census import Census
+
+
+class Objects:
+    def __init__(
+        self, timeline: Timeline, scheduler: Scheduler, tools: Tools, shell: Shell
+    ) -> None:
+        self._timeline, self._scheduler, self._tools, self._shell = (
+            timeline,
+            scheduler,
+            tools,
+            shell,
+        )
+        self.identity = ""
+        self.census: tuple[int, Census] | None = None
+        """With the generation that it was taken at."""
+
+    def identify(self) -> None:
+        from gpulife.analysis.identify import identifying
+
+        engine, tiles = self._timeline.engine, self._tools.lifted().tiles
+        identity = identifying(tiles, engine.rule, generation=engine.generation)
+
+        def job() -> Job[None]:
+            self.identity = str((yield from identity))
+            self._shell.say(self.identity)
+
+        self._scheduler.submit("Identifying", job(), Kind.EDITABLE)
+
+    def take_census(self) -> None:
+        from gpulife.analysis.census import census
+
+        def job() -> Job[None]:
+            engine = self._timeline.engine
+            self.census = engine.generation, (yield from census(engine))
+            self._shell.show_panel()
+
+        self._scheduler.submit("Counting objects", job())

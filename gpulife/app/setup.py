@@ -1,0 +1,108 @@
+"""What kind of world it is: its rule, grid and mutation, and the soup that it starts from."""
+
+import secrets
+from dataclasses import replace
+from functools import partial
+
+from gpulife.app.edits import Edits
+from gpulife.app.operations import Reshape, Restart, SetMutation, SetRule
+from gpulife.app.playback import Playback
+from gpulife.app.timeline import Timeline
+from gpulife.app.tools import Tools
+from gpulife.core import regions
+from gpulife.core.checks import parse_size, real, seed_value
+from gpulife.core.engine import Engine
+from gpulife.core.errors import Error
+from gpulife.core.grid import Grid, parse_rule_and_grid
+from gpulife.core.noise import DEAD, Noise
+from gpulife.core.start import Start
+from gpulife.shell.state import Question, Shell
+
+
+def fresh_seed() -> int:
+    return secrets.randbelow(1_000_000)
+
+
+class Setup:
+    def __init__(
+        self, timeline: Timeline, edits: Edits, playback: Playback, tools: Tools, shell: Shell
+    ) -> None:
+        self._timeline, self._edits, self._playback = timeline, edits, playback
+        self._tools, self._shell, self._settings = tools, shell, shell.settings
+
+    @property
+    def _engine(self) -> Engine:
+        return self._timeline.engine
+
+    def soup(self, seed: int, density: float) -> Restart:
+        """A new beginning for a world like this one."""
+        return Restart(replace(Start.like(self._engine), seed=seed, generation=0, soup=density))
+
+    def new_soup(self, seed: int | None = None) -> None:
+        seed = fresh_seed() if seed is None else seed
+        self._edits.make(self.soup(seed, self._settings.density))
+        if not self._shell.asking:
+            self._shell.say(f"new soup, seed {seed}")
+
+    def clear(self) -> None:
+        """The selection, or else all."""
+        if self._tools.selection:
+            self._tools.fill(DEAD)
+        else:
+            self._playback.stop()
+            self._edits.make(self.soup(self._engine.seed, 0))
+
+    def fill_selection(self) -> None:
+        self._tools.fill(Noise.soup(self._settings.density, fresh_seed()))
+
+    def reset(self) -> None:
+        """Back to the world as it was when it first ran."""
+        self._playback.stop()
+        if self._timeline.has_run:
+            self._edits.make(self._timeline.home)
+
+    def set_seed(self, text: str) -> None:
+        if not (text.strip().isascii() and text.strip().isdigit() and len(text) < 30):
+            raise Error("a seed is a whole number, such as 42")
+        self.new_soup(seed_value(int(text)))
+
+    def set_rule(self, text: str) -> None:
+        rule, grid = parse_rule_and_grid(text)
+        if grid and not grid.box.area:
+            raise Error("a world cannot be infinite: give both sides a size")
+        if grid and grid != self._engine.grid:
+            self._reshape(grid, SetRule(rule))
+        elif rule != self._engine.rule:
+            self._edits.make(SetRule(rule))
+
+    def set_mutation(self, text: str) -> None:
+        try:
+            chance = real(float(text or 0), "the probability", 0, 1)
+        except ValueError:
+            raise Error("give a probability such as 0.000001 or 1e-6, or 0 for none") from None
+        if chance != self._engine.mutation:
+            self._edits.make(SetMutation(chance))
+
+    def set_size(self, text: str) -> None:
+        grid, size = self._engine.grid, parse_size(text, "the size")
+        if size != (grid.width, grid.height):
+            self._reshape(Grid(*size, grid.edges, twist_sides=grid.twist_sides))
+
+    def set_edges(self, edges: str) -> None:
+        grid = self._engine.grid
+        if edges != grid.edges:
+            self._reshape(Grid(grid.width, grid.height, edges))
+
+    def set_history_budget(self, megabytes: int) -> None:
+        self._settings.history_mb = megabytes
+        self._timeline.set_budget(megabytes << 20)
+
+    def _reshape(self, grid: Grid, *more: SetRule) -> None:
+        live = regions.live_box(self._engine).moved(*self._engine.grid.origin)
+        reshape = partial(self._edits.make, Reshape(grid), *more)
+        self._tools.deselect()
+        if live.area and not grid.box.moved(*grid.origin).holds(live):
+            text = f"Some live cells lie outside {grid.width}x{grid.height}, and would be cut off."
+            self._shell.ask(Question(text, "Resize", reshape))
+        else:
+            reshape()

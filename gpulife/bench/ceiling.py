@@ -1,0 +1,51 @@
+"""What the device can do at best: bitwise operations, and copying."""
+
+import time
+from collections.abc import Callable
+from contextlib import ExitStack
+
+from gpulife.gl.device import Device
+
+ROUNDS = 256
+OPERATIONS = ROUNDS * 4 * 4 * 5
+LIFE_OPERATIONS = 21
+"""For 32 cells: 2 shifts, 5 for the row's sums and 14 for the rule."""
+
+
+def _quickest(device: Device, work: Callable[[], object]) -> float:
+    laps = []
+    for _ in range(8):
+        device.gl.finish()
+        started = time.perf_counter()
+        work()
+        device.gl.finish()
+        laps.append(time.perf_counter() - started)
+    return min(laps)
+
+
+def operations_a_second(device: Device) -> float:
+    """On 32-bit words, in whichever kind of shader is faster."""
+    side = 512 if device.software else 4096
+    with device, ExitStack() as stack:
+        target = device.target((side, side))
+        stack.callback(target.release)
+        fragment = device.program("cover.vert", "ceiling.frag", ROUNDS=ROUNDS)
+        seconds = _quickest(device, lambda: fragment.cover(target.framebuffer))
+        if device.has_compute:
+            compute = device.program("ceiling.comp", ROUNDS=ROUNDS)
+            target.texture.bind_to_image(0, read=False, write=True)
+            seconds = min(seconds, _quickest(device, lambda: compute.gl.run(side // 64, side)))
+    return side * side * OPERATIONS / seconds
+
+
+def bytes_a_second(device: Device) -> float:
+    """Read plus written, copying 128 MiB between two textures."""
+    size = (4096, 2048)
+    with device, ExitStack() as stack:
+        source, copy = device.target(size), device.target(size)
+        stack.callback(source.release)
+        stack.callback(copy.release)
+        seconds = _quickest(
+            device, lambda: device.gl.copy_framebuffer(copy.framebuffer, source.framebuffer)
+        )
+    return 2 * size[0] * size[1] * 16 / seconds

@@ -1,0 +1,60 @@
+"""The options that describe a world. Each is declared here, and every command gets its flag."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields
+from typing import Any, NamedTuple
+
+from gpulife.core.checks import parse_size, real, seed_value, whole
+
+
+class Declaration(NamedTuple):
+    metavar: str
+    help: str
+    typed_as: type
+    """What its flag takes: str, int or float."""
+    check: Callable[[Any], object] | None
+    """Turns what was given into the option's value, or raises Error."""
+
+
+def _option(
+    metavar: str, help: str, typed_as: type = str, check: Callable[[Any], object] | None = None
+) -> Any:
+    return field(default=None, metadata={"as": Declaration(metavar, help, typed_as, check)})
+
+
+def _size(given: str | tuple[object, object]) -> tuple[int, int]:
+    width, height = parse_size(given, "--size") if isinstance(given, str) else given
+    return whole(width, "the width", 1), whole(height, "the height", 1)
+
+
+def _share(name: str) -> Callable[[object], float]:
+    return lambda given: real(given, name, 0, 1)
+
+
+@dataclass
+class Options:
+    """What the user asked for. None leaves it to the file, or else to the default."""
+
+    size: tuple[int, int] | None = _option(
+        "WxH", "Cells across and down, or one number.", str, _size
+    )
+    rule: str | None = _option("RULE", "B3/S23, HighLife, B3/S2-i34q, MAP...")
+    edges: str | None = _option("EDGES", "torus, dead, klein, cross or sphere.")
+    soup: float | None = _option(
+        "DENSITY", "Random cells, from 0 (empty) to 1.", float, _share("the soup's density")
+    )
+    seed: int | None = _option("N", "For the soup and for mutation.", int, seed_value)
+    mutation: float | None = _option(
+        "P",
+        "The chance that a cell flips, each generation.",
+        float,
+        _share("the mutation probability"),
+    )
+
+    def __post_init__(self) -> None:
+        for name, declared in DECLARATIONS.items():
+            if declared.check and (given := getattr(self, name)) is not None:
+                setattr(self, name, declared.check(given))
+
+
+DECLARATIONS: dict[str, Declaration] = {each.name: each.metadata["as"] for each in fields(Options)}

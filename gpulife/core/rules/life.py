@@ -1,0 +1,215 @@
+"""Life's family: two states on the 3x3 neighbourhood, with its reference and its notations.
+
+A rule is a table of 512 bits. The index holds the nine cells in reading order, the north-west
+cell in the highest bit, which is also the order of Golly's MAP strings.
+"""
+
+import base64
+import re
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gpulife.core.arrays import Cells
+from gpulife.core.rules.refusal import refusal
+
+CENTRE = 0b000_010_000
+NEIGHBOURS = {"": 0b111_101_111, "H": 0b110_101_011, "V": 0b010_101_010}
+
+NAMED = {
+    "Life": "B3/S23",
+    "HighLife": "B36/S23",
+    "Day & Night": "B3678/S34678",
+    "Seeds": "B2/S",
+    "Life without Death": "B3/S012345678",
+    "Maze": "B3/S12345",
+    "Mazectric": "B3/S1234",
+    "2x2": "B36/S125",
+    "34 Life": "B34/S34",
+    "Morley": "B368/S245",
+    "Diamoeba": "B35678/S5678",
+    "Anneal": "B4678/S35678",
+    "Coral": "B3/S45678",
+    "Replicator": "B1357/S1357",
+    "DryLife": "B37/S23",
+    "Pedestrian Life": "B38/S23",
+    "LongLife": "B345/S5",
+    "Serviettes": "B234/S",
+    "Gnarl": "B1/S1",
+    "AntiLife": "B0123478/S01234678",
+    "tlife": "B3/S2-i34q",
+    "Just Friends": "B2-a/S12",
+}
+_ALIASES = {"conway": "Life", "conwayslife": "Life", "move": "Morley", "daynight": "Day & Night"}
+
+# One member of each isotropic class up to four neighbours, as NW N NE W E SW S SE. Its rotations
+# and reflections are the others, and the classes of five to seven are the complements.
+_SHAPES = {
+    1: {"c": 1, "e": 2},
+    2: {"a": 3, "c": 5, "e": 10, "i": 24, "k": 12, "n": 36},
+    3: {"a": 11, "c": 37, "e": 26, "i": 7, "j": 14, "k": 50, "n": 13, "q": 38, "r": 25, "y": 49},
+    4: dict(
+        zip("aceijknqrtwyz", (15, 165, 90, 29, 58, 51, 39, 54, 27, 57, 46, 53, 60), strict=True)
+    ),
+}
+
+_INDEX = np.arange(512)
+_CELLS = (_INDEX[:, None] >> np.arange(8, -1, -1) & 1).reshape(512, 3, 3)
+
+
+def _reindex(cells: NDArray[np.int64]) -> NDArray[np.int64]:
+    return np.asarray(cells.reshape(512, 9) @ (1 << np.arange(8, -1, -1)))
+
+
+_MIRRORED = _reindex(_CELLS[:, :, ::-1])
+_FLIPPED = _reindex(_CELLS[:, ::-1])
+_TURNED = _reindex(np.rot90(_CELLS, axes=(1, 2)))
+
+
+@dataclass(frozen=True)
+class LifeRule:
+    family: ClassVar[str] = "life"
+
+    name: str
+    """The spelling that Golly would write."""
+    table: bytes
+    """The next state of the centre for each neighbourhood."""
+
+    def __str__(self) -> str:
+        return self.name
+
+    def step(self, padded: Cells, generation: int) -> Cells:
+        """The reference: the next state of all but the outermost cells, looked up in the table."""
+        cells = padded.astype(np.uint16)
+        triples = cells[:, :-2] << 2 | cells[:, 1:-1] << 1 | cells[:, 2:]
+        neighbourhoods = triples[:-2] << 6 | triples[1:-1] << 3 | triples[2:]
+        return self.phase(generation).take(neighbourhoods)
+
+    @cached_property
+    def phases(self) -> tuple[NDArray[np.uint8], ...]:
+        """The tables to step with, taken in turn from generation 0.
+
+        Under B0 the background lives, always or on odd generations. As in Golly, cells are stored
+        relative to the background, so none of these tables gives birth in empty space.
+        """
+        table = np.frombuffer(self.table, np.uint8)
+        if not table[0]:
+            return (table,)
+        return (1 - table[::-1],) if table[511] else (1 - table, table[::-1])
+
+    def phase(self, generation: int) -> NDArray[np.uint8]:
+        return self.phases[generation % len(self.phases)]
+
+    @cached_property
+    def isotropic(self) -> bool:
+        """Whether a pattern evolves the same when it is turned or mirrored."""
+        table = self.phases[0]
+        return all(np.array_equal(table, table[m]) for m in (_MIRRORED, _FLIPPED, _TURNED))
+
+
+def parse(text: str) -> LifeRule | None:
+    """None if the text is in none of this family's notations."""
+    spelling = "".join(_by_name(text).split())
+    if spelling[:3].upper() == "MAP":
+        return _map_rule(spelling)
+    if re.fullmatch(r"[Ww][0-9]{1,3}", spelling):
+        return _wolfram_rule(spelling)
+    return _counting_rule(spelling, text)
+
+
+def _by_name(text: str) -> str:
+    def key(name: str) -> str:
+        return re.sub(r"[\s_'-]", "", name.lower().replace("&", "and"))
+
+    wanted = key(_ALIASES.get(key(text), text))
+    return next((rule for name, rule in NAMED.items() if key(name) == wanted), text)
+
+
+def _map_rule(text: str) -> LifeRule:
+    digits = text[3:].removesuffix("==")
+    kind = {86: "", 22: "H", 6: "V"}.get(len(digits))
+    if kind is None or not re.fullmatch(r"[A-Za-z0-9+/]+", digits):
+        raise refusal(text, "MAP is followed by 86, 22 or 6 base64 characters")
+    bits = np.unpackbits(np.frombuffer(base64.b64decode(digits + "=="), np.uint8))
+    used = [bit for bit in range(9) if (NEIGHBOURS[kind] | CENTRE) >> bit & 1]
+    index = sum((_INDEX >> bit & 1) << place for place, bit in enumerate(used))
+    return LifeRule("MAP" + digits, bits[index].tobytes())
+
+
+def _wolfram_rule(text: str) -> LifeRule:
+    number = int(text[1:])
+    if number > 254 or number % 2:
+        raise refusal(text, "W is followed by an even number up to 254")
+    table = (number >> (_INDEX >> 6) & 1 | (_INDEX & CENTRE > 0)).astype(np.uint8)
+    return LifeRule(f"W{number}", table.tobytes())
+
+
+def _counting_rule(spelling: str, text: str) -> LifeRule | None:
+    body = spelling.lower()
+    kind = body[-1].upper() if body.endswith(("h", "v")) else ""
+    body = body.removesuffix(kind.lower()).replace("_", "/")
+    part = r"(?:[0-9][-acei-knqrtwyz0-9]*)?"
+    for form in (
+        rf"b(?P<b>{part})/?s?(?P<s>{part})",
+        rf"s(?P<s>{part})/?b?(?P<b>{part})",
+        rf"(?P<s>{part})/b?(?P<b>{part})",
+        rf"(?P<b>{part})/s(?P<s>{part})",
+    ):
+        if match := re.fullmatch(form, body):
+            break
+    else:
+        return None
+    born, kept = (_conditions(match[side], kind, text) for side in "bs")
+    around = (_INDEX & NEIGHBOURS[kind]).tolist()
+    table = bytes(around[i] in (kept if i & CENTRE else born) for i in range(512))
+    spell = _counts if kind else _spell
+    return LifeRule(f"B{spell(born)}/S{spell(kept)}{kind}", table)
+
+
+@cache
+def _classes(count: int) -> dict[str, frozenset[int]]:
+    """The neighbourhoods of each letter that may follow a count."""
+    classes = {}
+    for letter, shape in _SHAPES.get(min(count, 8 - count), {}).items():
+        shape = shape if count <= 4 else 255 - shape
+        members = {shape >> 4 << 5 | shape & 15}
+        for _ in range(4):
+            members |= {int(move[m]) for m in members for move in (_TURNED, _MIRRORED)}
+        classes[letter] = frozenset(members)
+    return classes
+
+
+def _conditions(part: str, kind: str, text: str) -> set[int]:
+    """The neighbourhoods that one half of a rule lists, such as 2-i34q."""
+    mask = NEIGHBOURS[kind]
+    chosen: set[int] = set()
+    for digit, minus, letters in re.findall(r"([0-9])(-?)([^0-9]*)", part):
+        count = int(digit)
+        if count > mask.bit_count():
+            raise refusal(text, f"a cell has only {mask.bit_count()} neighbours")
+        if letters and kind:
+            raise refusal(text, "letters need the eight-cell neighbourhood")
+        if wrong := set(letters) - set(_classes(count)):
+            raise refusal(text, f"'{min(wrong)}' cannot follow {count}")
+        every = {i for i in range(512) if i & mask == i and i.bit_count() == count}
+        named = {i for letter in letters for i in _classes(count)[letter]}
+        chosen |= named if letters and not minus else every - named
+    return chosen
+
+
+def _counts(chosen: set[int]) -> str:
+    return "".join(sorted({str(i.bit_count()) for i in chosen}))
+
+
+def _spell(chosen: set[int]) -> str:
+    """The shortest spelling, and of two equally short ones the one with no minus."""
+    text = ""
+    for digit in _counts(chosen):
+        classes = _classes(int(digit))
+        present = "".join(letter for letter in classes if classes[letter] <= chosen)
+        absent = "".join(letter for letter in classes if letter not in present)
+        text += digit + (min(present, "-" + absent, key=len) if absent else "")
+    return text

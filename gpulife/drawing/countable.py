@@ -1,0 +1,35 @@
+"""All that drawing knows of a world."""
+
+from typing import Protocol
+
+from gpulife.core.blocks import Blocks
+from gpulife.core.box import Box
+from gpulife.core.grid import Grid
+from gpulife.gl.target import Target
+
+
+class Countable(Protocol):
+    grid: Grid
+
+    @property
+    def generation(self) -> int: ...
+
+    @property
+    def version(self) -> int:
+        """Rises whenever a count may have changed."""
+
+    @property
+    def last_population(self) -> int:
+        """As last counted, so that asking costs little."""
+
+    @property
+    def knows_changing(self) -> bool:
+        """Whether activity can be counted now. The engine's `look_ahead` makes it so."""
+
+    def changed_since(self, version: int) -> Blocks | None:
+        """None if they are too many to list."""
+
+    def count_into(
+        self, target: Target, area: Box, origin: tuple[int, int], level: int, activity: bool
+    ) -> None:
+        """Fill an area of a count map (see counts.glsl), whose first texel is `origin`."""

@@ -1,0 +1,100 @@
+"""What the activity and age views add to a count map. Their memory follows the screen."""
+
+import moderngl
+
+from gpulife.core.box import Box
+from gpulife.drawing.count_map import Axis, CountMap
+from gpulife.gl.device import Device
+from gpulife.gl.target import Target
+
+AGE_STEP = 3
+"""The most that one frame adds to ages, so that trails last some frames at any speed."""
+
+
+def _edges(area: Box) -> tuple[int, int, int, int]:
+    return area.x, area.y, area.right, area.bottom
+
+
+class GrowingTargets:
+    """Two textures that grow to the largest size asked for."""
+
+    def __init__(self, device: Device, components: int, dtype: str) -> None:
+        self._device, self._format = device, (components, dtype)
+        self.targets: list[Target] = []
+
+    def at_least(self, index: int, size: tuple[int, int]) -> Target:
+        while len(self.targets) <= index:
+            self.targets.append(self._device.target(size, *self._format))
+        old = self.targets[index]
+        if old.size[0] < size[0] or old.size[1] < size[1]:
+            larger = max(old.size[0], size[0]), max(old.size[1], size[1])
+            self.targets[index] = self._device.target(larger, *self._format)
+            old.release()
+        return self.targets[index]
+
+    def release(self) -> None:
+        while self.targets:
+            self.targets.pop().release()
+
+
+class Glow:
+    def __init__(self, device: Device) -> None:
+        self._device, self.textures = device, GrowingTargets(device, 4, "f1")
+        self._area = Box(0, 0, 0, 0)
+        self._made_from: object = None
+
+    def of(self, counts: CountMap, area: Box) -> moderngl.Texture:
+        size = -(-counts.size[0] // 4), -(-counts.size[1] // 4)
+        sharp, soft = self.textures.at_least(0, size), self.textures.at_least(1, size)
+        if self._made_from != (counts, counts.version, soft) or not self._area.holds(area):
+            self._made_from, self._area = (counts, counts.version, soft), area
+            small = Box(area.x // 4, area.y // 4, -(-area.width // 4), -(-area.height // 4))
+            program = self._device.program("cover.vert", "glow.frag", BLUR=0)
+            program.set(
+                counts=counts.target.texture, known=_edges(area), full=16.0 * counts.side**2
+            )
+            program.cover(sharp.framebuffer, small)
+            program = self._device.program("cover.vert", "glow.frag", BLUR=1)
+            program.set(sharp=sharp.texture, known=_edges(small))
+            program.cover(soft.framebuffer, small)
+        return soft.texture
+
+
+class Ages:
+    def __init__(self, device: Device) -> None:
+        self._device, self.textures = device, GrowingTargets(device, 4, "u4")
+        self._made_from: object = None
+        self._last: tuple[int, list[Axis], Box, int] | None = None
+
+    def of(self, counts: CountMap, area: Box, generation: int) -> moderngl.Texture:
+        """The map with ages and trails."""
+        if not self.textures.targets:
+            self._made_from = self._last = None
+        last = self.textures.at_least(0, (1, 1))
+        source = (counts, counts.version, generation)
+        if self._made_from == source and self._last and self._last[2].holds(area):
+            return last.texture
+        self._made_from = source
+        fresh = self.textures.at_least(1, counts.size)
+        side, axes, known, then = self._last or (counts.side, counts.axes, Box(0, 0, 0, 0), 0)
+        if generation < then:
+            known = Box(0, 0, 0, 0)
+        moved = side != counts.side or axes != counts.axes
+        program = self._device.program("cover.vert", "age.frag", MOVED=moved)
+        program.set(
+            counts=counts.target.texture,
+            last=last.texture,
+            elapsed=min(max(generation - then, 0), AGE_STEP),
+            offset=tuple(
+                2 * (new.origin * counts.side / side - old.origin)
+                for new, old in zip(counts.axes, axes, strict=True)
+            ),
+            scale=counts.side / side,
+            period=(axes[0].period, axes[1].period),
+            known=_edges(known),
+            unknown_age=min(generation, 32),
+        )
+        program.cover(fresh.framebuffer, area)
+        self.textures.targets.reverse()
+        self._last = (counts.side, list(counts.axes), area, generation)
+        return fresh.texture

@@ -1,0 +1,132 @@
+"""Draws a world into any framebuffer: the window, pictures and video all come through here."""
+
+import math
+import time
+from dataclasses import dataclass, replace
+
+import moderngl
+
+from gpulife.core.camera import Camera, Size
+from gpulife.core.theme import VIEWS, Theme
+from gpulife.drawing import tables
+from gpulife.drawing.count_map import CountMap
+from gpulife.drawing.countable import Countable
+from gpulife.drawing.counts import Counts
+from gpulife.drawing.effects import Ages, Glow
+from gpulife.gl.device import Device
+from gpulife.gl.program import Program
+
+OUTLINES_FROM = 4.0
+"""The zoom from which single cells get outlines."""
+
+
+@dataclass(frozen=True)
+class Shot:
+    camera: Camera
+    size: Size
+    theme: Theme
+    view: str = "cells"
+
+
+class _Tables:
+    """The textures that hold what tables.py works out. All renderers on a device share them."""
+
+    def __init__(self, device: Device) -> None:
+        self.axes = device.texture((device.max_texture, 2), 4, "u4")
+        self.palette = device.texture((tables.PALETTE_SIZE, 1), 4, "f1")
+
+
+class Renderer:
+    def __init__(self, world: Countable, device: Device) -> None:
+        self._world, self._device = world, device
+        self._counts, self._glow, self._ages = Counts(world, device), Glow(device), Ages(device)
+        self._view, self._mean = VIEWS[0], 0.0
+        self._generation = world.generation
+
+    @property
+    def version(self) -> int:
+        """Rises whenever the same shot may look different."""
+        return self._world.version
+
+    def draw(
+        self,
+        framebuffer: moderngl.Framebuffer,
+        shot: Shot,
+        seconds: float = math.inf,
+        *,
+        inset: bool = False,
+        opacity: float = 1.0,
+    ) -> bool:
+        """Returns False if counting ran out of time, so that parts show an earlier generation.
+
+        An inset is a second, smaller picture, which leaves the main one's counts and ages alone.
+        """
+        view = "cells" if inset else shot.view
+        if not inset and view != self._view:
+            self._view = view
+            with self._device:
+                self._glow.textures.release()
+                self._ages.textures.release()
+        activity = self._view == "activity"
+        if (
+            activity
+            and not self._world.knows_changing
+            and self._generation != self._world.generation
+        ):
+            seconds = 0  # Blinkers would light up, so the last counts are kept.
+        else:
+            self._generation = self._world.generation
+        with self._device:
+            counts, area, current = self._counts.for_viewer(
+                "inset" if inset else "main",
+                shot.camera,
+                shot.size,
+                activity,
+                time.perf_counter() + seconds,
+            )
+            if current or not self._mean:
+                self._mean = self._world.last_population / self._world.grid.box.area
+            textures = {"counts": counts.target.texture}
+            if view == "age":
+                textures["counts"] = self._ages.of(counts, area, self._world.generation)
+            elif view == "activity":
+                textures["glow"] = self._glow.of(counts, area)
+            program = self._shader(replace(shot, view=view), counts, textures)
+            program.set(opacity=opacity)
+            framebuffer.viewport = (0, 0, *shot.size)
+            if opacity < 1:
+                self._device.gl.enable(moderngl.BLEND)
+            program.cover(framebuffer, (0, 0, *shot.size))
+            self._device.gl.disable(moderngl.BLEND)
+        return current
+
+    def close(self) -> None:
+        with self._device:
+            self._counts.release()
+            self._glow.textures.release()
+            self._ages.textures.release()
+
+    def _shader(
+        self, shot: Shot, counts: CountMap, textures: dict[str, moderngl.Texture]
+    ) -> Program:
+        device, grid, theme, zoom = self._device, self._world.grid, shot.theme, shot.camera.zoom
+        shared = device.shared(_Tables)
+        axes, palette = shared.axes, shared.palette
+        places = tables.axes(counts, shot.camera, shot.size, grid.wraps)
+        axes.write(places, (0, 0, max(shot.size), 2))
+        palette.write(tables.palette(theme, shot.view, zoom, self._mean))
+        program = device.program(
+            "cover.vert", "shade.frag", VIEW=VIEWS.index(shot.view), NEAR=zoom > OUTLINES_FROM
+        )
+        program.set(
+            **textures,
+            axes=axes,
+            palette=palette,
+            to_density=1 / (65535 * min(counts.side // 2, 512)) ** 2,
+            outline=tables.outline(zoom),
+            background=theme.background,
+            grid=theme.medium,
+            ember=theme.ember,
+            outside=(*theme.outside, 0.3 if grid.wraps else 0.0),
+        )
+        return program

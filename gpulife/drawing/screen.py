@@ -1,0 +1,89 @@
+"""The window's picture: the world, softened against flashes if asked, and a blueprint's ghost."""
+
+import math
+
+import moderngl
+import numpy as np
+
+from gpulife.core.box import Box
+from gpulife.core.camera import Camera
+from gpulife.core.picture import Pixels, densities
+from gpulife.core.tiles import Tiles
+from gpulife.drawing.pixels import read_pixels
+from gpulife.drawing.renderer import Renderer, Shot
+from gpulife.gl.device import Device
+from gpulife.gl.target import Target
+
+COUNT_SECONDS = 0.015
+"""What a frame may spend on bringing its counts up to date."""
+FADE_SECONDS = 0.3
+"""With flash safety, how slowly a pixel follows its cell."""
+GHOST_SIDE = 1024
+
+
+class Screen:
+    def __init__(self, device: Device, framebuffer: moderngl.Framebuffer) -> None:
+        self._device, self._framebuffer = device, framebuffer
+        self._faded: Target | None = None
+        self._shown: object = None
+        self._fading = 0.0
+        self._ghost: tuple[Tiles, moderngl.Texture, Box] | None = None
+
+    def draw(self, renderer: Renderer, shot: Shot, seconds: float, flash_safe: bool) -> bool:
+        """Returns False if drawing again would show more. `seconds` passed since the last time."""
+        if self._faded and (not flash_safe or self._faded.size != shot.size):
+            self._faded.release()
+            self._faded = None
+        if not flash_safe:
+            return renderer.draw(self._framebuffer, shot, COUNT_SECONDS)
+        opacity = -math.expm1(-min(seconds, 0.1) / FADE_SECONDS) if self._faded else 1.0
+        self._faded = self._faded or self._device.target(shot.size, 4, "f2")
+        current = renderer.draw(self._faded.framebuffer, shot, COUNT_SECONDS, opacity=opacity)
+        self._stamp(shot, self._faded.texture, (0, 0, *shot.size), ghost=False)
+        shown = (shot, renderer, renderer.version)
+        self._fading = (
+            6 * FADE_SECONDS if shown != self._shown else self._fading - min(seconds, 0.1)
+        )
+        self._shown = shown
+        return current and self._fading <= 0
+
+    def draw_ghost(self, shot: Shot, tiles: Tiles, x: int, y: int) -> None:
+        if not len(tiles):
+            return
+        if not self._ghost or self._ghost[0] is not tiles:
+            if self._ghost:
+                self._ghost[1].release()
+            box = tiles.box
+            side = 2 ** max(0, math.ceil(math.log2(max(box.width, box.height) / GHOST_SIDE)))
+            size = -(-box.width // side), -(-box.height // side)
+            box = Box(box.x, box.y, size[0] * side, size[1] * side)
+            mask = densities(tiles, Camera.fitting(box, size), size) > 0
+            texture = self._device.texture(size, 1, "f1", (mask * np.uint8(255)).tobytes())
+            self._ghost = (tiles, texture, box)
+        _, texture, box = self._ghost
+        left, top = shot.camera.to_screen((box.x + x, box.y + y), shot.size)
+        zoom = shot.camera.zoom
+        place = (left, shot.size[1] - top, box.width * zoom, -box.height * zoom)
+        self._device.gl.enable(moderngl.BLEND)
+        self._stamp(shot, texture, place, ghost=True)
+        self._device.gl.disable(moderngl.BLEND)
+
+    def pixels(self, size: tuple[int, int]) -> Pixels:
+        return read_pixels(self._framebuffer.read((0, 0, *size), components=4), size)
+
+    def _stamp(
+        self,
+        shot: Shot,
+        texture: moderngl.Texture,
+        place: tuple[float, float, float, float],
+        ghost: bool,
+    ) -> None:
+        left, bottom = round(place[0]), round(min(place[1], place[1] + place[3]))
+        area = Box(left, bottom, round(place[2]), round(abs(place[3]))).overlap(
+            Box(0, 0, *shot.size)
+        )
+        if area.area:
+            program = self._device.program("cover.vert", "stamp.frag")
+            program.set(image=texture, place=place, ghost=ghost, tint=shot.theme.accent)
+            self._framebuffer.viewport = (0, 0, *shot.size)
+            program.cover(self._framebuffer, area)

@@ -1,0 +1,85 @@
+"""The two tables that shade.frag reads. Its opening comment gives their layout."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gpulife.core.camera import Camera, Size, ease
+from gpulife.core.picture import Floats, Pixels, blend, tone
+from gpulife.core.theme import Colour, Theme
+from gpulife.drawing.count_map import CountMap
+
+PALETTE_SIZE = 4096
+HEAVY_LINES = 10
+
+
+def axes(counts: CountMap, camera: Camera, size: Size, wraps: bool) -> NDArray[np.uint32]:
+    table = np.zeros((2, max(size), 4), np.uint32)
+    table[0, : size[0]] = _axis(counts, 0, camera.x, camera.zoom, size[0], wraps)
+    table[1, : size[1]] = _axis(counts, 1, camera.y, camera.zoom, size[1], wraps)[::-1]
+    return table
+
+
+def _axis(
+    counts: CountMap, index: int, centre: float, zoom: float, pixels: int, wraps: bool
+) -> NDArray[np.int64]:
+    axis, side = counts.axes[index], counts.side // 2
+    points = centre + (np.arange(pixels + 1) - pixels / 2) / zoom
+    # A torus has no place of its own, so the copy of it round the camera is the bright one.
+    first = centre - axis.cells / 2 if wraps else 0
+    covered = np.diff(np.clip(points, first, first + axis.cells)) * zoom
+
+    # The pixels' edges in bins. The world's last texel counts in full, however few cells it has.
+    copy, cell = np.divmod(points if wraps else np.clip(points, 0, axis.cells), axis.cells)
+    edges = cell / side + 2 * (copy * axis.period - axis.origin)
+    # That can spread a pixel over three texels, and then the next pixel takes the third.
+    edges[1:] = np.minimum(edges[1:], edges[:-1] // 2 * 2 + 4)
+    texel = edges[:-1] // 2
+    start, stop, bins = edges[:-1] - 2 * texel, edges[1:] - 2 * texel, np.arange(4)
+    overlaps = np.minimum(stop[:, None], bins + 1) - np.maximum(start[:, None], bins)
+    shares = np.rint(np.clip(overlaps * zoom * side, 0, 1) * 65535).astype(np.int64)
+    a, b = (np.minimum((texel.astype(np.int64) + n) % axis.period, axis.length - 1) for n in (0, 1))
+
+    centres = points[:-1] + 0.5 / zoom
+    border = np.rint(centres)
+    line = np.clip(1 - abs(centres - border) * zoom, 0, 1) * 0.14 * ease((zoom - 4) / 8)
+    line *= np.select(
+        [border % axis.cells == 0, border % axis.cells % HEAVY_LINES == 0], [5, 2.2], 1
+    )
+    middle = np.minimum((start + 0.5 / (zoom * side)) * 16384, 65535)
+    extras = np.rint([covered * 255, line * 255, middle]).astype(np.int64).T @ [1, 1 << 8, 1 << 16]
+    return np.column_stack([a | b << 16, shares[:, ::2] | shares[:, 1::2] << 16, extras])
+
+
+def palette(theme: Theme, view: str, zoom: float, mean: float) -> Pixels:
+    places = np.linspace(0, 1, PALETTE_SIZE if view == "cells" else 128)
+    shade, ground, steps = tone(places**4, zoom, mean), theme.background, np.linspace(0, 1, 32)
+
+    def paint(*stops: Colour) -> Floats:
+        """From the colours that it should give over the background."""
+        opacity = np.minimum(4 * shade, 1)
+        return np.column_stack([blend(shade, *stops) - np.outer(1 - opacity, ground), opacity])
+
+    def solid(colours: Floats) -> Floats:
+        return np.column_stack([colours, np.ones(len(steps))])[:, None]
+
+    if view == "cells":
+        table = paint(*theme.ramp)
+    elif view == "activity":
+        ash = 0.5 * paint(ground, theme.sparse, theme.sparse, theme.medium, theme.medium)
+        changing = tone(steps**4, zoom, 0)
+        fire = solid(
+            blend(changing, theme.ember, theme.ember, theme.flame, theme.flame, theme.spark)
+        )
+        table = ash + (fire - ash) * np.minimum(3 * changing, 1)[:, None, None]
+    else:
+        old = blend(np.array([0.6]), theme.sparse, theme.medium)[0]
+        stops = theme.spark, theme.flame, theme.dense, theme.medium, old
+        tints = solid(blend(1.15 * steps**2 / (steps**2 + 1 / 7), *stops))
+        table = tints * (shade * (2 - shade))[:, None]
+    return np.asarray(np.clip(table, 0, 1) * 255 + 0.5, np.uint8)
+
+
+def outline(zoom: float) -> tuple[float, float, float, float]:
+    closeness = ease((zoom - 4) / 8)
+    radius, inset = 0.16 * zoom * closeness + 0.5, closeness * (0.4 + 0.025 * zoom)
+    return zoom, zoom / 2 - inset - radius, radius, ease((zoom - 4) / 2)

@@ -1,0 +1,94 @@
+"""Makes engines by name. With verification.py, it is all of this package that the rest imports."""
+
+from contextlib import ExitStack
+from typing import Protocol
+
+from gpulife.core.engine import Engine
+from gpulife.core.errors import Error, notify, printable
+from gpulife.core.jobs import Job, finish
+from gpulife.core.start import Start
+from gpulife.engines.gpu.counter import GpuCounter
+from gpulife.engines.gpu.engine import USUAL_POLICY, GpuEngine, Policy
+from gpulife.engines.gpu.kernel_choice import KernelChoice
+from gpulife.engines.gpu.kernels import Kernel
+from gpulife.engines.host_counter import HostCounter
+from gpulife.engines.numpy_engine import NumpyEngine
+from gpulife.gl.context import headless_device
+from gpulife.gl.device import Device
+from gpulife.gl.errors import NoGL
+
+ENGINES = ("auto", "fragment", "compute", "numpy")
+
+
+class MeteredEngine(Engine, Protocol):
+    """An engine that tells a benchmark what it really does."""
+
+    @property
+    def kernel(self) -> Kernel: ...
+
+    @property
+    def computed(self) -> int:
+        """Cell updates that were computed, as opposed to slept through."""
+
+
+def check_engine(name: str) -> None:
+    if name not in ENGINES:
+        raise Error(f"unknown engine '{printable(str(name))}': use {', '.join(ENGINES)}")
+
+
+def make_engine(start: Start, name: str = "auto", device: Device | None = None) -> Engine:
+    """An engine that holds the start. Without a device, the headless one is used."""
+    return finish(making_engine(start, name, device))
+
+
+def making_engine(start: Start, name: str = "auto", device: Device | None = None) -> Job[Engine]:
+    """`make_engine` as a job. If it fails or is dropped, all that it took is given back."""
+    check_engine(name)
+    engine: Engine
+    try:
+        engine = NumpyEngine(start.grid) if name == "numpy" else _on_gpu(start, name, device)
+    except NoGL as error:
+        if name != "auto":
+            raise
+        notify(f"{error}. Using the much slower numpy engine for now")
+        engine = NumpyEngine(start.grid)
+    with ExitStack() as stack:
+        stack.callback(engine.close)
+        yield None
+        yield from start.apply(engine)
+        stack.pop_all()
+    return engine
+
+
+def metered_engine(start: Start, name: str = "auto", sleep: bool = True) -> MeteredEngine:
+    """On the headless device, with its fastest kernel of that name. It never gives way to numpy."""
+    engine = _on_gpu(start, name, None, Policy(sleep))
+    finish(start.apply(engine))
+    finish(engine.prepare(2**40))
+    return engine
+
+
+def counter_for(engine: Engine, device: Device) -> GpuCounter | HostCounter:
+    """What a renderer on this device draws the engine's world from."""
+    if isinstance(engine, GpuEngine) and engine.device is device:
+        return engine.counter()
+    return HostCounter(engine)
+
+
+def _on_gpu(
+    start: Start, name: str, device: Device | None, policy: Policy = USUAL_POLICY
+) -> GpuEngine:
+    device = device or headless_device()
+    if name == "compute" and not device.has_compute:
+        raise Error(
+            f"the compute engine needs OpenGL 4.3, and {device.name} has {device.driver}: "
+            "use the fragment engine"
+        )
+    # The textures come first, so that a world that is too big is refused at once.
+    engine = GpuEngine(device, start.grid, KernelChoice(device, name), policy)
+    with ExitStack() as stack:
+        stack.callback(engine.close)
+        engine.generation = start.generation
+        engine.set_rule(start.rule)
+        stack.pop_all()
+    return engine

@@ -1,0 +1,82 @@
+"""One pass: filling the back texture from the front one, a slice at a time."""
+
+import numpy as np
+
+from gpulife.core.arrays import Ints
+from gpulife.core.jobs import Job
+from gpulife.core.noise import Flips
+from gpulife.engines.gpu.kernels import StepShader
+from gpulife.engines.gpu.layout import Layout
+from gpulife.engines.gpu.slicing import Slicer
+from gpulife.engines.gpu.store import MAX_LISTED, Store
+
+
+class Passes:
+    def __init__(self, store: Store, layout: Layout, slicer: Slicer) -> None:
+        self._store, self._layout, self._slicer = store, layout, slicer
+        self._edits: list[Ints] | None = None
+        """While a pass is under way, the blocks edited since it began."""
+
+    def note_edit(self, blocks: Ints) -> None:
+        if self._edits is not None:
+            self._edits.append(blocks)
+
+    def abandon(self) -> bool:
+        """Give up a pass that is half done. False if there is none."""
+        unfinished, self._edits = self._edits is not None, None
+        return unfinished
+
+    def run(self, shader: StepShader, awake: Ints | None, flips: Flips | None) -> Job[bool]:
+        """Blocks that are edited between its slices are done again before it ends.
+
+        Returns False if it was abandoned meanwhile, because another job needed the back texture.
+        """
+        edits = self._edits = list[Ints]()
+        for progress in self._slices(shader, awake, flips):
+            yield progress
+            if self._edits is not edits:
+                return False
+        if edits:
+            self._redo(shader, np.concatenate(edits), flips)
+        self._edits = None
+        return True
+
+    def _slices(self, shader: StepShader, awake: Ints | None, flips: Flips | None) -> Job[None]:
+        store, layout, slicer = self._store, self._layout, self._slicer
+        if store.has_seam and (awake is None or layout.near_edge(awake)):
+            store.join_seams()
+        done, total, across = 0, layout.count if awake is None else len(awake), layout.across
+        while done < total:
+            if awake is None:
+                size = min(max(slicer.size // across, 1) * across, total - done)
+                shader.run_rows(store, done // across, (done + size) // across)
+            else:
+                size = min(slicer.size, MAX_LISTED, total - done)
+                shader.run_blocks(store, awake if size == total else awake[done : done + size])
+            done += size
+            slicer.add(size)
+            if done < total and slicer.full(across):
+                yield from slicer.pause()
+        if flips is not None:
+            yield from self._mutate(flips)
+
+    def _mutate(self, flips: Flips) -> Job[None]:
+        done, slicer = 0, self._slicer
+        while done < len(flips.blocks):
+            part = flips[done : done + slicer.size]
+            self._store.mutate_back(self._layout.numbers(part.blocks), part)
+            done += len(part.blocks)
+            slicer.add(len(part.blocks))
+            if slicer.full(self._layout.across):
+                yield from slicer.pause()
+
+    def _redo(self, shader: StepShader, edited: Ints, flips: Flips | None) -> None:
+        store, blocks = self._store, self._layout.around(np.unique(edited))
+        if store.has_seam:
+            store.join_seams()
+        for start in range(0, len(blocks), MAX_LISTED):
+            shader.run_blocks(store, blocks[start : start + MAX_LISTED])
+        if flips is not None:
+            flipped = self._layout.numbers(flips.blocks)
+            redone = np.isin(flipped, blocks)
+            store.mutate_back(flipped[redone], flips[redone])

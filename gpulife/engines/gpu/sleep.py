@@ -1,0 +1,139 @@
+"""Which blocks a pass must compute.
+
+If a pass left a block and its neighbours unchanged, then another pass of the same kind will too,
+and the back texture already holds the result. So the block can sleep. Passes of six generations
+leave still lifes and oscillators of period 2 and 3 unchanged.
+
+Change travels one cell a generation. The blocks within 32 or 64 cells of any change are therefore
+enough for as many generations, after which front and back are compared again. "Unchanged" holds
+only for the kind of pass that showed it; "empty" holds for all, so a new kind wakes the rest.
+
+The invariant: outside `awake`, front and back are equal.
+"""
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+import numpy as np
+
+from gpulife.core.arrays import Ints
+from gpulife.core.grid import BLOCK
+from gpulife.core.rules import Rule
+from gpulife.engines.gpu.layout import ALL_QUARTERS, DENSE_SHARE, Layout
+from gpulife.engines.gpu.tally import Tally
+
+FIRST_DENSE_RUN, LONGEST_DENSE_RUN = 10, 80
+"""Passes between plans while everything is awake. It doubles as long as that lasts."""
+
+
+class PassKind(NamedTuple):
+    """Passes of one kind compute the same function."""
+
+    stride: int
+    rule: Rule
+    phase: int
+
+
+class State(Enum):
+    PROBING = auto()
+    """Nothing is known of this kind of pass, so all but empty space is awake for one of them."""
+    SPARSE = auto()
+    """Only the blocks near a change are awake, for as long as it takes to cross them."""
+    DENSE = auto()
+    """So much changes that all is awake, and plans grow rarer."""
+
+
+class Sleep:
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
+        self._state = State.PROBING
+        self._awake: Ints | None = np.empty(0, np.int64)
+        self._woken: list[Ints] = []
+        self._edited = np.zeros(layout.count, bool)
+        """Where comparing front and back says nothing about the last pass."""
+        self._any_edited = False
+        self._last_kind: PassKind | None = None
+        self._planned_kind: PassKind | None = None
+        self._passes_left = self._dense_run = self._cheap = 0
+
+    @property
+    def awake(self) -> Ints | None:
+        """In reading order. None stands for all blocks."""
+        self._add_woken()
+        return self._awake
+
+    def stays_dense(self, kind: PassKind) -> bool:
+        """Whether all is awake under this kind of pass, and no plan follows the next one."""
+        return self._dense_under(kind) and self._passes_left > 1
+
+    def wake(self, blocks: Ints) -> None:
+        """These blocks were changed by something other than a pass."""
+        self._edited[blocks] = self._any_edited = True
+        if self._awake is not None:
+            self._woken.append(blocks)
+            if len(self._woken) > 256:
+                self._add_woken()
+
+    def cancel_pass(self) -> None:
+        """A pass wrote to the back texture, but was not swapped in."""
+        awake = self.awake
+        self._edited[slice(None) if awake is None else awake] = self._any_edited = True
+
+    def end_pass(self, kind: PassKind) -> None:
+        """A pass over the awake blocks was swapped in."""
+        self._last_kind = kind
+        self._passes_left -= 1
+        if self._any_edited:
+            self._edited[:] = self._any_edited = False
+
+    def needs_plan(self, kind: PassKind) -> bool:
+        return self._passes_left <= 0 or (self._awake is not None and kind != self._last_kind)
+
+    def probe_if_new(self, kind: PassKind) -> None:
+        """What keeps everything awake under one kind of pass may sleep under another."""
+        if self._state is State.DENSE and self._planned_kind != kind:
+            self._state, self._passes_left = State.PROBING, 1
+
+    def plan(self, kind: PassKind, tally: Tally, cheap: int) -> None:
+        """Choose the awake blocks afresh, from a tally that is up to date.
+
+        Computing `cheap` blocks costs about as little as planning to skip them.
+        """
+        awake, was_dense = self.awake, self._dense_under(kind)
+        self._planned_kind, self._cheap = kind, cheap
+        if kind != self._last_kind:
+            self._state, self._passes_left = State.PROBING, 1
+            self._set_awake(self._layout.around(np.flatnonzero(tally.quarters | tally.live)))
+            return
+        if awake is None:
+            changing = np.flatnonzero((tally.quarters > 0) | self._edited)
+        else:
+            changing = awake[(tally.quarters[awake] > 0) | self._edited[awake]]
+        reach, quarters = BLOCK, np.array(ALL_QUARTERS)
+        if 2 * len(changing) > cheap:
+            # Half the reach wakes about half as many blocks, and needs planning twice as often.
+            reach = BLOCK // 2
+            quarters = np.where(self._edited[changing], ALL_QUARTERS, tally.quarters[changing])
+        self._state, self._passes_left = State.SPARSE, reach // kind.stride
+        self._set_awake(self._layout.around(changing, quarters))
+        if self._dense_under(kind):
+            longer = min(2 * self._dense_run, LONGEST_DENSE_RUN) if was_dense else 0
+            self._passes_left = self._dense_run = max(longer, FIRST_DENSE_RUN)
+
+    def _dense_under(self, kind: PassKind) -> bool:
+        return self._state is State.DENSE and self._planned_kind == kind
+
+    def _add_woken(self) -> None:
+        if self._woken and self._awake is not None:
+            layout = self._layout
+            self._set_awake(layout.merged([self._awake, layout.around(layout.merged(self._woken))]))
+        self._woken.clear()
+
+    def _set_awake(self, blocks: Ints) -> None:
+        count = self._layout.count
+        if len(blocks) > DENSE_SHARE * count or (len(blocks) and count < self._cheap):
+            self._awake = None
+            if self._state is State.SPARSE:
+                self._state = State.DENSE
+        else:
+            self._awake = blocks

@@ -1,0 +1,218 @@
+"""A world's two textures, and every way in and out of them. cells.glsl has the layout."""
+
+from collections.abc import Iterator
+
+import moderngl
+import numpy as np
+from numpy.typing import NDArray
+
+from gpulife.core.arrays import Bits, Ints
+from gpulife.core.engine import CellsLost
+from gpulife.core.errors import Error
+from gpulife.core.grid import BLOCK, Grid
+from gpulife.core.noise import Flips, Noise
+from gpulife.core.shapes import Shape
+from gpulife.gl.device import Device
+from gpulife.gl.program import Program
+from gpulife.gl.target import Target
+
+TEXEL = (16, 8)
+"""Cells across and down a texel."""
+BLOCK_TEXELS = (BLOCK // TEXEL[0], BLOCK // TEXEL[1])
+LIST_WIDTH = 128
+MAX_LISTED = LIST_WIDTH * 1024
+TRAY_BLOCKS = 8192
+
+
+class _Transfer:
+    """The small textures through which blocks pass. All worlds on a device share them."""
+
+    def __init__(self, device: Device) -> None:
+        rows = MAX_LISTED // LIST_WIDTH
+        self.list = device.texture((LIST_WIDTH, rows), 1, "u4")
+        self.listed: tuple[Ints, int] | None = None
+        self.summaries = device.target((LIST_WIDTH, rows), 2)
+        self.tray = device.target((512, TRAY_BLOCKS // 16))
+
+
+def _in_rows(values: NDArray[np.generic], width: int) -> NDArray[np.generic]:
+    """Padded with zeros to fill whole rows of a texture."""
+    rows = np.zeros((-(-len(values) // width), width, *values.shape[1:]), values.dtype)
+    rows.reshape(-1, *values.shape[1:])[: len(values)] = values
+    return rows
+
+
+def _batches(count: int, size: int) -> Iterator[slice]:
+    return (slice(start, start + size) for start in range(0, count, size))
+
+
+class Store:
+    """Call its methods inside `with device:`. Blocks go by their numbers in the `Layout`."""
+
+    def __init__(self, device: Device, grid: Grid) -> None:
+        self.device, self.grid = device, grid
+        whole_blocks = grid.width % BLOCK == 0 and grid.height % BLOCK == 0
+        self.has_seam = grid.edges != "dead" and not (grid.wraps and whole_blocks)
+        self.has_gap = self.has_seam or not whole_blocks
+        spare = 16 if self.has_seam else 0
+        across, down = (-(-(side + spare) // BLOCK) for side in (grid.width, grid.height))
+        self.texels = (across * BLOCK_TEXELS[0], down * BLOCK_TEXELS[1])
+        self.sizes = {"world": (grid.width, grid.height), "texels": self.texels}
+        self._targets: list[Target] = []
+        self._resets = device.resets()
+        self._allocate()
+        self.front, self.back = self._targets[:2]
+
+    def _allocate(self) -> None:
+        device, size = self.device, f"a {self.grid.width}x{self.grid.height} world"
+        if max(self.texels) > device.max_texture:
+            limit = "x".join(str(device.max_texture * cells) for cells in TEXEL)
+            raise Error(f"{size} is too big for {device.name}, whose limit is {limit}: use less")
+        try:
+            self._transfer = device.shared(_Transfer)
+            for _ in ("front", "back"):
+                self._targets.append(device.target(self._padded()))
+                self._targets[-1].framebuffer.viewport = (0, 0, *self.texels)
+            if self.has_seam:
+                self._targets.append(device.target((max(self.texels), 6)))
+        except MemoryError:
+            self.close()
+            needed = self.texels[0] * self.texels[1] * 32 / 2**30
+            raise Error(
+                f"{size} needs {needed:.1f} GiB, and {device.name} has no room for it: "
+                "use a smaller size"
+            ) from None
+
+    def _padded(self) -> tuple[int, int]:
+        """Never a power of two on llvmpipe, which would compile each shader anew for that."""
+        width, height = (side + 1 if side.bit_count() == 1 else side for side in self.texels)
+        roomy = max(width, height) <= self.device.max_texture and width * height < 2**26
+        return (width, height) if self.device.software and roomy else self.texels
+
+    def close(self) -> None:
+        while self._targets:
+            self._targets.pop().release()
+        if self.grid.box.area > 2**26:
+            self.device.free_released()
+
+    def swap(self) -> None:
+        self.front, self.back = self.back, self.front
+
+    @property
+    def list_texture(self) -> moderngl.Texture:
+        return self._transfer.list
+
+    def listing(self, blocks: Ints) -> moderngl.Texture:
+        """The list texture, holding these blocks. The same array is not sent twice running."""
+        transfer, across = self._transfer, self.grid.block_shape[1]
+        if not transfer.listed or transfer.listed[0] is not blocks or transfer.listed[1] != across:
+            entries = blocks + blocks // across * (65536 - across)
+            rows = _in_rows(entries.astype(np.uint32), LIST_WIDTH)
+            transfer.list.write(rows, (0, 0, LIST_WIDTH, len(rows)))
+            transfer.listed = (blocks, across)
+        return transfer.list
+
+    def draw_blocks(self, program: Program, target: Target, count: int) -> None:
+        """Run a program with blocks.vert on the first blocks of the list."""
+        program.set(listed=True, texels=self.texels)
+        target.framebuffer.use()
+        program.array.render(moderngl.POINTS, count, instances=2)
+
+    def read(self, blocks: Ints, source: Target | None = None) -> Bits:
+        bits = np.empty((len(blocks), BLOCK), np.uint64)
+        for batch in _batches(len(blocks), TRAY_BLOCKS):
+            part = blocks[batch]
+            self._gather(source or self.front, part)
+            data = self._transfer.tray.read(512, -(-len(part) // 16))
+            bits[batch] = np.frombuffer(data, np.uint64).reshape(-1, BLOCK)[: len(part)]
+        self._check_intact()
+        return bits
+
+    def write(self, blocks: Ints, bits: Bits) -> None:
+        for batch in _batches(len(blocks), TRAY_BLOCKS):
+            rows = _in_rows(bits[batch], 16)
+            self._transfer.tray.texture.write(rows, (0, 0, 512, len(rows)))
+            self._scatter(self.front, blocks[batch])
+
+    def fill(self, blocks: Ints, shape: Shape, noise: Noise) -> None:
+        spans = self._numbers(np.stack([shape.starts, shape.stops], axis=1))
+        for batch in _batches(len(blocks), TRAY_BLOCKS):
+            part, rows = blocks[batch], (shape.top, len(shape.starts))
+            self._gather(self.front, part, "FILL", noise, numbers=spans, shape_rows=rows)
+            self._scatter(self.front, part)
+        spans.release()
+
+    def mutate_back(self, blocks: Ints, flips: Flips) -> None:
+        for batch in _batches(len(blocks), TRAY_BLOCKS):
+            part, first = blocks[batch], self._numbers(flips.first[batch, None])
+            self._gather(self.back, part, "MUTATE", flips.noise, numbers=first)
+            self._scatter(self.back, part)
+            first.release()
+
+    def summarise(self, blocks: Ints) -> NDArray[np.uint32]:
+        """The two words that survey.frag gives for each of at most MAX_LISTED blocks."""
+        program = self.device.program("cover.vert", "survey.frag", HAS_GAP=self.has_gap)
+        textures = {"front": self.front.texture, "back": self.back.texture}
+        program.set(**textures, list=self.listing(blocks), **self.sizes)
+        size = min(len(blocks), LIST_WIDTH), -(-len(blocks) // LIST_WIDTH)
+        program.cover(self._transfer.summaries.framebuffer, (0, 0, *size))
+        data = self._transfer.summaries.read(*size)
+        self._check_intact()
+        return np.frombuffer(data, np.uint32).reshape(-1, 2)[: len(blocks)]
+
+    def join_seams(self) -> None:
+        """Fill the front texture's gap with what lies beyond the edges."""
+        grid, rim = self.grid, self._targets[2]
+        klein, cross = grid.edges == "klein", grid.edges == "cross"
+        seam = self.device.program("cover.vert", "seam.frag", HAS_GAP=True)
+        seam.set(
+            front=self.front.texture,
+            shift=(grid.shift_x, grid.shift_y),
+            twisted=(cross or (klein and not grid.twist_sides), cross or grid.twist_sides),
+            sphere=grid.edges == "sphere",
+            **self.sizes,
+        )
+        seam.cover(rim.framebuffer)
+        copy = self.device.program("rim.vert", "rim.frag", HAS_GAP=True)
+        copy.set(rim=rim.texture, **self.sizes)
+        self.front.framebuffer.use()
+        copy.array.render(moderngl.TRIANGLE_STRIP, 4, instances=6)
+
+    def _check_intact(self) -> None:
+        """Call after reading, so that erased cells are never taken for the world's."""
+        if self.device.resets() != self._resets:
+            raise CellsLost(
+                f"{self.device.name} has erased its memory, as a suspend or a driver reset can, "
+                "and the world with it. Open the last save"
+            )
+
+    def _numbers(self, values: Ints) -> moderngl.Texture:
+        rows = _in_rows(values.astype(np.int32), LIST_WIDTH)
+        return self.device.texture((LIST_WIDTH, len(rows)), values.shape[1], "i4", rows)
+
+    def _gather(
+        self,
+        source: Target,
+        blocks: Ints,
+        edit: str = "",
+        noise: Noise | None = None,
+        **uniforms: object,
+    ) -> None:
+        program = self.device.program(
+            "cover.vert",
+            "gather.frag",
+            HAS_GAP=self.has_gap,
+            FILL=edit == "FILL",
+            MUTATE=edit == "MUTATE",
+        )
+        program.set(front=source.texture, list=self.listing(blocks), **uniforms, **self.sizes)
+        if noise is not None:
+            solid, threshold = divmod(noise.threshold, 2**32)
+            program.set(key=divmod(noise.key, 2**32)[::-1], threshold=threshold, solid=bool(solid))
+        width = 32 * min(len(blocks), 16)
+        program.cover(self._transfer.tray.framebuffer, (0, 0, width, -(-len(blocks) // 16)))
+
+    def _scatter(self, target: Target, blocks: Ints) -> None:
+        program = self.device.program("blocks.vert", "scatter.frag")
+        program.set(tray=self._transfer.tray.texture, list=self.listing(blocks))
+        self.draw_blocks(program, target, len(blocks))

@@ -1,0 +1,49 @@
+"""The host's counts of each block, redone only where they are out of date."""
+
+import numpy as np
+
+from gpulife.core.arrays import Ints
+from gpulife.core.jobs import Job
+from gpulife.engines.gpu.changes import Changes
+from gpulife.engines.gpu.slicing import Slicer
+from gpulife.engines.gpu.store import MAX_LISTED, Store
+
+
+class Tally:
+    def __init__(self, store: Store, changes: Changes, count: int) -> None:
+        self._store, self._changes = store, changes
+        self.live = np.zeros(count, np.uint16)
+        self.checksums = np.zeros(count, np.uint32)
+        self.differing = np.zeros(count, np.uint16)
+        """Cells that differ between front and back."""
+        self.quarters = np.zeros(count, np.uint8)
+        """A bit for each quarter of the block that has any of those."""
+        self.population = 0
+        """As of the last whole count."""
+        self._sum = 0
+
+    @property
+    def current(self) -> bool:
+        return not self._changes.uncounted().any()
+
+    def update(self, slicer: Slicer) -> Job[None]:
+        blocks, done = np.flatnonzero(self._changes.uncounted()), 0
+        while len(blocks):
+            size = min(4 * slicer.size, MAX_LISTED)
+            self._count(blocks[:size])
+            blocks, done = blocks[size:], done + size
+            if len(blocks):
+                version = self._changes.version
+                yield done / (done + len(blocks))
+                slicer.begin()
+                if version != self._changes.version:
+                    blocks = np.flatnonzero(self._changes.uncounted())
+        self.population = self._sum
+
+    def _count(self, blocks: Ints) -> None:
+        packed, checksums = self._store.summarise(blocks).T
+        live = packed & 0x1FFF
+        self._sum += int(live.sum()) - int(self.live[blocks].sum())
+        self.live[blocks], self.checksums[blocks] = live, checksums
+        self.differing[blocks], self.quarters[blocks] = packed >> 13 & 0x1FFF, packed >> 26
+        self._changes.counted(blocks)

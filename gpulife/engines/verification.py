@@ -1,0 +1,142 @@
+"""Runs the same scripts on the shaders and on the reference, and finds where they part."""
+
+import base64
+import itertools
+import random
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass
+
+import numpy as np
+
+from gpulife.core import regions
+from gpulife.core.arrays import Cells
+from gpulife.core.box import Box
+from gpulife.core.engine import Engine
+from gpulife.core.grid import Grid, parse_rule_and_grid
+from gpulife.core.jobs import finish
+from gpulife.core.noise import Noise
+from gpulife.core.shapes import Shape
+from gpulife.engines.gpu.engine import GpuEngine, Policy
+from gpulife.engines.gpu.kernel_choice import KernelChoice
+from gpulife.engines.gpu.kernels import Kernel
+from gpulife.engines.gpu.tuning import possible_kernels
+from gpulife.engines.numpy_engine import NumpyEngine
+from gpulife.gl.device import Device
+
+STEPS = (1, 1, 2, 3, 5, 6, 7, 8, 12, 47)
+SIDES = (1, 2, 15, 16, 17, 31, 33)
+OTHER_SIZES = ("64,64", "128,64", "63,65", "48,56", "3,200", "257,9", "130,71")
+GRIDS = (
+    *("T37+5,20", "T40,33-7", "T2+1,3", "K33*,18", "K20,35*", "K34*+1,17", "K17,34*+1"),
+    *("K1*,1", "C35,19", "C2,1", "S33", "S64", "S2"),
+)
+SPARSE_GRIDS = ("T512,384", "T513,385", "P520,390", "T450+70,400", "K450*,400", "C449,401", "S450")
+RULES = (
+    *("B36/S23", "B3678/S34678", "B23/S23", "B2/S", "B1357/S02468", "B03/S23"),
+    *("B0123478/S01234678", "B2/S34H", "B13/S012V", "B3/S2-i34q"),
+    "MAP" + base64.b64encode(b"\0" + random.Random(1).randbytes(63)).decode()[:86],
+)
+DEAD_EDGE_RULES = ("B2/S", "B03/S23")
+"""Dead edges need shaders of their own, and compiling those is most of the time taken."""
+
+
+@dataclass(frozen=True)
+class Case:
+    kernel: Kernel
+    world: str
+    """A rule with its grid."""
+    mutation: float = 0.0
+    sparse: bool = False
+    """Only a patch across the corner is filled, so that most blocks sleep."""
+
+    def __str__(self) -> str:
+        mutation = f", mutation {self.mutation:g}" if self.mutation else ""
+        return f"{self.world}{mutation}{', mostly empty' if self.sparse else ''} ({self.kernel})"
+
+
+@dataclass(frozen=True)
+class Mismatch:
+    generation: int
+    """The first that comes out wrong. At 0, the fault is in filling or reading."""
+    expected: Cells
+    found: Cells
+    counted: int
+    """The population that the device gave."""
+
+    def picture(self) -> list[str]:
+        """Round the first wrong cell: # alive, . dead, + wrongly alive, - wrongly dead."""
+        y, x = self.first_wrong[::-1]
+        window = slice(max(y - 4, 0), y + 8), slice(max(x - 12, 0), x + 28)
+        codes = self.expected[window] * 2 + self.found[window]
+        return ["".join(".+-#"[code] for code in row) for row in codes]
+
+    @property
+    def wrong(self) -> int:
+        return int(np.count_nonzero(self.expected != self.found))
+
+    @property
+    def first_wrong(self) -> tuple[int, int]:
+        y, x = divmod(int(np.argmax(self.expected != self.found)), self.expected.shape[1])
+        return x, y
+
+
+def cases(device: Device) -> Iterator[Case]:
+    """Life meets every size on every kernel; the rest meet one kernel of each kind."""
+    kernels = possible_kernels(device)
+    sizes = (*(f"{w},{h}" for w, h in itertools.product(SIDES, SIDES)), *OTHER_SIZES)
+    for index, kernel in enumerate(kernels):
+        leads = kernel.name not in (earlier.name for earlier in kernels[:index])
+        for size, edges in itertools.product(sizes if leads else sizes[::-4], "TP"):
+            yield Case(kernel, f"B3/S23:{edges}{size}")
+        for grid in SPARSE_GRIDS if leads else SPARSE_GRIDS[1:3]:
+            yield Case(kernel, f"B3/S23:{grid}", sparse=True)
+        if leads:
+            for grid in GRIDS:
+                yield Case(kernel, f"B3/S23:{grid}")
+            for grid, chance in (("T130,71", 0.01), ("P33,17", 0.5), ("T513,385", 2e-6)):
+                yield Case(kernel, f"B3/S23:{grid}", chance, sparse=chance < 0.01)
+            for rule, grid in itertools.product(RULES, ("T33,17", "T64,64", *GRIDS[5::3])):
+                yield Case(kernel, f"{rule}:{grid}")
+            for rule in DEAD_EDGE_RULES:
+                yield Case(kernel, f"{rule}:P31,33")
+
+
+def check(device: Device, case: Case) -> Mismatch | None:
+    if (failed := _play(device, case, STEPS)) is None:
+        return None
+    # Find the shortest last step that goes wrong, since a pass takes several generations.
+    done, mismatch = failed
+    for last in range(1, STEPS[done - 1] if done else 0):
+        if shorter := _play(device, case, (*STEPS[: done - 1], last)):
+            return shorter[1]
+    return mismatch
+
+
+def _play(device: Device, case: Case, steps: tuple[int, ...]) -> tuple[int, Mismatch] | None:
+    """How many of the steps were taken when the engines first differed, and how they did."""
+    rule, grid = parse_rule_and_grid(case.world)
+    assert grid
+    reference = NumpyEngine(grid)
+    # Wrong cells are to be shown, not refused; and however small the world, it must sleep.
+    choice = KernelChoice(device, case.kernel, checked=False)
+    with closing(GpuEngine(device, grid, choice, Policy(cheap_blocks=0))) as engine:
+        both: tuple[Engine, Engine] = (reference, engine)
+        for each in both:
+            each.set_rule(rule)
+            each.mutation, each.seed = case.mutation, 7
+            _fill(each, grid, case.sparse)
+        for done, generations in enumerate((0, *steps)):
+            for each in both:
+                finish(each.advance(generations))
+            expected, found = (regions.read_array(each, grid.box) for each in both)
+            counted = engine.population
+            if not np.array_equal(expected, found) or counted != expected.sum():
+                return done, Mismatch(engine.generation, expected, found, counted)
+    return None
+
+
+def _fill(engine: Engine, grid: Grid, sparse: bool) -> None:
+    corners = (Box(0, 0, 40, 30), Box(grid.width - 30, grid.height - 40, 30, 40))
+    for box in corners if sparse else (grid.box,):
+        engine.fill(Shape.rectangle(box), Noise.soup(0.45, grid.width * 1000 + grid.height))

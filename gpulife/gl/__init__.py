@@ -1,0 +1,1 @@
+"""GL plumbing: contexts, programs and textures. It knows nothing of cells."""

@@ -1,0 +1,174 @@
+"""A GL context, with the programs and textures made on it."""
+
+import threading
+from collections.abc import Callable, Mapping
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import moderngl
+
+from gpulife.core.jobs import Job, Running
+from gpulife.core.resources import resource_dir
+from gpulife.gl.errors import ShaderFault
+from gpulife.gl.program import Program
+from gpulife.gl.sources import shader_source
+from gpulife.gl.target import Target
+
+MAX_PROGRAMS = 256
+SOFTWARE = ("llvmpipe", "softpipe", "software")
+_CANARY = b"gpulife's canary"
+
+Shared = TypeVar("Shared")
+Result = TypeVar("Result")
+
+
+class Device:
+    """Use `with device:` round GL calls.
+
+    A headless context is current only inside, so any thread may use it, and it never disturbs a
+    window. A window's context is always current. GL objects that are dropped without `release` are
+    released at the next `with`.
+    """
+
+    def __init__(
+        self, context: moderngl.Context, *, headless: bool, shaders: Path | None = None
+    ) -> None:
+        self.gl = context
+        self.shaders = shaders or resource_dir("shaders")
+        self.name = str(context.info["GL_RENDERER"])
+        self.driver = str(context.info["GL_VERSION"])
+        self.software = any(word in self.name.lower() for word in SOFTWARE)
+        self.max_texture = int(context.info["GL_MAX_TEXTURE_SIZE"])
+        self.has_compute = context.version_code >= 430
+        self._headless = headless
+        self._lock = threading.RLock()
+        self._depth = self._resets = 0
+        self._shared: dict[object, object] = {}
+        self._programs = lru_cache(MAX_PROGRAMS)(self._compile)
+        context.gc_mode = "context_gc"
+        context.enable(moderngl.PROGRAM_POINT_SIZE)
+        self._canary = Target(self.texture((1, 1), 4, "u4", _CANARY), None)
+
+    def __enter__(self) -> None:
+        self._lock.acquire()
+        self._depth += 1
+        if self._depth == 1:
+            if self._headless:
+                self.gl.__enter__()  # type: ignore[no-untyped-call]
+            self._release_dropped()
+
+    def __exit__(self, *error: object) -> None:
+        self._depth -= 1
+        if self._depth == 0 and self._headless:
+            self.gl.__exit__(None, None, None)  # type: ignore[no-untyped-call]
+        self._lock.release()
+
+    def shared(self, kind: Callable[["Device"], Shared]) -> Shared:
+        """The one object of this class that all worlds on the device use, made on first use."""
+        if kind not in self._shared:
+            self._shared[kind] = kind(self)
+        return cast(Shared, self._shared[kind])
+
+    def resets(self) -> int:
+        """How often the device has been seen to erase its textures, as a suspend or a reset can."""
+        if self._canary.read(1, 1) != _CANARY:
+            self._resets += 1
+            self._shared.clear()
+            self._canary.texture.write(_CANARY)
+        return self._resets
+
+    def run(self, job: Job[Result]) -> Job[Result]:
+        """The job, with the context current during each slice, and each slice finished."""
+        running = Running(job)
+        while True:
+            with self:
+                more = running.proceed()
+                self.gl.finish()
+            if not more:
+                return running.result
+            yield running.progress
+
+    def program(
+        self, *files: str, generated: Mapping[str, str] | None = None, **defines: int
+    ) -> Program:
+        """A vertex and a fragment shader, or one compute shader. See `shader_source`."""
+        return self._programs(files, tuple((generated or {}).items()), tuple(defines.items()))
+
+    def texture(
+        self, size: tuple[int, int], components: int, dtype: str, data: Any = None
+    ) -> moderngl.Texture:
+        """Raises MemoryError if the device has no room for it."""
+        _ = self.gl.error  # Reading it clears it.
+        texture = self.gl.texture(size, components, data, dtype=dtype)
+        if self.gl.error != "GL_NO_ERROR":
+            texture.release()
+            raise MemoryError
+        texture.filter = moderngl.NEAREST, moderngl.NEAREST
+        return texture
+
+    def target(self, size: tuple[int, int], components: int = 4, dtype: str = "u4") -> Target:
+        """A texture full of zeros. Raises MemoryError if the device has no room for it."""
+        texture = self.texture(size, components, dtype)
+        try:
+            target = Target(texture, self._canary.framebuffer)
+        except moderngl.Error:
+            texture.release()
+            raise MemoryError from None
+        if dtype.startswith("f"):
+            target.framebuffer.clear()
+        else:
+            self.program("cover.vert", "zero.frag").cover(target.framebuffer)
+        if self.gl.error == "GL_OUT_OF_MEMORY":
+            target.release()
+            raise MemoryError
+        return target
+
+    def free_released(self) -> None:
+        """Have llvmpipe free the memory of released textures.
+
+        It keeps that for as long as any of its recent batches of draws names them, or its last
+        compute dispatch does. So those are pushed out with harmless ones.
+        """
+        if not self.software:
+            return
+        source, first, second = (self.target((192, 192)) for _ in range(3))
+        program = self.program("cover.vert", "idle.frag")
+        program.set(first=source.texture)
+        for sink in (first, second) * 3:
+            program.cover(sink.framebuffer)
+        if self.has_compute:
+            first.texture.bind_to_image(0, read=False, write=True)
+            program = self.program("idle.comp")
+            program.set(first=source.texture, second=source.texture)
+            program.gl.run()
+        self.gl.finish()
+
+    def _release_dropped(self) -> None:
+        """Not moderngl's own `gc`, which fails on what was released and then dropped."""
+        dropped = self.gl.objects
+        while dropped:
+            if release := getattr(dropped.popleft(), "release", None):
+                self._canary.framebuffer.use()  # See Target.release.
+                release()
+
+    def _compile(
+        self,
+        files: tuple[str, ...],
+        generated: tuple[tuple[str, str], ...],
+        defines: tuple[tuple[str, int], ...],
+    ) -> Program:
+        sources = [
+            shader_source(self.shaders, name, dict(defines), dict(generated)) for name in files
+        ]
+        if self.gl.version_code >= 400:  # For bitCount, which shaders otherwise do by hand.
+            sources = [text.replace("#version 330", "#version 400", 1) for text in sources]
+        try:
+            if len(files) == 1:
+                return Program(self.gl.compute_shader(sources[0]))
+            return Program(self.gl.program(vertex_shader=sources[0], fragment_shader=sources[1]))
+        except moderngl.Error as error:
+            log = [line for line in str(error).splitlines() if "error" in line.lower()]
+            raise ShaderFault(
+                f"{files[-1]} does not compile on {self.name}: {'; '.join(log[:3]) or error}"
+            ) from None

@@ -1,1 +1,0 @@
-"""Everything that knows how cells are stored on the device."""

@@ -1,0 +1,70 @@
+"""Pictures of a world as arrays, with no window, and in numpy if there is no GL."""
+
+from gpulife.core import regions
+from gpulife.core.camera import Camera
+from gpulife.core.engine import Engine
+from gpulife.core.errors import Error
+from gpulife.core.jobs import finish
+from gpulife.core.picture import Pixels, draw_tiles
+from gpulife.drawing.pixels import read_pixels
+from gpulife.drawing.renderer import Renderer, Shot
+from gpulife.engines.choice import counter_for
+from gpulife.gl.context import headless_device
+from gpulife.gl.device import Device
+from gpulife.gl.errors import NoGL
+from gpulife.gl.target import Target
+
+
+class Photographer:
+    """Keeps its counts between pictures, so the age view builds up over a series of them."""
+
+    def __init__(self, engine: Engine, device: Device | None = None) -> None:
+        self._engine = engine
+        self._target: Target | None = None
+        self._renderer: Renderer | None = None
+        try:
+            self._device = device or headless_device()
+            self._renderer = Renderer(counter_for(engine, self._device), self._device)
+        except NoGL as error:
+            self._no_gl = str(error)
+
+    def take(self, shot: Shot) -> Pixels:
+        mean = self._engine.population / self._engine.grid.box.area
+        if self._renderer is None:
+            return self._draw_in_numpy(shot, mean)
+        if shot.view == "activity":
+            finish(self._engine.look_ahead())
+        try:
+            with self._device:
+                if self._target is None or self._target.size != shot.size:
+                    self._release_target()
+                    self._target = self._device.target(shot.size, 4, "f1")
+                self._renderer.draw(self._target.framebuffer, shot)
+                return read_pixels(self._target.read(*shot.size), shot.size)
+        except MemoryError:
+            raise Error(
+                f"{self._device.name} has no room for a {shot.size[0]}x{shot.size[1]} picture: "
+                "use a lower resolution"
+            ) from None
+
+    def close(self) -> None:
+        if self._renderer:
+            self._renderer.close()
+            with self._device:
+                self._release_target()
+
+    def _release_target(self) -> None:
+        if self._target:
+            self._target.release()
+            self._target = None
+
+    def _draw_in_numpy(self, shot: Shot, mean: float) -> Pixels:
+        if shot.view != "cells":
+            raise Error(f"only the cells view can be drawn with {self._no_gl}")
+        camera, grid = shot.camera, self._engine.grid
+        box = grid.box
+        if grid.wraps:
+            box = box.moved(round(camera.x - grid.width / 2), round(camera.y - grid.height / 2))
+        box = box.overlap(camera.visible(shot.size))
+        moved = Camera(camera.x - box.x, camera.y - box.y, camera.zoom)
+        return draw_tiles(regions.read_tiles(self._engine, box), moved, shot.size, shot.theme, mean)

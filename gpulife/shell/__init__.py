@@ -1,0 +1,1 @@
+"""What any window needs, whatever it shows. It opens no window itself."""

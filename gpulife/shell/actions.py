@@ -1,0 +1,65 @@
+"""Actions: the only way in which keys and widgets change anything."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from gpulife.core.errors import Error
+from gpulife.shell.keymap import Keymap
+
+
+class Need(NamedTuple):
+    met: Callable[[], object]
+    otherwise: str
+    """What a user who tries it anyway is told."""
+
+
+@dataclass(frozen=True)
+class Action:
+    name: str
+    keys: str
+    """Separated by spaces."""
+    label: str
+    do: Callable[..., object]
+    needs: Need | None = None
+    repeat: Callable[[], object] | None = None
+    """What happens for as long as its key is held."""
+    lit: Callable[[], object] | None = None
+    """Whether what it switches on is on."""
+
+    @property
+    def enabled(self) -> bool:
+        return self.needs is None or bool(self.needs.met())
+
+
+class Actions:
+    def __init__(
+        self,
+        groups: dict[str, list[Action]],
+        setters: dict[str, Callable[..., object]],
+        bindings: dict[str, list[str]],
+    ) -> None:
+        """The groups are those of the help. Setters take a widget's value, and have no keys."""
+        self.groups = groups
+        listed = [action for group in groups.values() for action in group]
+        self._keymap = Keymap({action.name: action.keys.split() for action in listed}, bindings)
+        self._actions = {action.name: action for action in listed}
+        self._actions |= {name: Action(name, "", "", do) for name, do in setters.items()}
+
+    def __getitem__(self, name: str) -> Action:
+        return self._actions[name]
+
+    def for_key(self, key: str) -> Action | None:
+        name = self._keymap.action(key)
+        return self[name] if name else None
+
+    def keys_of(self, name: str, most: int = 2) -> str:
+        return self._keymap.describe(name, most)
+
+    def perform(self, name: str, *values: object, repeating: bool = False) -> None:
+        """Raises Error if it is not enabled, or goes wrong."""
+        action = self[name]
+        if do := action.repeat if repeating else action.do:
+            if action.needs and not action.enabled:
+                raise Error(action.needs.otherwise)
+            do(*values)

@@ -1,0 +1,107 @@
+"""Screenshots and recordings of the window's picture, written by threads."""
+
+import os
+import queue
+import time
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from itertools import count
+from pathlib import Path
+
+import numpy as np
+
+from gpulife.core.errors import Error, printable
+from gpulife.core.picture import Pixels
+from gpulife.formats import video
+from gpulife.shell.background import begin
+from gpulife.shell.messages import Messages
+from gpulife.shell.settings import Settings
+
+FRAME_SECONDS = 1 / 30
+
+
+class Recorder:
+    def __init__(self, settings: Settings, messages: Messages) -> None:
+        self._settings, self._messages = settings, messages
+        self.recording = self._screenshot_wanted = False
+        self._frames: queue.Queue[tuple[Pixels | None, float]] | None = None
+        self._writing: dict[Future[None], Path] = {}
+        self._last = 0.0
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._writing)
+
+    def screenshot(self) -> None:
+        """Of the next frame."""
+        self._screenshot_wanted = True
+
+    def toggle_recording(self) -> None:
+        self.recording = not self.recording
+
+    def see_frame(self, read: Callable[[], Pixels]) -> None:
+        """Call once a frame, when the picture has been drawn."""
+        if self._screenshot_wanted:
+            self._screenshot_wanted, path, pixels = False, self._new_path(".png"), read()
+            self._writing[begin(lambda: video.write_still(path, pixels))] = path
+        self._report()
+        if not self.recording:
+            self._stop()
+        elif self._frames is None:
+            self._start(read())
+        # Frames are left out, rather than queued without end, if the encoder falls behind.
+        elif time.perf_counter() - self._last >= 0.9 * FRAME_SECONDS and self._frames.qsize() < 4:
+            self._last = time.perf_counter()
+            self._frames.put((read(), self._last))
+
+    def close(self) -> None:
+        self._stop()
+        wait(self._writing)
+
+    def _start(self, first: Pixels) -> None:
+        path = self._new_path(".mp4" if video.can_write_mp4() else ".gif")
+        theme, started = self._settings.coloured(), time.perf_counter()
+        frames = self._frames = queue.Queue()
+
+        def write() -> None:
+            with video.film(path, theme) as add:
+                pixels: Pixels | None = first
+                since = started
+                while pixels is not None:
+                    following, now = frames.get()
+                    add(_resized(pixels, first), now - since)
+                    pixels, since = following, now
+
+        self._writing[begin(write)] = path
+
+    def _stop(self) -> None:
+        if self._frames:
+            self._frames.put((None, time.perf_counter()))
+        self._frames = None
+
+    def _report(self) -> None:
+        """Tell the user of files that are finished."""
+        for future in [future for future in self._writing if future.done()]:
+            path = self._writing.pop(future)
+            try:
+                future.result()
+                self._messages.say(f"saved {printable(os.path.abspath(path), 200)}")
+            except Error as error:
+                self._messages.say(str(error), trouble=True)
+                if path.suffix != ".png":
+                    self.recording = False
+
+    def _new_path(self, suffix: str) -> Path:
+        folder = Path(os.curdir) if os.access(os.curdir, os.W_OK) else Path.home()
+        stem = time.strftime("gpulife-%Y%m%d-%H%M%S")
+        paths = (folder / f"{stem}{f'-{n}' if n > 1 else ''}{suffix}" for n in count(1))
+        return next(p for p in paths if not p.exists() and p not in self._writing.values())
+
+
+def _resized(pixels: Pixels, like: Pixels) -> Pixels:
+    """A film keeps the size that it began with, whatever happens to the window."""
+    if pixels.shape == like.shape:
+        return pixels
+    from PIL import Image, ImageOps
+
+    return np.asarray(ImageOps.fit(Image.fromarray(pixels), (like.shape[1], like.shape[0])))

@@ -1,0 +1,101 @@
+"""The pattern library as a searchable grid of thumbnails. A click makes a blueprint."""
+
+import math
+import time
+
+import moderngl
+from imgui_bundle import ImVec2, imgui
+
+from gpulife import formats
+from gpulife.core.camera import Camera
+from gpulife.core.errors import printable
+from gpulife.core.picture import draw_tiles
+from gpulife.formats import library
+from gpulife.gl.device import Device
+from gpulife.ui.look import ink
+from gpulife.ui.widgets import Widgets
+
+COLUMNS = 3
+DRAWING_SECONDS = 0.02
+"""What one frame may spend on new thumbnails."""
+
+
+class Browser:
+    def __init__(self, widgets: Widgets, device: Device) -> None:
+        self._widgets, self._device = widgets, device
+        self._query, self._found = "", list[library.Entry]()
+        self._thumbnails: dict[str, moderngl.Texture] = {}
+        self._style: object = None
+        self._deadline = 0.0
+        self._unfinished_frame = -1
+        """The last frame in which a thumbnail in sight had to wait."""
+
+    def wait(self) -> float:
+        """Seconds until it wants drawing again."""
+        return 0 if self._unfinished_frame == imgui.get_frame_count() else math.inf
+
+    def draw(self) -> None:
+        widgets = self._widgets
+        imgui.set_next_item_width(-1)
+        changed, self._query = imgui.input_text_with_hint("##search", "Search", self._query)
+        if changed or not (self._found or self._query):
+            self._found = library.search(self._query)
+        if not self._found:
+            near = " or ".join(library.suggestions(self._query))
+            widgets.note(f"Nothing matches. Did you mean {near}?" if near else "Nothing matches.")
+        self._deadline = time.perf_counter() + DRAWING_SECONDS
+        always_bar = imgui.WindowFlags_.always_vertical_scrollbar | imgui.WindowFlags_.no_nav
+        imgui.begin_child("patterns", ImVec2(0, 0), 0, always_bar)
+        side, kind, column = int(widgets.share(COLUMNS)), "", 0
+        if self._style != (widgets.theme, side):
+            self._style = (widgets.theme, side)
+            while self._thumbnails:
+                self._thumbnails.popitem()[1].release()
+        for entry in self._found:
+            if entry.kind != kind:
+                kind, column = entry.kind, 0
+                imgui.separator_text(kind.replace("-", " ").capitalize())
+            if column % COLUMNS:
+                imgui.same_line()
+            self._card(entry, side)
+            column += 1
+        imgui.end_child()
+
+    def _card(self, entry: library.Entry, side: int) -> None:
+        widgets, corner = self._widgets, imgui.get_cursor_screen_pos()
+        size = side, int(side * 0.72)
+        if imgui.invisible_button(entry.name, ImVec2(side, size[1] + imgui.get_font_size() + 2)):
+            widgets.request("take-blueprint", entry.name)
+        if not imgui.is_item_visible():
+            return
+        canvas, far = imgui.get_window_draw_list(), ImVec2(corner.x + side, corner.y + size[1])
+        if texture := self._thumbnail(entry, size):
+            canvas.add_image(imgui.ImTextureRef(texture.glo), corner, far)
+        if imgui.is_item_hovered():
+            canvas.add_rect(corner, far, ink(widgets.theme.accent), thickness=widgets.scale)
+        length = len(entry.title)
+        while length > 4 and imgui.calc_text_size(printable(entry.title, length)).x > side:
+            length -= 1
+        title = printable(entry.title, length)
+        left = corner.x + (side - imgui.calc_text_size(title).x) // 2
+        canvas.add_text(ImVec2(left, far.y + 1), ink(widgets.theme.text, 0.85), title)
+        credit = f"\nFound by {entry.discoverer}." if entry.discoverer else ""
+        widgets.tooltip(f"{entry.title}\n{entry.description}{credit}", entry.name)
+
+    def _thumbnail(self, entry: library.Entry, size: tuple[int, int]) -> moderngl.Texture | None:
+        if entry.name not in self._thumbnails:
+            if time.perf_counter() > self._deadline:
+                self._unfinished_frame = imgui.get_frame_count()
+                return None
+            ratio = imgui.get_io().display_framebuffer_scale.x
+            size = round(size[0] * ratio), round(size[1] * ratio)
+            tiles = formats.read(entry.path).tiles()
+            zoom = Camera.fitting(tiles.box, size, 0.9, size[1] / 7).zoom
+            zoom, box = float(int(zoom)) or zoom, tiles.box
+            # An odd number of spare pixels would put every cell across a pixel's edge.
+            x, y = (
+                box[i] + (size[i] / 2 - (size[i] - box[2 + i] * zoom) // 2) / zoom for i in (0, 1)
+            )
+            pixels = draw_tiles(tiles, Camera(x, y, zoom), size, self._widgets.theme)
+            self._thumbnails[entry.name] = self._device.texture(size, 3, "f1", pixels.tobytes())
+        return self._thumbnails[entry.name]

@@ -1,0 +1,54 @@
+"""What is drawn over the picture: the brush, the selection and a blueprint's outline."""
+
+from imgui_bundle import ImVec2, imgui
+
+from gpulife.app.editor import Editor
+from gpulife.core.box import Box
+from gpulife.ui.look import ink
+from gpulife.ui.widgets import Widgets
+
+
+class Marks:
+    def __init__(self, widgets: Widgets, editor: Editor) -> None:
+        self._widgets, self._editor = widgets, editor
+
+    def draw(self, right: float) -> None:
+        canvas, height = imgui.get_background_draw_list(), imgui.get_io().display_size.y
+        canvas.push_clip_rect(ImVec2(0, 0), ImVec2(right, height))
+        self._marks(canvas)
+        canvas.pop_clip_rect()
+
+    def _place(self, x: float, y: float) -> ImVec2:
+        navigator, ratio = self._editor.navigator, imgui.get_io().display_framebuffer_scale.x
+        x, y = navigator.camera.to_screen((x, y), navigator.size)
+        return ImVec2(min(max(x / ratio, -9), 3e4), min(max(y / ratio, -9), 3e4))
+
+    def _outline(self, canvas: imgui.ImDrawList, box: Box, colour: int, fill: int = 0) -> None:
+        near, far = self._place(box.x, box.y), self._place(box.right, box.bottom)
+        near, far = ImVec2(near.x - 1, near.y - 1), ImVec2(far.x + 1, far.y + 1)
+        if fill:
+            canvas.add_rect_filled(near, far, fill)
+        canvas.add_rect(near, far, colour, thickness=self._widgets.scale)
+
+    def _marks(self, canvas: imgui.ImDrawList) -> None:
+        tools, editor, theme = self._editor.tools, self._editor, self._widgets.theme
+        grid, camera = editor.engine.grid, editor.navigator.camera
+        if tools.selection:
+            box = tools.nearest(tools.selection, (int(camera.x), int(camera.y)))
+            copies = (-1, 0, 1) if grid.wraps else (0,)
+            for across in copies:
+                for down in copies:
+                    copy = box.moved(across * grid.width, down * grid.height)
+                    self._outline(canvas, copy, ink(theme.accent), ink(theme.accent, 0.13))
+        if ghost := tools.ghost():
+            self._outline(canvas, ghost[1], ink(theme.accent, 0.6))
+        elif tools.cell and tools.pointer and tools.active in ("paint", "erase", "spray"):
+            ratio = imgui.get_io().display_framebuffer_scale.x
+            colour = ink(theme.flame if tools.active == "erase" else theme.text, 0.8)
+            if tools.radius < 1 and camera.zoom >= 3:
+                self._outline(canvas, Box(*tools.cell, 1, 1), colour)
+            else:
+                centre = ImVec2(tools.pointer[0] / ratio, tools.pointer[1] / ratio)
+                radius = max(tools.radius * camera.zoom / ratio, 2)
+                canvas.add_circle(centre, radius + 1.5, ink(theme.background, 0.7), 0, 1.5)
+                canvas.add_circle(centre, radius, colour, 0, 1.5)

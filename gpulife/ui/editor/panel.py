@@ -1,0 +1,133 @@
+"""The panel at the right of the window: time at the top, tabs below, files at the foot."""
+
+import math
+
+import numpy as np
+from imgui_bundle import ImVec2, imgui
+
+from gpulife.app.editor import Editor
+from gpulife.gl.device import Device
+from gpulife.shell.pace import SPEEDS, speed_text
+from gpulife.ui.editor.browser import Browser
+from gpulife.ui.editor.tabs import Tabs
+from gpulife.ui.look import ICONS, ink
+from gpulife.ui.widgets import FIXED, Widgets
+
+
+class Panel:
+    def __init__(self, widgets: Widgets, editor: Editor, device: Device) -> None:
+        self._widgets, self._editor = widgets, editor
+        self._tabs, self._browser = Tabs(widgets, editor), Browser(widgets, device)
+        self._scrubbed: int | None = None
+        self._census_shown: object = None
+
+    def wait(self) -> float:
+        """Seconds until it wants drawing again."""
+        return self._browser.wait()
+
+    def draw(self, left: float) -> None:
+        widgets, display = self._widgets, imgui.get_io().display_size
+        imgui.set_next_window_pos(ImVec2(left, 0))
+        imgui.set_next_window_size(ImVec2(display.x - left, display.y))
+        imgui.push_style_var(imgui.StyleVar_.window_rounding, 0)
+        imgui.begin("panel", None, FIXED | imgui.WindowFlags_.no_bring_to_front_on_focus)
+        imgui.pop_style_var()
+        self._transport()
+        self._timeline()
+        self._plot()
+        tabs = {
+            "World": self._tabs.world,
+            "Edit": self._tabs.edit,
+            "Patterns": self._browser.draw,
+            "View": self._tabs.view,
+            "Objects": self._tabs.objects,
+        }
+        fresh_census, self._census_shown = (
+            self._census_shown is not self._editor.objects.census,
+            self._editor.objects.census,
+        )
+        if imgui.begin_tab_bar("tabs"):
+            for name, contents in tabs.items():
+                flags = (
+                    imgui.TabItemFlags_.set_selected if fresh_census and name == "Objects" else 0
+                )
+                if imgui.begin_tab_item(name, None, flags)[0]:
+                    foot = imgui.get_frame_height_with_spacing()
+                    height = max(imgui.get_content_region_avail().y - foot, 3 * foot)
+                    imgui.begin_child(name, ImVec2(0, height), 0, imgui.WindowFlags_.no_nav)
+                    contents()
+                    imgui.end_child()
+                    imgui.end_tab_item()
+            imgui.end_tab_bar()
+        widgets.row("open", "save", "screenshot", "record", "fullscreen", "help", "panel")
+        imgui.end()
+
+    def _transport(self) -> None:
+        widgets, pace = self._widgets, self._editor.pace
+        small, spacing = 36 * widgets.scale, imgui.get_style().item_spacing.x
+        wide = imgui.get_content_region_avail().x - 5 * (small + spacing)
+        play = f"{ICONS['pause']}  Stop" if pace.running else f"{ICONS['play']}  Run"
+        for name in ("reset", "back", "play", "step", "undo", "redo"):
+            if name == "play":
+                widgets.button(name, play, wide, lit=True)
+            else:
+                widgets.button(name, width=small)
+            imgui.same_line()
+        imgui.new_line()
+        notch = next(index for index, speed in enumerate(SPEEDS) if speed >= pace.speed)
+        changed, notch = imgui.slider_int(
+            widgets.label("Speed"),
+            notch,
+            0,
+            len(SPEEDS) - 1,
+            speed_text(pace.speed),
+            imgui.SliderFlags_.no_input,
+        )
+        if changed:
+            widgets.request("set-speed", SPEEDS[notch])
+        widgets.tooltip("Generations a second", "slower", "faster")
+
+    def _timeline(self) -> None:
+        timeline, widgets = self._editor.timeline, self._widgets
+        first, last = timeline.span
+        time = timeline.time if self._scrubbed is None else self._scrubbed
+        offset = self._editor.engine.generation - timeline.time
+        flags = imgui.SliderFlags_.no_input | imgui.SliderFlags_.no_round_to_format
+        imgui.begin_disabled(first == last)
+        changed, place = imgui.slider_float(
+            widgets.label("Rewind"),
+            (time - first) / max(last - first, 1),
+            0,
+            1,
+            f"{time + offset:,} of {last + offset:,}",
+            flags,
+        )
+        imgui.end_disabled()
+        wanted = first + round(place * (last - first))
+        if (changed and wanted != time) or (imgui.is_item_deactivated() and time != timeline.time):
+            widgets.request("rewind", wanted)
+        self._scrubbed = wanted if imgui.is_item_active() else None
+        widgets.tooltip("Drag through the generations so far", "back")
+
+    def _plot(self) -> None:
+        theme, scale = self._widgets.theme, self._widgets.scale
+        corner, width = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail().x
+        height, canvas = 64 * scale, imgui.get_window_draw_list()
+        imgui.dummy(ImVec2(width, height))
+        far = ImVec2(corner.x + width, corner.y + height)
+        canvas.add_rect_filled(corner, far, ink(theme.background), 5 * scale)
+        samples = np.array(self._editor.readings.plot, float).reshape(-1, 2)
+        text = "Population"
+        if len(samples) > 1:
+            low, span = samples.min(axis=0), np.maximum(np.ptp(samples, axis=0), 1)
+            shares = ((samples - low) / span)[:: -math.ceil(len(samples) / 150)]
+            xs = corner.x + 4 * scale + shares[:, 0] * (width - 8 * scale)
+            ys = far.y - 5 * scale - shares[:, 1] * (height - 28 * scale)
+            points: list[ImVec2 | tuple[float, float] | list[float]] = [
+                ImVec2(x, y) for x, y in zip(xs.tolist(), ys.tolist(), strict=True)
+            ]
+            canvas.add_polyline(points, ink(theme.accent), thickness=1.5 * scale, flags=0)
+            text += f"  {low[1]:,.0f} to {samples[:, 1].max():,.0f}"
+        canvas.add_text(
+            ImVec2(corner.x + 7 * scale, corner.y + 3 * scale), ink(theme.text, 0.6), text
+        )

@@ -1,0 +1,132 @@
+"""The contents of the panel's tabs, but for the library's."""
+
+from imgui_bundle import imgui
+
+from gpulife.app.editor import Editor
+from gpulife.app.tools import TOOLS
+from gpulife.core.errors import printable
+from gpulife.core.grid import EDGES
+from gpulife.core.rules.life import NAMED
+from gpulife.core.theme import THEMES, VIEWS
+from gpulife.shell.settings import MAX_BRUSH
+from gpulife.ui.look import ICONS
+from gpulife.ui.widgets import Widgets
+
+SIZES = {size: size for size in (f"{2**n}x{2**n}" for n in range(8, 17))}
+MUTATIONS = {"None": "0", "Rare": "1e-09", "Some": "1e-06", "Restless": "0.0001", "Boiling": "0.01"}
+BUDGETS = (0, 64, 256, 512, 1024, 2048, 4096, 8192)
+VIEW_NOTES = {
+    "cells": "Live cells. From afar, brightness is their density.",
+    "activity": "Settled ash dims, and whatever still changes glows.",
+    "age": "Births are bright, old cells cool, and deaths leave trails.",
+}
+
+
+class Tabs:
+    def __init__(self, widgets: Widgets, editor: Editor) -> None:
+        self._widgets, self._editor, self._settings = widgets, editor, editor.shell.settings
+
+    def world(self) -> None:
+        widgets, engine = self._widgets, self._editor.engine
+        grid = engine.grid
+        tip = "B3/S23, a name, an isotropic, hexagonal or MAP rule. A suffix sets the grid too."
+        widgets.field("Rule", engine.rule.name, "set-rule", tip, NAMED)
+        size = f"{grid.width}x{grid.height}"
+        widgets.field("Size", size, "set-size", "Cells across and down", SIZES)
+        widgets.choice("Edges", grid.edges, "set-edges", {name: name for name in EDGES})
+        tip = "The chance that a cell flips after each generation"
+        widgets.field("Mutation", f"{engine.mutation:g}", "set-mutation", tip, MUTATIONS)
+        imgui.separator_text("Soup")
+        changed, percent = imgui.slider_float(
+            widgets.label("Density"), self._settings.density * 100, 1, 100, "%.0f%%"
+        )
+        if changed:
+            widgets.request("set-density", round(percent) / 100)
+        widgets.field("Seed", str(engine.seed), "set-seed", "Enter a seed to get its soup")
+        widgets.row("soup:New soup", "clear:Clear")
+        imgui.separator_text("History")
+        names = {f"{size:,} MiB" if size else "off": size for size in BUDGETS}
+        used = self._editor.timeline.used / 2**20
+        current = f"{used:,.0f} of {self._settings.history_mb:,} MiB"
+        widgets.choice("Memory", current, "set-history-budget", names)
+        widgets.tooltip("What undo and rewind may use")
+        imgui.spacing()
+        widgets.note(f"{engine.name} engine on {engine.device_name}")
+
+    def edit(self) -> None:
+        widgets, tools, settings = self._widgets, self._editor.tools, self._settings
+        widgets.row(*TOOLS)
+        flags = imgui.SliderFlags_.logarithmic | imgui.SliderFlags_.always_clamp
+        cells = max(1, round(2 * tools.radius))
+        text = f"%.0f px, {cells:,} {'cells' if cells > 1 else 'cell'} wide"
+        changed, brush = imgui.slider_float(
+            widgets.label("Brush"), settings.brush, 1, MAX_BRUSH, text, flags
+        )
+        if changed:
+            widgets.request("set-brush", brush)
+        widgets.tooltip("Its width on the screen, at any zoom", "brush-smaller", "brush-larger")
+        box = tools.selection
+        imgui.separator_text(f"Selection: {box.width:,} x {box.height:,}" if box else "Selection")
+        widgets.row("select-all:Select all", "paste:Paste")
+        widgets.row("copy:Copy", "cut:Cut", "clear-selection:Clear")
+        widgets.row("rotate:Rotate", "flip-x:Flip", "flip-y:Flip")
+        save = f"save-selection:{ICONS['save']}  Save"
+        widgets.row("fill:Soup", save, "identify:Identify")
+        imgui.spacing()
+        widgets.note(
+            "Left drag uses the tool, and right drag erases. Shift+drag selects, and dragging "
+            "inside the selection moves it. The clipboard holds RLE, as in Golly."
+        )
+
+    def view(self) -> None:
+        widgets, settings = self._widgets, self._settings
+        width = widgets.share(len(VIEWS))
+        for view in VIEWS:
+            if widgets.plain_button(view.title(), width, view == settings.view):
+                widgets.request("set-view", view)
+            widgets.tooltip(VIEW_NOTES[view], "view")
+            imgui.same_line()
+        imgui.new_line()
+        widgets.note(VIEW_NOTES[settings.view])
+        widgets.choice("Theme", settings.theme, "set-theme", {name: name for name in THEMES})
+        widgets.tooltip("Next theme", "theme")
+        if imgui.checkbox("Minimap", self._editor.steering.minimap)[0]:
+            widgets.request("minimap")
+        widgets.tooltip("Shown while part of the world is out of view", "minimap")
+        imgui.same_line(spacing=20 * widgets.scale)
+        if imgui.checkbox("Flash-safe", settings.flash_safe)[0]:
+            widgets.request("set-flash-safe", not settings.flash_safe)
+        widgets.tooltip("Cells fade in and out, so that nothing flickers")
+        imgui.separator_text("Camera")
+        widgets.row("zoom-out:Zoom out", "zoom-in:Zoom in", "fit:Fit")
+        widgets.row("jump:To the action", "follow:Follow")
+        imgui.separator_text("Share")
+        widgets.row("command:Copy this soup's command")
+
+    def objects(self) -> None:
+        widgets, objects = self._widgets, self._editor.objects
+        widgets.row("census:Count objects", "identify:Identify selection")
+        if objects.identity:
+            imgui.text_wrapped(objects.identity)
+        if not objects.census:
+            widgets.note("Run a soup until it settles, then count what it left.")
+            return
+        generation, census = objects.census
+        summary = f"{sum(census.objects.values()):,} objects at generation {generation:,}."
+        if census.active_cells:
+            summary += f" {census.active_cells:,} cells are still active."
+        widgets.note(summary)
+        if imgui.begin_table(
+            "census", 3, imgui.TableFlags_.row_bg | imgui.TableFlags_.sizing_fixed_fit
+        ):
+            for code, count in list(census.objects.items())[:200]:
+                imgui.table_next_column()
+                imgui.text_unformatted(f"{count:,}")
+                imgui.table_next_column()
+                name = printable(census.names.get(code, ""), 18)
+                if imgui.selectable(f"{name}##{code}", False)[0]:
+                    widgets.request("take-blueprint", code)
+                widgets.tooltip(f"{printable(code)}: click for a blueprint")
+                imgui.table_next_column()
+                imgui.text_disabled(printable(code, 16))
+            imgui.end_table()

@@ -1,0 +1,92 @@
+"""The 2-D editor as the window's workspace."""
+
+import math
+import time
+
+from gpulife.app.actions import GESTURES, editor_actions
+from gpulife.app.editor import Editor
+from gpulife.core.camera import Size
+from gpulife.core.errors import printable
+from gpulife.gl.device import Device
+from gpulife.ui.editor.marks import Marks
+from gpulife.ui.editor.minimap import Minimap
+from gpulife.ui.editor.panel import Panel
+from gpulife.ui.editor.picture import Picture
+from gpulife.ui.editor.readout import readout, title
+from gpulife.ui.status import draw_panel_handle, draw_status
+from gpulife.ui.widgets import Widgets
+
+HINT_SECONDS = 12
+
+
+class EditorWorkspace:
+    """A `Workspace`."""
+
+    gestures = GESTURES
+
+    def __init__(self, editor: Editor, device: Device) -> None:
+        self._editor, self._shell = editor, editor.shell
+        self.scheduler, self.pointer = editor.scheduler, editor.tools
+        self.actions = editor_actions(editor)
+        self.widgets = widgets = Widgets(editor.shell, self.actions)
+        self._picture = Picture(editor, device)
+        self._marks = Marks(widgets, editor)
+        self._minimap = Minimap(widgets, editor, self._picture, device)
+        self._panel = Panel(widgets, editor, device)
+        self._hint_until = time.perf_counter() + HINT_SECONDS
+
+    def title(self) -> str:
+        return title(self._editor)
+
+    def hint(self) -> str:
+        editor, keys = self._editor, self.actions.keys_of
+        if blueprint := editor.tools.blueprint:
+            name = printable(blueprint.name, 40) or f"{blueprint.tiles.population:,} cells"
+            turns = f"{keys('rotate')} rotates, {keys('flip-x')} and {keys('flip-y')} flip"
+            return f"{name}: click to place. {turns}, {keys('cancel')} cancels"
+        if time.perf_counter() > self._hint_until:
+            return ""
+        if editor.tour:
+            return f"{keys('cancel')} takes over      {keys('quit')} quits"
+        run = "stops" if editor.pace.running else "runs"
+        return (
+            f"Wheel zooms      Drag paints      Ctrl+drag pans      {keys('play')} {run}      "
+            f"{keys('help', 1)} for help"
+        )
+
+    def resize(self, size: Size, scale: float, keep_corner: bool) -> None:
+        navigator = self._editor.navigator
+        if size != navigator.size:
+            navigator.resize(size, keep_corner)
+        self.pointer.set_scale(scale)
+
+    def tick(self, seconds: float, budget: float) -> None:
+        self._editor.tick(seconds, budget)
+
+    def wait(self) -> float:
+        if self._picture.unfinished:
+            return 0
+        hint = self._hint_until - time.perf_counter()
+        return min(
+            self._editor.wait(),
+            self._minimap.wait(),
+            self._panel.wait(),
+            hint if hint > 0 else math.inf,
+        )
+
+    def covers(self, x: float, y: float) -> bool:
+        return self._minimap.covers(x, y)
+
+    def draw_picture(self, seconds: float) -> None:
+        self._picture.draw(self.widgets.theme, seconds)
+
+    def draw_widgets(self, right: float) -> None:
+        touring = self._editor.tour is not None
+        if not touring:
+            self._marks.draw(right)
+            self._minimap.draw(right)
+        draw_status(self.widgets, readout(self._editor), right, faint=touring)
+        if self._shell.panel:
+            self._panel.draw(right)
+        elif not touring:
+            draw_panel_handle(self.widgets, right)

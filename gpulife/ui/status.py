@@ -1,0 +1,113 @@
+"""The status line, and the notices that float above it."""
+
+import math
+import time
+from typing import NamedTuple
+
+from imgui_bundle import ImVec2, imgui
+
+from gpulife.shell.messages import Messages
+from gpulife.shell.scheduler import Scheduler
+from gpulife.ui.look import ink, shade
+from gpulife.ui.widgets import FIXED, Widgets
+
+STATUS_HEIGHT = 28
+HANDLE_WIDTH = 44
+QUIET_SECONDS = 0.3
+"""A task shows its progress once it has taken this long."""
+
+
+class Field(NamedTuple):
+    label: str
+    value: str
+    least_width: int = 0
+
+
+def status_top(widgets: Widgets) -> float:
+    return imgui.get_io().display_size.y - STATUS_HEIGHT * widgets.scale
+
+
+def draw_status(widgets: Widgets, fields: list[Field], right: float, faint: bool) -> None:
+    """Fields that do not fit are left out."""
+    canvas, scale, theme = imgui.get_background_draw_list(), widgets.scale, widgets.theme
+    top, display = status_top(widgets), imgui.get_io().display_size
+    ground = imgui.color_convert_float4_to_u32(
+        shade(theme, theme.text, 0.03, 0.6 if faint else 0.92)
+    )
+    canvas.add_rect_filled(ImVec2(0, top), ImVec2(right, display.y), ground)
+    x, y = 12 * scale, (top + display.y - imgui.get_font_size()) // 2
+    limit = min(right, display.x - HANDLE_WIDTH * scale)
+    for label, value, least in fields:
+        indent = imgui.calc_text_size(label + " ").x if label else 0
+        width = indent + imgui.calc_text_size(value).x
+        if x + width < limit:
+            canvas.add_text(ImVec2(x // 1, y), ink(theme.text, 0.6), label)
+            canvas.add_text(ImVec2((x + indent) // 1, y), ink(theme.text), value)
+            x += max(width + 20 * scale, least * scale)
+
+
+def draw_panel_handle(widgets: Widgets, right: float) -> None:
+    """A button at the end of the status line, which brings the panel back."""
+    scale = widgets.scale
+    imgui.set_next_window_pos(ImVec2(right - HANDLE_WIDTH * scale, status_top(widgets)))
+    imgui.set_next_window_size(ImVec2(HANDLE_WIDTH * scale, STATUS_HEIGHT * scale))
+    imgui.push_style_var(imgui.StyleVar_.window_padding, ImVec2(2 * scale, scale))
+    imgui.begin("handle", None, FIXED | imgui.WindowFlags_.no_background)
+    imgui.pop_style_var()
+    widgets.button("panel", width=38 * scale)
+    imgui.end()
+
+
+class Notices:
+    """A hint, the progress of a slow task, and messages."""
+
+    def __init__(self, widgets: Widgets, scheduler: Scheduler, messages: Messages) -> None:
+        self._widgets, self._scheduler, self._messages = widgets, scheduler, messages
+        self._busy_since = math.inf
+
+    def wait(self) -> float:
+        """Seconds until one is due to vanish."""
+        lives = (message.seconds_left for message in self._messages)
+        return min((life for life in lives if life > 0), default=math.inf)
+
+    def draw(self, hint: str, right: float) -> None:
+        widgets, bottom = self._widgets, status_top(self._widgets)
+        plain, warning = ink(widgets.theme.text), imgui.color_convert_float4_to_u32(widgets.warning)
+        notices = [(hint, plain), (self._progress(), ink(widgets.theme.accent))]
+        for message in reversed(list(self._messages)):
+            if message.seconds_left > 0:
+                notices.append((message.text, warning if message.trouble else plain))
+        for text, colour in notices:
+            if text:
+                bottom = self._pill(text, colour, right, bottom)
+
+    def _progress(self) -> str:
+        scheduler, now = self._scheduler, time.perf_counter()
+        task = scheduler.shown
+        self._busy_since = min(self._busy_since, now) if task else math.inf
+        if not task or not task.label or now - self._busy_since < QUIET_SECONDS:
+            return ""
+        text = task.label + (f" {task.progress:.0%}" if task.progress else "...")
+        if scheduler.busy and scheduler.can_drop():
+            text += f"      {self._widgets.keys_of('cancel')} cancels"
+        return text
+
+    def _pill(self, text: str, colour: int, right: float, bottom: float) -> float:
+        """A line of text in a rounded box, just above `bottom`. Returns its top."""
+        scale, theme, canvas = (
+            self._widgets.scale,
+            self._widgets.theme,
+            imgui.get_background_draw_list(),
+        )
+        wrap, pad = max(min(right - 60 * scale, 860 * scale), 40), 8 * scale
+        size = imgui.calc_text_size(text, False, wrap)
+        corner = ImVec2((right - size.x) // 2, (bottom - 2 * pad - size.y) // 1)
+        near, far = (
+            ImVec2(corner.x - 2 * pad, corner.y - pad),
+            ImVec2(corner.x + size.x + 2 * pad, bottom - pad),
+        )
+        ground = imgui.color_convert_float4_to_u32(shade(theme, theme.text, 0.07, 0.95))
+        canvas.add_rect_filled(near, far, ground, pad)
+        canvas.add_rect(near, far, ink(theme.text, 0.15), pad)
+        canvas.add_text(imgui.get_font(), imgui.get_font_size(), corner, colour, text, wrap)
+        return near.y

@@ -1,0 +1,103 @@
+#version 330 core
+// The picture, from a map of counts (see counts.glsl).
+//
+// A pixel adds up the bins that it overlaps, each weighted by the overlap. So every cell counts
+// exactly once wherever the camera is, and nothing flickers or drops out as it moves.
+//
+// All that depends on only a pixel's column, its row or its density is worked out by the host, in
+// double precision, and arrives in two small tables (see drawing/tables.py).
+//
+// axes     Row 0 has a texel for each column of pixels, and row 1 for each row:
+//          x  the two texels of the map that it overlaps, 16 bits each
+//          yz what share of the pixel each of their four bins covers, 16 bits each
+//          w  8 bits: how much of it is inside the world; 8: its grid line's strength;
+//             16: its middle, in 1/16384 of a bin from the start of the first texel
+// palette  4096 premultiplied colours, by the fourth root of density. In the other views, 128 of
+//          those for each of 32 steps of the same for active cells, or of the square root of age.
+//
+// Defined by the host: VIEW (0 cells, 1 activity, 2 age), NEAR (cells are big enough for outlines).
+
+#include "counts.glsl"
+
+uniform usampler2D counts;
+uniform usampler2D axes;
+uniform sampler2D palette;
+uniform sampler2D glow;
+uniform float to_density;
+uniform vec4 outline;  // in pixels: a cell's side, its straight part's half, its corner's radius;
+                       // and how far outlines have faded in
+uniform vec3 background, grid, ember;
+uniform vec4 outside;  // the colour beyond the world, and how strongly a torus repeats there
+uniform float opacity;
+
+out vec4 colour;
+
+uvec4 quads[4];
+vec4 across, down;
+
+vec4 shares(uvec2 halves) {
+    return vec4(ivec4(halves.x & 0xFFFFu, halves.x >> 16, halves.y & 0xFFFFu, halves.y >> 16));
+}
+
+// The weighted sum over the pixel, times 65535^2.
+float weighed(vec4 a, vec4 b, vec4 c, vec4 d) {
+    return dot(down, vec4(dot(across, vec4(a.xy, b.xy)), dot(across, vec4(a.zw, b.zw)),
+                          dot(across, vec4(c.xy, d.xy)), dot(across, vec4(c.zw, d.zw))));
+}
+#define SUM(FIELD) weighed(FIELD(quads[0]), FIELD(quads[1]), FIELD(quads[2]), FIELD(quads[3]))
+#define CELLS(q) vec4(ivec4(q & LIVE))
+#define CHANGING(q) vec4(ivec4(q >> 20))
+#define AGES(q) CELLS(q) * vec4(ivec4(q >> 20 & 63u))
+#define TRAIL(q) vec4(ivec4(q >> 26))
+
+void main() {
+    uvec4 column = texelFetch(axes, ivec2(gl_FragCoord.x, 0), 0);
+    uvec4 row = texelFetch(axes, ivec2(gl_FragCoord.y, 1), 0);
+    ivec2 a = ivec2(uvec2(column.x, row.x) & 0xFFFFu), b = ivec2(uvec2(column.x, row.x) >> 16);
+    across = shares(column.yz);
+    down = shares(row.yz);
+    quads[0] = texelFetch(counts, a, 0);
+    quads[1] = texelFetch(counts, ivec2(b.x, a.y), 0);
+    quads[2] = texelFetch(counts, ivec2(a.x, b.y), 0);
+    quads[3] = texelFetch(counts, b, 0);
+    ivec2 extras = ivec2(column.w, row.w);
+    vec2 covered = vec2(extras & 255) / 255.0, line = vec2(extras >> 8 & 255) / 255.0;
+    vec2 middle = vec2(extras >> 16 & 0xFFFF) / 16384.0;
+
+    vec3 ground = background;
+#if VIEW == 1
+    vec4 corners = texelFetch(glow, a >> 2, 0);
+    vec2 within_glow = 0.25 * vec2(a & 3) + 0.125 * middle;
+    vec2 sides = mix(corners.xy, corners.zw, within_glow.y);
+    float halo = mix(sides.x, sides.y, within_glow.x);
+    ground = mix(ground, ember, halo * (0.75 - 0.4 * halo));
+#endif
+#if NEAR
+    ground = mix(ground, grid, max(line.x, line.y));
+    vec3 between = ground;
+#endif
+
+    float live = SUM(CELLS), density = min(sqrt(sqrt(live * to_density)), 1.0);
+#if VIEW == 0
+    int swatch = int(density * 4095.0 + 0.5);
+#else
+#if VIEW == 1
+    float second = sqrt(sqrt(SUM(CHANGING) * to_density));
+#else
+    float second = sqrt(SUM(AGES) / (63.0 * live + 1.0)), trail = SUM(TRAIL) / (63.0 * 65535 * 65535);
+    ground = mix(ground, ember, 0.6 * trail * trail);
+#endif
+    int swatch = int(density * 127.0 + 0.5) + 128 * int(min(second, 1.0) * 31.0 + 0.5);
+#endif
+    vec4 paint = texelFetch(palette, ivec2(swatch, 0), 0);
+    vec3 cells = paint.rgb + ground * (1.0 - paint.a);
+
+#if NEAR
+    // A bin is one cell here, and a live one is drawn as a rounded square.
+    vec2 within = abs(fract(middle) - 0.5) * outline.x;
+    float past = length(max(within - outline.y, 0.0)) - outline.z;
+    cells = mix(cells, between, outline.w * clamp(past + 0.5, 0.0, 1.0));
+#endif
+
+    colour = vec4(mix(outside.rgb, cells, max(covered.x * covered.y, outside.a)), opacity);
+}

@@ -1,0 +1,107 @@
+#version 430 core
+// Advances a strip of texels (see cells.glsl) by STRIDE generations, from 1 to 8.
+//
+// An invocation streams down its strip eight Rows at a time (see rows.glsl), through a pipeline
+// with a stage for each generation. A stage remembers its last two Lines in registers; given a third,
+// it passes on the next generation of the middle one. So the row that leaves the pipeline is
+// STRIDE generations on and STRIDE rows behind, and only the ends of a strip are computed twice.
+// Neighbouring invocations take neighbouring strips and touch neighbouring memory. They share
+// nothing, so there are no barriers.
+//
+// Defined by the host: STRIDE, DEAD_EDGES, WORDS (1 to 3).
+
+layout(local_size_x = 64) in;
+
+#include "cells.glsl"
+#include "list.glsl"
+#include "rows.glsl"
+#include "family.glsl"
+
+const int ACROSS = 2 * WORDS - 1;  // texels in a strip: a Row less its two margins
+
+layout(rgba32ui, binding = 0) writeonly uniform uimage2D back;
+uniform int listed;        // how many blocks of the list to advance, or 0 for `area`
+uniform ivec4 area;        // left, top, right and bottom, in texels
+uniform int strip_height;  // in texels, within `area`
+
+Line aboves[8], heres[8];  // of each stage
+Row columns;               // the bits that lie between the left and right edges
+Row rows[16];              // what left the pipeline last time, then the 8 that are in it now
+
+#define ADVANCE(i) { \
+    Line below = line(within_edges(rows[8 + i], columns, top + i)); \
+    rows[8 + i] = rule(above, here, below, odd); \
+    above = here; \
+    here = below; }
+
+// Each Row that goes in is replaced by the next generation of the one before it.
+void stage(inout Line above, inout Line here, int top, bool odd) {
+    EIGHT(ADVANCE, 0)
+}
+
+#if WORDS == 1
+#define WORD(row, w) row
+#else
+#define WORD(row, w) row[w]
+#endif
+
+void main() {
+    int id = int(gl_GlobalInvocationID.x);
+    ivec2 first, stop;
+    if (listed > 0) {
+        const int STRIPS = (BLOCK.x + ACROSS - 1) / ACROSS;
+        if (id >= listed * STRIPS) return;
+        ivec2 block = listed_block(id / STRIPS) * BLOCK;
+        first = block + ivec2(id % STRIPS * ACROSS, 0);
+        stop = block + BLOCK;
+    } else {
+        int strips = (area.z - area.x + ACROSS - 1) / ACROSS;
+        first = area.xy + ivec2(id % strips * ACROSS, id / strips * strip_height);
+        stop = ivec2(area.z, min(first.y + strip_height, area.w));
+        if (first.y >= area.w) return;
+    }
+    for (int w = 0; w < WORDS; w++) {
+        int left = first.x * TEXEL.x - 8 + 32 * w;
+        WORD(columns, w) = span(-left, world.x - left);
+    }
+
+#define RESET(i) aboves[i] = heres[i] = line(Row(0u)); rows[i] = Row(0u);
+    EIGHT(RESET, 0)
+
+    for (int y = first.y - 1; y <= stop.y; y++) {
+        uvec4 fetched[ACROSS + 2];
+#define FETCH(i) if (i < ACROSS + 2) \
+        fetched[(i) % (ACROSS + 2)] = texelFetch(front, wrapped(ivec2(first.x - 1 + i, y)), 0);
+        EIGHT(FETCH, 0)
+
+        for (int w = 0; w < WORDS; w++) {
+            uvec4 even = even_rows(fetched[2 * w], fetched[2 * w + 1], fetched[2 * w + 2]);
+            uvec4 odd = odd_rows(fetched[2 * w], fetched[2 * w + 1], fetched[2 * w + 2]);
+#define SPREAD(i) WORD(rows[8 + i], w) = ((i) % 2 == 0 ? even : odd)[(i) / 2];
+            EIGHT(SPREAD, 0)
+        }
+#define STAGE(g) if (g < STRIDE) stage(aboves[g], heres[g], y * TEXEL.y - (g), (g) % 2 == 1);
+        EIGHT(STAGE, 0)
+
+        // rows[STRIDE] onwards now hold the row of texels above this one, finished.
+#define ROWS(i, w) uvec4(WORD(rows[STRIDE + i], w), WORD(rows[STRIDE + i + 2], w), \
+                         WORD(rows[STRIDE + i + 4], w), WORD(rows[STRIDE + i + 6], w))
+#define STORE(i, even, odd) if (y > first.y && first.x + i < stop.x) \
+        imageStore(back, ivec2(first.x + i, y - 1), (even) & 0xFFFFu | (odd) << 16);
+#define STORE_MIDDLE(w) STORE(2 * w, ROWS(0, w) >> 8, ROWS(1, w) >> 8)
+#define STORE_BETWEEN(w) STORE(2 * w - 1, ROWS(0, w - 1) >> 24 | ROWS(0, w) << 8, \
+                                          ROWS(1, w - 1) >> 24 | ROWS(1, w) << 8)
+        STORE_MIDDLE(0)
+#if WORDS > 1
+        STORE_BETWEEN(1)
+        STORE_MIDDLE(1)
+#endif
+#if WORDS > 2
+        STORE_BETWEEN(2)
+        STORE_MIDDLE(2)
+#endif
+
+#define HOLD(i) rows[i] = rows[8 + i];
+        EIGHT(HOLD, 0)
+    }
+}

@@ -1,0 +1,29 @@
+"""Every kind of engine, by name. The sliced ones cut each pass small, and always sleep."""
+
+from contextlib import closing
+
+from gpulife.core import regions
+from gpulife.core.start import Start
+from gpulife.engines.choice import make_engine
+from gpulife.engines.gpu.engine import GpuEngine, Policy
+from gpulife.engines.gpu.kernel_choice import KernelChoice
+from gpulife.engines.gpu.kernels import Kernel
+from gpulife.gl.context import headless_device
+from gpulife.pattern import find_document
+
+SLICED = Policy(cheap_blocks=0, slice_blocks=4)
+KERNELS = {"fragment": Kernel("fragment", 6), "compute": Kernel("compute", 8, 2)}
+NAMES = ("numpy", "fragment", "compute", "fragment-sliced", "compute-sliced")
+
+
+def engine_named(name, grid):
+    kind, _, sliced = name.partition("-")
+    if not sliced:
+        return closing(make_engine(Start(grid), kind))
+    device = headless_device()
+    return closing(GpuEngine(device, grid, KernelChoice(device, KERNELS[kind]), SLICED))
+
+
+def place(engine, name, x, y):
+    tiles = find_document(name).tiles().at_origin()
+    regions.add_tiles(engine, regions.placed(engine.grid, tiles, x, y))
