@@ -119,3 +119,20 @@ def test_looking_ahead_is_not_computed_twice():
             finish(engine.look_ahead())
             finish(engine.advance(6))
         assert engine.computed == 30 * 256**2
+
+
+@pytest.mark.parametrize("suffix", ["S577", "K577,520*", "T577,520-200"])
+def test_an_edit_in_mid_pass_leaves_the_opposite_edge_right(suffix):
+    grid = parse_rule_and_grid("Life:" + suffix)[1]
+    reference = NumpyEngine(grid)
+    with engine_named("fragment-sliced", grid) as engine:
+        for each in (engine, reference):
+            each.fill(Shape.rectangle(grid.box), Noise.soup(0.4))
+        job = engine.advance(6)
+        while not engine.computed:
+            next(job)
+        for each in (engine, reference):
+            place(each, "block", 575, 450)
+        finish(job)
+        finish(reference.advance(6))
+        assert regions.read_tiles(engine, grid.box) == regions.read_tiles(reference, grid.box)

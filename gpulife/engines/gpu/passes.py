@@ -33,9 +33,13 @@ class Passes:
         """
         edits = self._edits = list[Ints]()
         for progress in self._slices(shader, awake, flips):
+            earlier = len(edits)
             yield progress
             if self._edits is not edits:
                 return False
+            # Writing a block at the edge wipes the gap in it, which the opposite edge reads.
+            if len(edits) > earlier and self._store.has_seam:
+                self._store.join_seams()
         if edits:
             self._redo(shader, np.concatenate(edits), flips)
         self._edits = None
@@ -72,8 +76,6 @@ class Passes:
 
     def _redo(self, shader: StepShader, edited: Ints, flips: Flips | None) -> None:
         store, blocks = self._store, self._layout.around(np.unique(edited))
-        if store.has_seam:
-            store.join_seams()
         for start in range(0, len(blocks), MAX_LISTED):
             shader.run_blocks(store, blocks[start : start + MAX_LISTED])
         if flips is not None:
