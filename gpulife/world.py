@@ -11,18 +11,19 @@ from gpulife.core.arrays import Cells
 from gpulife.core.box import Box
 from gpulife.core.camera import Size, frame
 from gpulife.core.checks import cell_array, check_array_size, real, seed_value, whole
-from gpulife.core.copying import document_of
+from gpulife.core.copying import document_of, start_of
 from gpulife.core.engine import Engine
 from gpulife.core.errors import Error
-from gpulife.core.jobs import finish
+from gpulife.core.interrupts import holding_interrupts
 from gpulife.core.noise import DEAD, Noise
 from gpulife.core.options import Options
 from gpulife.core.shapes import Shape
-from gpulife.core.start import DEFAULT_DENSITY, resolve
+from gpulife.core.start import DEFAULT_DENSITY, Start, resolve
 from gpulife.core.theme import DEFAULT_THEME, check_view, theme_named
 from gpulife.core.tiles import Tiles
 from gpulife.drawing.renderer import Shot
 from gpulife.engines.choice import make_engine
+from gpulife.formats import snapshot
 from gpulife.pattern import Pattern, Source, find_document
 from gpulife.photographer import Photographer
 
@@ -55,7 +56,7 @@ class World:
     ) -> None:
         """An empty world: a torus, unless `edges` or a suffix of the rule says otherwise."""
         options = Options(_size(width, height), rule, edges, 0.0, seed, mutation)
-        self._open = make_engine(resolve(None, options), engine)
+        self._begin(resolve(None, options), engine)
 
     @classmethod
     def open(
@@ -74,8 +75,12 @@ class World:
         document = find_document(source, ignore_rule=rule is not None)
         options = Options(_size(width, height), rule, edges, None, seed, mutation)
         world = cls.__new__(cls)
-        world._open = make_engine(resolve(document, options), engine)
+        world._begin(resolve(document, options), engine)
         return world
+
+    def _begin(self, start: Start, engine: str) -> None:
+        self._engine_wanted, self._photographer = engine, None
+        self._open = make_engine(start, engine)
 
     @property
     def _engine(self) -> Engine:
@@ -109,15 +114,23 @@ class World:
         return self._engine.generation
 
     @property
+    @holding_interrupts()
     def population(self) -> int:
         return self._engine.population
 
     def step(self, generations: int = 1) -> None:
-        """Advance exactly this far. The work is finished when it returns."""
-        generations = whole(generations, "the number of generations", 0)
-        finish(self._engine.prepare(generations))
-        finish(self._engine.advance(generations))
+        """Advance exactly this far. The work is finished when it returns.
 
+        Ctrl+C stops it at a whole generation.
+        """
+        generations = whole(generations, "the number of generations", 0)
+        for job in (self._engine.prepare(generations), self._engine.advance(generations)):
+            with holding_interrupts() as interrupted:
+                for _ in job:
+                    if interrupted():
+                        break
+
+    @holding_interrupts()
     def randomize(self, density: float = DEFAULT_DENSITY, seed: int | None = None) -> None:
         """Start again from a soup, at generation 0. The seed defaults to the world's."""
         engine = self._engine
@@ -138,6 +151,7 @@ class World:
         self._check_reach(box, repeats=64)
         return regions.read_array(self._engine, box)
 
+    @holding_interrupts()
     def write(self, cells: ArrayLike | Pattern, x: int = 0, y: int = 0) -> None:
         """Replace a rectangle, whose top-left cell is (x, y). All but 0 is alive."""
         x, y = whole(x, "x"), whole(y, "y")
@@ -156,6 +170,7 @@ class World:
         """In the format that the suffix names. A failure leaves any earlier file whole."""
         formats.write(path, document_of(self._engine))
 
+    @holding_interrupts()
     def image(
         self,
         resolution: Size | None = None,
@@ -174,6 +189,14 @@ class World:
         self._photographer = self._photographer or Photographer(self._engine)
         return Image.fromarray(self._photographer.take(shot))
 
+    def copy(self) -> Self:
+        """Another world, with the same cells, rule, generation and mutations to come."""
+        other = type(self).__new__(type(self))
+        vars(other).update(vars(self))
+        other._begin(start_of(self._engine), self._engine_wanted)
+        return other
+
+    @holding_interrupts()
     def close(self) -> None:
         """Give back the world's memory. Closing twice is harmless."""
         if self._photographer:
@@ -181,6 +204,19 @@ class World:
         if self._open:
             self._open.close()
         self._open = self._photographer = None
+
+    def __copy__(self) -> Self:
+        return self.copy()
+
+    def __getstate__(self) -> tuple[bytes, dict[str, object]]:
+        """As a snapshot, so that a pickle opens in later releases and on other devices."""
+        stored = b"".join(snapshot.encode(document_of(self._engine)))
+        return stored, vars(self) | {"_open": None, "_photographer": None}
+
+    def __setstate__(self, state: tuple[bytes, dict[str, object]]) -> None:
+        stored, attributes = state
+        vars(self).update(attributes)
+        self._begin(resolve(formats.parse(stored, "the pickle"), Options()), self._engine_wanted)
 
     def __enter__(self) -> Self:
         return self

@@ -97,18 +97,16 @@ class NumpyEngine:
         yield from ()
 
     def advance(self, generations: int, until: float = math.inf) -> Job[None]:
-        board = self._board
         for done in range(generations):
-            if board.empty and not self.mutation:
+            if self._board.empty and not self.mutation:
                 self.generation += generations - done
                 return
-            # All that may fail comes first, so that a generation is taken whole or not at all.
-            flipped = self._flips() if self.mutation else None
             self._changed()
-            board.step(self.rule, self.generation)
-            if flipped:
-                board.write(flipped.blocks, board.read(flipped.blocks) ^ flipped.bits)
-            self.generation += 1
+            if self.mutation:
+                self._board, self.generation = self._mutated(), self.generation + 1
+            else:
+                self._board.step(self.rule, self.generation)
+                self.generation += 1
             if time.perf_counter() > until:
                 return
             yield (done + 1) / generations
@@ -155,9 +153,13 @@ class NumpyEngine:
         self.version += 1
         self._ahead = self._packed = None
 
-    def _flips(self) -> Tiles:
+    def _mutated(self) -> _Board:
+        """The next generation, made on a copy so that it is taken whole or not at all."""
+        board = self._board.copy()
+        board.step(self.rule, self.generation)
         flips = mutations(self.grid, self.mutation, self.seed, self.generation)
-        return Tiles.from_blocks(flips.blocks, flips.bits())
+        board.write(flips.blocks, board.read(flips.blocks) ^ flips.bits())
+        return board
 
     def _bits(self) -> Bits:
         if self._packed is None:

@@ -5,8 +5,11 @@
 // that lets a single glider light a halo at any zoom. Then, with BLUR, each takes the mean round
 // each of its four corners, in the order of a map's bins, for shade.frag to blend with one fetch.
 
-uniform usampler2D counts;
+#if BLUR
 uniform sampler2D sharp;
+#else
+uniform usampler2D counts;
+#endif
 uniform ivec4 known;  // the source's texels that hold anything: left, top, right, bottom
 uniform float full;   // cells in a texel of the result
 

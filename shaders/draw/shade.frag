@@ -22,7 +22,9 @@
 uniform usampler2D counts;
 uniform usampler2D axes;
 uniform sampler2D palette;
+#if VIEW == 1
 uniform sampler2D glow;
+#endif
 uniform float to_density;
 uniform vec4 outline;  // in pixels: a cell's side, its straight part's half, its corner's radius;
                        // and how far outlines have faded in

@@ -10,10 +10,15 @@
 #include "list.glsl"
 #include "noise.glsl"
 
-uniform isampler2D numbers;  // FILL: where each row starts and stops. MUTATE: each block's first flip
-uniform ivec2 shape_rows;    // FILL: the first row, and how many there are
-
 out uvec4 tray;
+
+// A sampler that is never set stays on unit 0, where GL forbids a second type. So it is left out.
+#if FILL || MUTATE
+uniform isampler2D numbers;  // FILL: where each row starts and stops. MUTATE: each block's first flip
+#endif
+
+#if FILL
+uniform ivec2 shape_rows;    // the first row, and how many there are
 
 uvec2 shape_row(ivec2 start) {
     int row = start.y - shape_rows.x;
@@ -21,6 +26,7 @@ uvec2 shape_row(ivec2 start) {
     ivec2 ends = texelFetch(numbers, list_place(row), 0).xy - start.x;
     return uvec2(span(ends.x, ends.y), span(ends.x - 32, ends.y - 32));
 }
+#endif
 
 void main() {
     ivec2 place = ivec2(gl_FragCoord.xy);

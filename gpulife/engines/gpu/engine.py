@@ -108,10 +108,10 @@ class GpuEngine:
         return self.device.run(self._prepare(generations))
 
     def advance(self, generations: int, until: float = math.inf) -> Job[None]:
-        return self.device.run(self._advance(generations, until))
+        return self._run_passes(self._advance(generations, until))
 
     def look_ahead(self) -> Job[None]:
-        return self.device.run(self._look_ahead())
+        return self._run_passes(self._look_ahead())
 
     def count(self) -> Job[None]:
         return self.device.run(self._tally.update(self._slicer))
@@ -154,6 +154,16 @@ class GpuEngine:
     def close(self) -> None:
         with self.device:
             self._store.close()
+
+    def _run_passes(self, job: Job[None]) -> Job[None]:
+        try:
+            yield from self.device.run(job)
+        except (Exception, KeyboardInterrupt):
+            # The front texture is whole wherever it stopped, but nothing else can be relied on.
+            self._ahead = None
+            self._sleep.forget()
+            self._changes.mark(None)
+            raise
 
     def _counted(self) -> Tally:
         if not self._tally.current:
@@ -199,12 +209,12 @@ class GpuEngine:
             awake = sleep.awake
             if awake is not None and not len(awake) and not self.mutation:
                 stride = left - left % stride  # All is asleep, so no later pass would differ.
-            self._store.swap()
-            self.generation, self._ahead = self.generation + stride, None
             sleep.end_pass(kind)
             self._changes.mark(awake)
             if flips is not None:
                 sleep.wake(self._layout.numbers(flips.blocks))
+            self._store.swap()
+            self.generation, self._ahead = self.generation + stride, None
             left -= stride
             if left and time.perf_counter() > until:
                 # Blocks fall asleep only after a pass of the usual stride, so end on one.

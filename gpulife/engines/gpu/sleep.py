@@ -79,8 +79,12 @@ class Sleep:
         awake = self.awake
         self._edited[slice(None) if awake is None else awake] = self._any_edited = True
 
+    def forget(self) -> None:
+        """Have the next plan go by the counts alone."""
+        self._state, self._last_kind, self._passes_left = State.PROBING, None, 0
+
     def end_pass(self, kind: PassKind) -> None:
-        """A pass over the awake blocks was swapped in."""
+        """A pass over the awake blocks is being swapped in."""
         self._last_kind = kind
         self._passes_left -= 1
         if self._any_edited:
