@@ -11,6 +11,9 @@ BATCH = 6
 """From 120 a second, generations go in sixes: ash then looks still, and can sleep."""
 BACKLOG_SECONDS = 0.5
 SLOWEST_FRAME, LEAST_BUDGET = 1 / 15, 0.008
+LEAST_SYNCED_BUDGET = 0.001
+SWAP_MARGIN = 0.001
+"""A frame aims to be ready this long before the refresh, since missing it costs a whole one."""
 FLAT_OUT = BATCH * 10_000
 """The most generations in one batch, which only a world that is asleep reaches."""
 
@@ -32,6 +35,23 @@ def speed_text(speed: float) -> str:
 def step_budget(draw_seconds: float) -> float:
     """Stepping gets as long as drawing takes, but less if frames would then be too slow."""
     return max(min(draw_seconds, SLOWEST_FRAME - draw_seconds), LEAST_BUDGET)
+
+
+def synced_budget(draw_seconds: float, overrun: float, refresh_rate: float) -> float:
+    """`step_budget` under vertical sync, where time that is left in a refresh would be idle.
+
+    A frame takes the fewest refreshes that give stepping its share, and stepping gets all that
+    drawing leaves of them. `overrun` is how far past its budget stepping tends to go.
+    """
+    share = max(min(draw_seconds, SLOWEST_FRAME - draw_seconds), LEAST_SYNCED_BUDGET)
+    taken = draw_seconds + SWAP_MARGIN
+    refreshes = math.ceil((taken + share) * refresh_rate)
+    return max(refreshes / refresh_rate - taken - overrun, LEAST_SYNCED_BUDGET)
+
+
+def shortest_frame(refresh_rate: float) -> float:
+    """A limit for when vertical sync is off. It is short enough never to miss a refresh."""
+    return 1 / max(125, 1.25 * refresh_rate)
 
 
 class Pace:
