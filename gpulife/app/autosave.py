@@ -5,6 +5,7 @@ Each world in each window has a file of its own, so nothing is ever saved over o
 
 import math
 import os
+import threading
 import time
 from concurrent.futures import Future
 from contextlib import suppress
@@ -19,16 +20,14 @@ from gpulife.app.timeline import Timeline
 from gpulife.core.camera import Camera
 from gpulife.core.copying import copy_world, describe, document_of
 from gpulife.core.document import Document
+from gpulife.core.engine import CellsLost
 from gpulife.core.errors import Error, notify
 from gpulife.core.jobs import Job, aside, finish
-from gpulife.shell.autosaves import autosave_folder, autosaves
-from gpulife.shell.background import begin, serving
+from gpulife.shell.autosaves import autosave_folder, clear_out
+from gpulife.shell.background import awaiting, begin, serving
 
-KEPT = {"edited": 20, "viewed": 5}
-"""How many files of each kind are left when old ones are cleared out."""
-LARGE_FILE = 64 << 20
-"""Of unedited worlds larger than this, only the newest is left."""
 EDIT_SECONDS, VIEW_SECONDS, RUN_SECONDS = 1.0, 3.0, 15.0
+RETRY_SECONDS = 5.0
 TIME_SHARE = 0.05
 SMALL_BLOCKS = 32768
 """A world up to this size is copied at once, and runs on while the copy is written."""
@@ -40,95 +39,169 @@ class _State(NamedTuple):
     camera: Camera
 
 
+class _Written(NamedTuple):
+    state: _State
+    path: Path
+    stamp: tuple[int, int]
+
+    @property
+    def intact(self) -> bool:
+        """Whether the file is still there, and nothing else has written to it."""
+        try:
+            return _stamp(self.path) == self.stamp
+        except OSError:
+            return False
+
+
 class Autosave:
     def __init__(self, timeline: Timeline, navigator: Navigator, enabled: bool) -> None:
         self._timeline, self._navigator, self._enabled = timeline, navigator, enabled
-        self.edited = False
-        """Whether the present file is for work of the user's own."""
-        self._stem = self._new_stem()
-        self._saved: _State | None = None
+        self._stem, self._edited, self._beginnings = _new_stem(), False, timeline.beginnings
+        self._written: _Written | None = None
+        """Set only once a file is whole on the disk."""
+        self._passed_over: _State | None = None
+        """A large world that nobody has edited is saved only on quitting."""
+        self._failure = ""
         self._last, self._cost = time.perf_counter(), 0.0
         self._writing: Future[None] | None = None
-        self._failed = False
+        self._one_writer = threading.Lock()
 
-    def note_change(self) -> None:
-        if self._timeline.edited:
-            self.keep_as_edited()
+    @property
+    def edited(self) -> bool:
+        """Whether the present file is for work of the user's own."""
+        self._follow_timeline()
+        return self._edited
+
+    @property
+    def file(self) -> Path | None:
+        """The latest autosave of this world, if there is one."""
+        written = self._written
+        if written and written.path == self._path() and written.intact:
+            return written.path
+        return None
 
     def keep_as_edited(self) -> None:
-        self.edited = self._enabled
-
-    def start_new_file(self) -> None:
-        """The world is being replaced: leave its file alone from now on."""
-        if self.edited:
-            self._stem, self.edited = self._new_stem(), False
+        self._follow_timeline()
+        self._edited = self._enabled
 
     def wait(self) -> float:
         """Seconds until a save is due."""
-        state, saved = self._state(), self._saved
-        if state == saved or not self._enabled:
+        if not self._enabled:
             return math.inf
-        if self.edited and (not saved or state.changes != saved.changes):
+        state, saved = self._state(), self._written.state if self._written else None
+        if self.edited:
+            if state == saved and self.file:
+                return math.inf
+        elif state in (saved, self._passed_over):
+            return math.inf
+        if self._failure:
+            seconds = RETRY_SECONDS
+        elif self.edited and not (saved and state.changes == saved.changes and self.file):
             seconds = EDIT_SECONDS
         else:
-            seconds = RUN_SECONDS if saved and state.camera == saved.camera else VIEW_SECONDS
+            before = saved or self._passed_over
+            seconds = RUN_SECONDS if before and state.camera == before.camera else VIEW_SECONDS
         seconds = max(seconds, self._cost / TIME_SHARE)
         return max(self._last + seconds - time.perf_counter(), 0)
 
-    def save(self, last: bool = False) -> Job[None]:
+    def save(self) -> Job[None]:
         """The world must not step meanwhile. Edits are fine: they bring on the next save."""
-        if not self._enabled:
-            return
+        self._last = time.perf_counter()
+        if not self._writing or self._writing.done():
+            yield from self._saving(whatever_size=self.edited)
+
+    def settling(self) -> Job[None]:
+        """Wait until no file is being written."""
+        if self._writing:
+            yield from awaiting(self._writing)
+
+    def leaving(self) -> Job[None]:
+        """The world is about to be replaced."""
+        if self.edited and not (yield from self._saving_last()):
+            notify(f"the world before this one could not be autosaved: {self._failure}")
+
+    def close(self) -> bool:
+        """Save for the last time. True if there is an edited world, and `--resume` will open it."""
+        saved = self._enabled and finish(self._saving_last())
+        if saved:
+            with suppress(OSError):  # Another window may have saved since, and the newest wins.
+                os.utime(self._path())
+        elif self.edited:
+            notify(f"quitting without an autosave of the latest changes: {self._failure}")
+        return saved and self.edited
+
+    def _saving_last(self) -> Job[bool]:
+        """Returns whether the file holds the world, from whichever camera."""
+        yield from self.settling()
+        yield from self._saving(whatever_size=True)
+        yield from self.settling()
+        if not (self._written and self.file):
+            return False
+        state = self._state()
+        return self._written.state._replace(camera=state.camera) == state
+
+    def _saving(self, whatever_size: bool) -> Job[None]:
         engine, state, started = self._timeline.engine, self._state(), time.perf_counter()
-        self._last = started
-        if last:
-            self.flush()
-        path = autosave_folder() / f"{self._stem}-{'edited' if self.edited else 'viewed'}.gpulife"
-        if (self._saved == state and path.exists()) or (self._writing and not self._writing.done()):
+        if self._written and self._written.state == state and self.file:
             return
-        yield from aside(engine.count())
-        info = replace(describe(engine), camera=state.camera)
-        if len(engine.survey().blocks) <= SMALL_BLOCKS:
-            copy = finish(copy_world(engine)).document
-            assert copy
-            self._writing = begin(partial(self._write, path, replace(copy, info=info)))
-        elif self.edited or last:
-            whole = replace(document_of(engine, info), box=engine.grid.box)
-            yield from serving(whole, partial(self._write, path))
-        self._saved, self._last = state, time.perf_counter()
+        write = partial(self._write, self._path(), state)
+        try:
+            yield from aside(engine.count())
+            info = replace(describe(engine), camera=state.camera)
+            if len(engine.survey().blocks) <= SMALL_BLOCKS:
+                copy = finish(copy_world(engine)).document
+                assert copy
+                self._writing = begin(partial(write, replace(copy, info=info)))
+            elif whatever_size:
+                yield from serving(replace(document_of(engine, info), box=engine.grid.box), write)
+            else:
+                self._passed_over = state
+        except CellsLost as error:
+            self._failure = str(error)  # The editor tells of this, and restores the world.
+        except (Error, MemoryError) as error:
+            self._fail(error)
+        self._last = time.perf_counter()
         self._cost = self._last - started
 
-    def flush(self) -> None:
-        if self._writing:
-            self._writing.result()
+    def _write(self, path: Path, state: _State, document: Document) -> None:
+        # A save that was dropped at its very end must not land on top of the one after it.
+        with self._one_writer:
+            try:
+                path.parent.mkdir(parents=True, exist_ok=True)
+                formats.write(path, document)
+                self._written, self._failure = _Written(state, path, _stamp(path)), ""
+            except (OSError, Error, MemoryError) as error:
+                self._fail(error)
+            else:
+                clear_out(path)
+
+    def _fail(self, error: Exception) -> None:
+        known, self._failure = self._failure, str(error) or "there is not enough memory"
+        if not known:
+            notify(f"autosave is not working, so save your work yourself: {self._failure}")
+
+    def _follow_timeline(self) -> None:
+        """Once an edited world has been replaced, its file is left alone."""
+        timeline = self._timeline
+        if self._beginnings != timeline.beginnings and self._edited:
+            self._stem, self._edited = _new_stem(), False
+        self._beginnings = timeline.beginnings
+        if timeline.edited:
+            self._edited = self._enabled
+
+    def _path(self) -> Path:
+        kind = "edited" if self.edited else "viewed"
+        return autosave_folder() / f"{self._stem}-{kind}.gpulife"
 
     def _state(self) -> _State:
         timeline = self._timeline
         return _State(timeline.changes, timeline.engine.generation, self._navigator.wrapped())
 
-    def _write(self, path: Path, document: Document) -> None:
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            formats.write(path, document)
-        except (OSError, Error) as error:
-            if not self._failed:
-                notify(f"autosave is not working, so save your work yourself: {error}")
-            self._failed = True
-            return
-        self._failed = False
-        with suppress(OSError):
-            if "edited" in path.name:
-                path.with_name(path.name.replace("edited", "viewed")).unlink(missing_ok=True)
-            for kind, kept in KEPT.items():
-                for old in autosaves(f"*-{kind}.gpulife")[kept:]:
-                    old.unlink()
-            for old in autosaves("*-viewed.gpulife")[1:]:
-                if old.stat().st_size > LARGE_FILE:
-                    old.unlink()
-            for draft in autosaves(".*.tmp"):  # Left by a kill in mid-save.
-                if draft.stat().st_mtime < time.time() - 3600:
-                    draft.unlink()
 
-    @staticmethod
-    def _new_stem() -> str:
-        return f"{time.strftime('%Y-%m-%d-%H%M%S')}-{os.urandom(3).hex()}"
+def _new_stem() -> str:
+    return f"{time.strftime('%Y-%m-%d-%H%M%S')}-{os.urandom(3).hex()}"
+
+
+def _stamp(path: Path) -> tuple[int, int]:
+    status = path.stat()
+    return status.st_size, status.st_mtime_ns

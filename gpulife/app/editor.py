@@ -1,6 +1,7 @@
 """The 2-D editor: its parts, each given just those others that it needs."""
 
 from collections.abc import Callable
+from contextlib import closing
 
 from gpulife.app.autosave import Autosave
 from gpulife.app.chores import Chores
@@ -21,7 +22,7 @@ from gpulife.app.tour import Tour
 from gpulife.core.camera import Size
 from gpulife.core.engine import Engine
 from gpulife.core.grid import Grid
-from gpulife.core.jobs import Job, finish
+from gpulife.core.jobs import Job
 from gpulife.core.start import Start
 from gpulife.shell.pace import Pace
 from gpulife.shell.scheduler import Scheduler
@@ -48,7 +49,7 @@ class Editor:
         self.follower = follower = Follower(navigator)
         self.readings = readings = Readings(timeline)
         self.autosave = autosave = Autosave(timeline, navigator, autosaving)
-        self.playback = playback = Playback(timeline, scheduler, pace, autosave)
+        self.playback = playback = Playback(timeline, scheduler, pace)
         self.edits = edits = Edits(timeline, scheduler, autosave, shell)
         self.tools = tools = Tools(timeline, edits, navigator, follower, settings)
         self.steering = Steering(timeline, scheduler, navigator, follower, tools)
@@ -109,12 +110,17 @@ class Editor:
         """Seconds until `tick` has anything to do."""
         return 0 if self.tour or self.navigator.moving else self._chores.wait()
 
-    def close(self) -> None:
-        """Finish what must not be lost, and free the world."""
-        self.scheduler.close()
-        finish(self.autosave.save(last=True))
-        self.autosave.flush()
-        self.engine.close()
+    def close(self) -> bool:
+        """Finish what must not be lost, and free the world.
+
+        True if the user has edited the world, and it is on the disk for `--resume`.
+        """
+        try:
+            self.scheduler.close()
+        finally:
+            with closing(self.engine):
+                resumable = self.autosave.close()
+        return resumable
 
     def _follow_grid(self, grid: Grid) -> None:
         if grid != self.navigator.grid:

@@ -45,18 +45,14 @@ class Edits:
     def making(self, *operations: Operation, begins: bool = True, ends: bool = True) -> Job[None]:
         """`begins` and `ends` say whether these begin, and end, an entry of the history."""
         timeline = self._timeline
-        restarts = any(isinstance(operation, Restart) for operation in operations)
-        if restarts and self._autosave.edited:
-            yield from aside(self._autosave.save(last=True))
+        if any(isinstance(operation, Restart) for operation in operations):
+            yield from aside(self._autosave.leaving())
         if begins:
             timeline.mark()
         for operation in operations:
             yield from timeline.perform(operation)
         if ends:
             timeline.mark()
-        if restarts:
-            self._autosave.start_new_file()
-        self._autosave.note_change()
 
     def confirm(self, sweeping: Callable[[], object]) -> None:
         """Do something sweeping, but ask first if it could not be undone, or only slowly."""

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable
 
-from gpulife.app.autosave import Autosave
 from gpulife.app.history import Moment
 from gpulife.app.timeline import CHECKPOINT_SECONDS, Timeline
 from gpulife.core.errors import Error
@@ -16,11 +15,8 @@ NOTHING_TO_UNDO, NOTHING_TO_REDO = "there is nothing to undo", "there is nothing
 
 
 class Playback:
-    def __init__(
-        self, timeline: Timeline, scheduler: Scheduler, pace: Pace, autosave: Autosave
-    ) -> None:
-        self._timeline, self._scheduler = timeline, scheduler
-        self._pace, self._autosave = pace, autosave
+    def __init__(self, timeline: Timeline, scheduler: Scheduler, pace: Pace) -> None:
+        self._timeline, self._scheduler, self._pace = timeline, scheduler, pace
         self._batch_under_way = False
 
     def play(self, speed: float | None = None) -> None:
@@ -91,7 +87,4 @@ class Playback:
         """The moment is chosen when its turn comes, since tasks ahead of it may add others."""
         if (target := find()) is None:
             raise Error(otherwise)
-        try:
-            yield from self._timeline.travel(target)
-        finally:
-            self._autosave.note_change()
+        yield from self._timeline.travel(target)

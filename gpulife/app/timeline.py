@@ -30,6 +30,8 @@ class Timeline:
         """False while a job has half changed the world, and must not be dropped."""
         self.changes = 0
         """Rises with everything but plain stepping."""
+        self.beginnings = 0
+        """Rises whenever the world is replaced by another."""
         self.replay_seconds = 0.0
         """About how long rebuilding the present state would take."""
         self._checkpoint_seconds = 0.002
@@ -117,6 +119,7 @@ class Timeline:
         yield from self._perform(operation)
         if isinstance(operation, Restart):
             operation = replace(operation, unread=False)
+            self.beginnings += 1
         self._history.record(operation, patch)
 
     def run(self, generations: int, until: float = math.inf) -> Job[None]:

@@ -1,9 +1,15 @@
-"""Where autosaves are kept."""
+"""Where autosaves are kept, and how many."""
 
+import time
 from contextlib import suppress
 from pathlib import Path
 
 import platformdirs
+
+KEPT = {"edited": 20, "viewed": 5}
+"""How many files of each kind are left when old ones are cleared out."""
+LARGE_FILE = 64 << 20
+"""Of unedited worlds larger than this, only the newest is left."""
 
 
 def autosave_folder() -> Path:
@@ -17,3 +23,18 @@ def autosaves(pattern: str = "*.gpulife") -> list[Path]:
         with suppress(OSError):  # Another window may be clearing out.
             found.append((path.stat().st_mtime_ns, path))
     return [path for _, path in sorted(found, reverse=True)]
+
+
+def clear_out(newest: Path) -> None:
+    """Remove the files that this one, which was just written, has made needless."""
+    with suppress(OSError):
+        if "edited" in newest.name:
+            newest.with_name(newest.name.replace("edited", "viewed")).unlink(missing_ok=True)
+        needless = [old for kind in KEPT for old in autosaves(f"*-{kind}.gpulife")[KEPT[kind] :]]
+        needless += [
+            old for old in autosaves("*-viewed.gpulife")[1:] if old.stat().st_size > LARGE_FILE
+        ]
+        # A kill in mid-save leaves a draft.
+        needless += [old for old in autosaves(".*.tmp") if old.stat().st_mtime < time.time() - 3600]
+        for old in set(needless) - {newest}:  # After the clock was put back, it looks the oldest.
+            old.unlink(missing_ok=True)

@@ -1,8 +1,9 @@
 """Slow file work on a thread, as jobs, so that the window never waits for a disk."""
 
 import queue
+import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, wait
 from contextlib import suppress
 from dataclasses import replace
 from typing import TypeVar
@@ -13,18 +14,34 @@ from gpulife.core.tiles import Tiles
 
 T = TypeVar("T")
 _POLL_SECONDS = 0.002
-_THREADS = ThreadPoolExecutor(16, "gpulife")
 
 
 def begin(work: Callable[[], T]) -> "Future[T]":
-    return _THREADS.submit(work)
+    """The program may exit before the work ends, so wait for whatever must not be cut short.
+
+    A ThreadPoolExecutor joins its threads at exit: after opening a pipe, or a disk that does not
+    answer, quitting would hang for ever.
+    """
+    future: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except BaseException as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, name="gpulife", daemon=True).start()
+    return future
 
 
-def on_thread(work: Callable[[], T]) -> Job[T]:
-    future = begin(work)
+def awaiting(future: "Future[T]") -> Job[T]:
     while wait([future], _POLL_SECONDS).not_done:
         yield None
     return future.result()
+
+
+def on_thread(work: Callable[[], T]) -> Job[T]:
+    return (yield from awaiting(begin(work)))
 
 
 class _Dropped(Exception):
