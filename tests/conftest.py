@@ -1,10 +1,13 @@
-"""Keeps the tests away from the user's settings, autosaves and display."""
+"""Keeps the tests from the user's settings, autosaves and display, and fails any GL error."""
 
 import os
+import subprocess
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+from gpulife.gl.error_flags import LOG_VARIABLE
 
 settings.register_profile(
     "seeded",
@@ -31,3 +34,34 @@ def user_folders(tmp_path_factory, monkeypatch):
     home = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("XDG_STATE_HOME", str(home / "state"))
     monkeypatch.setenv("XDG_CONFIG_HOME", str(home / "config"))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def gl_log(tmp_path_factory):
+    """Every device adds its errors to this file, in this process and in those that it starts."""
+    path = tmp_path_factory.mktemp("gl") / "errors"
+    path.touch()
+    os.environ[LOG_VARIABLE] = str(path)
+    yield path
+    fail_on_errors(path)
+
+
+@pytest.fixture(autouse=True)
+def no_gl_errors(gl_log):
+    yield
+    fail_on_errors(gl_log)
+
+
+def fail_on_errors(log):
+    if errors := log.read_text("utf-8"):
+        log.write_text("")
+        pytest.fail(f"GL reported errors:\n{errors[:4000]}", pytrace=False)
+
+
+@pytest.fixture(scope="session")
+def bare_display():
+    """An X server with no window manager."""
+    command = ["Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", "1024x768x24"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        yield f":{int(server.stdout.readline())}"
+        server.terminate()

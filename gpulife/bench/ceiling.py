@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
+from functools import partial
 
 from gpulife.gl.device import Device
 
@@ -10,6 +11,8 @@ ROUNDS = 256
 OPERATIONS = ROUNDS * 4 * 4 * 5
 LIFE_OPERATIONS = 21
 """For 32 cells: 2 shifts, 5 for the row's sums and 14 for the rule."""
+LONG_DRAW_SECONDS = 0.05
+"""A watchdog may reset a GPU that spends a few tenths of a second on one draw."""
 
 
 def _quickest(device: Device, work: Callable[[], object]) -> float:
@@ -23,6 +26,14 @@ def _quickest(device: Device, work: Callable[[], object]) -> float:
     return min(laps)
 
 
+def _rows_a_second(device: Device, draw: Callable[[int], object], most: int) -> float:
+    """Doubles the rows of a draw, until it is long or has the most there are."""
+    rows = 2
+    while (seconds := _quickest(device, partial(draw, rows))) < LONG_DRAW_SECONDS and rows < most:
+        rows *= 2
+    return rows / seconds
+
+
 def operations_a_second(device: Device) -> float:
     """On 32-bit words, in whichever kind of shader is faster."""
     side = 512 if device.software else 4096
@@ -30,12 +41,14 @@ def operations_a_second(device: Device) -> float:
         target = device.target((side, side))
         stack.callback(target.release)
         fragment = device.program("cover.vert", "ceiling.frag", ROUNDS=ROUNDS)
-        seconds = _quickest(device, lambda: fragment.cover(target.framebuffer))
+        rate = _rows_a_second(
+            device, lambda rows: fragment.cover(target.framebuffer, (0, 0, side, rows)), side
+        )
         if device.has_compute:
             compute = device.program("ceiling.comp", ROUNDS=ROUNDS)
             target.texture.bind_to_image(0, read=False, write=True)
-            seconds = min(seconds, _quickest(device, lambda: compute.gl.run(side // 64, side)))
-    return side * side * OPERATIONS / seconds
+            rate = max(rate, _rows_a_second(device, partial(compute.gl.run, side // 64), side))
+    return rate * side * OPERATIONS
 
 
 def bytes_a_second(device: Device) -> float:

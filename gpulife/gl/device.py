@@ -1,22 +1,27 @@
 """A GL context, with the programs and textures made on it."""
 
+import os
 import threading
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import moderngl
 
+from gpulife.core.errors import Error
 from gpulife.core.jobs import Job, Running
 from gpulife.core.resources import resource_dir
-from gpulife.gl.errors import ShaderFault
+from gpulife.gl.binding import Binding
+from gpulife.gl.error_flags import OUT_OF_MEMORY, ErrorFlags
+from gpulife.gl.errors import FORKED, ShaderFault
 from gpulife.gl.program import Program
 from gpulife.gl.sources import shader_source
 from gpulife.gl.target import Target
 
 MAX_PROGRAMS = 256
-SOFTWARE = ("llvmpipe", "softpipe", "software")
+SOFTWARE = ("llvmpipe", "softpipe", "software", "swiftshader", "microsoft basic render")
 _CANARY = b"gpulife's canary"
 
 Shared = TypeVar("Shared")
@@ -26,9 +31,9 @@ Result = TypeVar("Result")
 class Device:
     """Use `with device:` round GL calls.
 
-    A headless context is current only inside, so any thread may use it, and it never disturbs a
-    window. A window's context is always current. GL objects that are dropped without `release` are
-    released at the next `with`.
+    A headless context is current only inside, so any thread may use it, and whatever was current
+    before is so again afterwards. A window's context is always current. GL objects that are dropped
+    without `release` are released at the next `with`.
     """
 
     def __init__(
@@ -41,7 +46,9 @@ class Device:
         self.software = any(word in self.name.lower() for word in SOFTWARE)
         self.max_texture = int(context.info["GL_MAX_TEXTURE_SIZE"])
         self.has_compute = context.version_code >= 430
-        self._headless = headless
+        self._binding = Binding(context) if headless else None
+        self._errors = ErrorFlags(context)
+        self._process = os.getpid()
         self._lock = threading.RLock()
         self._depth = self._resets = 0
         self._shared: dict[object, object] = {}
@@ -51,18 +58,38 @@ class Device:
         self._canary = Target(self.texture((1, 1), 4, "u4", _CANARY), None)
 
     def __enter__(self) -> None:
-        self._lock.acquire()
-        self._depth += 1
-        if self._depth == 1:
-            if self._headless:
-                self.gl.__enter__()  # type: ignore[no-untyped-call]
-            self._release_dropped()
+        if os.getpid() != self._process:
+            raise Error(FORKED)
+        entered = False
+        try:
+            # Ctrl+C can strike in the wait for a lock or just after it: only `with` knows which.
+            with self._lock:
+                self._depth += 1
+                entered = True
+                self._lock.acquire()
+            if self._depth == 1:
+                if self._binding:
+                    self._binding.bind()
+                self._release_dropped()
+        except BaseException:
+            if entered:
+                self.__exit__()
+            raise
 
     def __exit__(self, *error: object) -> None:
-        self._depth -= 1
-        if self._depth == 0 and self._headless:
-            self.gl.__exit__(None, None, None)  # type: ignore[no-untyped-call]
-        self._lock.release()
+        binding = self._binding if self._depth == 1 else None
+        try:
+            if self._depth == 1 and self._errors.log:
+                self._errors.take()
+            if binding:
+                binding.unbind()
+        except BaseException:
+            if binding:
+                binding.unbind()
+            raise
+        finally:
+            self._depth -= 1
+            self._lock.release()
 
     def shared(self, kind: Callable[["Device"], Shared]) -> Shared:
         """The one object of this class that all worlds on the device use, made on first use."""
@@ -72,11 +99,15 @@ class Device:
 
     def resets(self) -> int:
         """How often the device has been seen to erase its textures, as a suspend or a reset can."""
-        if self._canary.read(1, 1) != _CANARY:
-            self._resets += 1
-            self._shared.clear()
-            self._canary.texture.write(_CANARY)
-        return self._resets
+        # A lost context reads nothing, and a fresh `bytes` might hold the last answer by chance.
+        found = bytearray(len(_CANARY))
+        with self:
+            self._canary.framebuffer.read_into(found, components=4, dtype="u4")
+            if found != _CANARY:
+                self._resets += 1
+                self._shared.clear()
+                self._canary.texture.write(_CANARY)
+            return self._resets
 
     def run(self, job: Job[Result]) -> Job[Result]:
         """The job, with the context current during each slice, and each slice finished."""
@@ -99,9 +130,11 @@ class Device:
         self, size: tuple[int, int], components: int, dtype: str, data: Any = None
     ) -> moderngl.Texture:
         """Raises MemoryError if the device has no room for it."""
-        _ = self.gl.error  # Reading it clears it.
+        if max(size) > self.max_texture:
+            raise MemoryError
+        self._errors.take()
         texture = self.gl.texture(size, components, data, dtype=dtype)
-        if self.gl.error != "GL_NO_ERROR":
+        if self._errors.take(OUT_OF_MEMORY):
             texture.release()
             raise MemoryError
         texture.filter = moderngl.NEAREST, moderngl.NEAREST
@@ -113,13 +146,14 @@ class Device:
         try:
             target = Target(texture, self._canary.framebuffer)
         except moderngl.Error:
+            self._errors.take(OUT_OF_MEMORY)
             texture.release()
             raise MemoryError from None
         if dtype.startswith("f"):
             target.framebuffer.clear()
         else:
             self.program("cover.vert", "zero.frag").cover(target.framebuffer)
-        if self.gl.error == "GL_OUT_OF_MEMORY":
+        if OUT_OF_MEMORY in self._errors.take(OUT_OF_MEMORY):
             target.release()
             raise MemoryError
         return target
@@ -130,8 +164,11 @@ class Device:
         It keeps that for as long as any of its recent batches of draws names them, or its last
         compute dispatch does. So those are pushed out with harmless ones.
         """
-        if not self.software:
-            return
+        if self.software:
+            with suppress(MemoryError):  # It is part of cleaning up after one.
+                self._draw_idly()
+
+    def _draw_idly(self) -> None:
         source, first, second = (self.target((192, 192)) for _ in range(3))
         program = self.program("cover.vert", "idle.frag")
         program.set(first=source.texture)

@@ -1,0 +1,87 @@
+"""What glcontext leaves undone on Linux: counting devices, the caller's context, and forks."""
+
+import ctypes
+import os
+import sys
+from collections.abc import Callable
+from ctypes import c_char_p, c_int, c_void_p
+from functools import cache, partial
+from typing import Any
+
+LIBRARIES = {"libegl": "libEGL.so.1", "libgl": "libGL.so.1"}
+_EGL_DRAW, _EGL_READ = 0x3059, 0x305A
+
+
+def _library(name: str) -> ctypes.CDLL | None:
+    if sys.platform != "linux":
+        return None
+    try:
+        # Unlike CDLL it keeps the GIL, so a call never waits for another thread.
+        return ctypes.PyDLL(os.environ.get(f"GLCONTEXT_LINUX_{name.upper()}") or LIBRARIES[name])
+    except OSError:
+        return None
+
+
+def _function(library: ctypes.CDLL, name: str, *parameters: type) -> Any:
+    function = library[name]
+    function.restype, function.argtypes = c_void_p, parameters
+    return function
+
+
+class _Egl:
+    def __init__(self, library: ctypes.CDLL) -> None:
+        self.context = _function(library, "eglGetCurrentContext")
+        self._display = _function(library, "eglGetCurrentDisplay")
+        self._surface = _function(library, "eglGetCurrentSurface", c_int)
+        self._make_current = _function(library, "eglMakeCurrent", *[c_void_p] * 4)
+
+    def unbind(self, undo: list[Callable[[], object]]) -> None:
+        display, surfaces = self._display(), map(self._surface, (_EGL_DRAW, _EGL_READ))
+        undo.append(partial(self._make_current, display, *surfaces, self.context()))
+        self._make_current(display, None, None, None)
+
+
+class _Glx:
+    def __init__(self, library: ctypes.CDLL) -> None:
+        self.context = _function(library, "glXGetCurrentContext")
+        self._display = _function(library, "glXGetCurrentDisplay")
+        self._draw = _function(library, "glXGetCurrentDrawable")
+        self._read = _function(library, "glXGetCurrentReadDrawable")
+        self._make_current = _function(library, "glXMakeContextCurrent", *[c_void_p] * 4)
+
+    def unbind(self, undo: list[Callable[[], object]]) -> None:
+        display, drawables = self._display(), (self._draw(), self._read())
+        undo.append(partial(self._make_current, display, *drawables, self.context()))
+        self._make_current(display, None, None, None)
+
+
+@cache
+def interfaces() -> tuple[_Egl | _Glx, ...]:
+    """Those of the two that are installed, and so neither on macOS or Windows."""
+    kinds = (_Egl, _library("libegl")), (_Glx, _library("libgl"))
+    return tuple(kind(library) for kind, library in kinds if library)
+
+
+def count_egl_devices() -> int:
+    library, count = _library("libegl"), c_int(0)
+    if library:
+        address = _function(library, "eglGetProcAddress", c_char_p)(b"eglQueryDevicesEXT")
+        if address:
+            query = ctypes.CFUNCTYPE(c_int, c_int, c_void_p, c_void_p)(address)
+            query(0, None, ctypes.byref(count))
+    return count.value
+
+
+@cache
+def guard_forked_exits() -> None:
+    """From now on, a forked child ends without running the C library's exit handlers.
+
+    A driver's handlers wait for threads that the child does not have, and hang or crash. Python's
+    own run as usual, and the exit status is kept.
+    """
+    if sys.platform != "linux":
+        return
+    libc = ctypes.CDLL(None)
+    if hasattr(libc, "on_exit"):  # Only glibc has it. It calls the newest first, with the status.
+        for function in (libc._exit, libc.fcloseall):
+            os.register_at_fork(after_in_child=partial(libc.on_exit, function, None))
