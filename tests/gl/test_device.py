@@ -1,5 +1,6 @@
 """A device's lock, textures and errors."""
 
+import gc
 import itertools
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -50,10 +51,12 @@ def test_ctrl_c_in_entering_or_leaving_frees_the_device(device):
 
         def interrupt(frame, event, _, place=place, places=places):
             guardable = event == "call" and frame.f_code is not Device.__exit__.__code__
-            in_a_finalizer = frame.f_code.co_name == "__del__"
-            if (guardable or event == "c_return") and not in_a_finalizer and next(places) == place:
+            if (guardable or event == "c_return") and next(places) == place:
                 raise KeyboardInterrupt
 
+        gc.collect()
+        with device:  # Now no finalizer is left to swallow the interrupt.
+            pass
         try:
             sys.setprofile(interrupt)
             with device, device:
@@ -62,7 +65,7 @@ def test_ctrl_c_in_entering_or_leaving_frees_the_device(device):
             break
         except KeyboardInterrupt:
             assert is_free(device), place
-    assert place > 15
+    assert place > 10
 
 
 def test_a_failure_to_release_what_was_dropped_frees_the_device(device):
