@@ -1,100 +1,143 @@
 """Running a world until it first repeats.
 
-The world is hashed now and then, which is cheap, until `CycleWatch` has proved a period. By then
+The world is hashed now and then, which is cheap, until `RepeatFinder` has proved a period. By then
 it has been repeating for a while. So it is turned back, and the generation at which the cycle
 began is found by bisection between saved copies.
 """
 
-from gpulife.analysis.cycles import CycleWatch
+from gpulife.analysis.repeats import LEAP, RepeatFinder
 from gpulife.core.copying import copy_world
 from gpulife.core.engine import Engine
-from gpulife.core.jobs import Job, finish
+from gpulife.core.jobs import Job
 from gpulife.core.start import Start
 
-LEAP = 60
-"""Generations between hashes: a multiple of the commonest periods."""
 MAX_BLOCKS = 1 << 16
 """A world with more live blocks than this is not copied, and stops where its period was proved."""
 MAX_COPIES = 6
+COPY_EVERY = 20 * LEAP
 
 
 class Settler:
-    def __init__(self, engine: Engine) -> None:
-        self._engine, self._first = engine, engine.generation
-        self._watch = CycleWatch(len(engine.rule.phases))
-        self._watch.see(engine.generation, engine.digest())
+    """Step to each `next_stop` and `look`, until `repeating` or the limit. Then `conclude`."""
+
+    def __init__(self, engine: Engine, limit: int) -> None:
+        self.period: int | None = None
+        """Set by `conclude`, if the world repeats at or before the generation `limit`."""
+        self._engine, self._limit = engine, limit
+        self._finder = RepeatFinder(engine.generation, len(engine.rule.phases))
         self._copies: list[Start] = []
-        self._keep_copy()
+        self._next_copy = engine.generation
+        self._swept_before_limit = False
+        self._home: Start | None = None
+        """Where `conclude` found the world, for as long as it has the world elsewhere."""
 
     @property
-    def period(self) -> int | None:
-        return self._watch.period
+    def next_stop(self) -> int:
+        return self._finder.next_stop
 
     @property
-    def leap(self) -> int:
-        """The most to step before the next `look`."""
-        generation, stop = self._engine.generation, self._watch.next_stop
-        if generation - self._first < LEAP and not stop:
-            return 1
-        return stop - generation if stop else LEAP - (generation - self._first) % LEAP
+    def repeating(self) -> bool:
+        return self._finder.period is not None
 
-    def look(self, last: bool) -> Job[None]:
-        """Once `period` is set, the world stands at the first generation that repeats another.
-
-        The `last` look, at the end of a run, also checks for a short period that began just now.
-        """
-        engine = self._engine
-        self._watch.see(engine.generation, engine.digest())
-        if last and not self.period and (here := self._copy()):
-            yield from self._glance_ahead(here)
-        elif self.period and self._copies:
-            yield from self._turn_back(self.period, engine.generation)
-        elif self._copies and engine.generation >= self._copies[-1].generation + 20 * LEAP:
-            self._keep_copy()
-
-    def _glance_ahead(self, here: Start) -> Job[None]:
-        engine, watch = self._engine, CycleWatch(len(self._engine.rule.phases))
-        while not watch.period and engine.generation <= here.generation + 2 * LEAP:
-            watch.see(engine.generation, engine.digest())
-            yield from engine.advance(1)
-        if watch.period and self._copies:
-            yield from self._turn_back(watch.period, engine.generation)
-        if watch.period and engine.generation <= here.generation:
-            self._watch = watch
-        else:
-            yield from here.apply(engine)
-
-    def _turn_back(self, period: int, repeating: int) -> Job[None]:
-        engine = self._engine
-
-        def repeats(start: Start, generation: int) -> Job[Start | None]:
-            """None if the state at this generation comes again; otherwise a copy to go on from."""
-            yield from start.apply(engine)
-            yield from engine.advance(generation - start.generation)
-            copy, before = self._copy() or start, engine.digest()
-            yield from engine.advance(period)
-            return None if engine.digest() == before else copy
-
-        for early in reversed(self._copies):
-            if (yield from repeats(early, early.generation)):
-                break
-            repeating = early.generation
-        low = early.generation
-        while repeating - low > 1:
-            middle = (low + repeating) // 2
-            if copy := (yield from repeats(early, middle)):
-                early, low = copy, middle
-            else:
-                repeating = middle
-        yield from early.apply(engine)
-        yield from engine.advance(repeating + period - early.generation)
-
-    def _keep_copy(self) -> None:
-        if copy := self._copy():
-            self._copies.append(copy)
+    def look(self) -> Job[None]:
+        """Does nothing between stops."""
+        engine, finder = self._engine, self._finder
+        if engine.generation != finder.next_stop:
+            return
+        yield from engine.count()
+        near_limit = self._limit - engine.generation < finder.sweep_length + LEAP
+        if near_limit and not self._swept_before_limit and not self._can_copy():
+            # It could not be brought back from a sweep past the limit.
+            self._swept_before_limit = True
+            if not finder.sweeping:
+                finder.begin_sweep(engine.generation)
+        finder.see(engine.generation, engine.digest())
+        if engine.generation >= self._next_copy:
+            self._next_copy = engine.generation + COPY_EVERY
+            self._copies += yield from self._copy()
             del self._copies[1:-MAX_COPIES]
 
-    def _copy(self) -> Start | None:
-        if len(self._engine.survey().blocks) > MAX_BLOCKS:
-            return None
-        return finish(copy_world(self._engine))
+    def conclude(self) -> Job[None]:
+        """Leave the world at the first generation that repeats another, or else where it is.
+
+        If this job is cancelled, the world is whole again only after `restore`.
+        """
+        finder = self._finder
+        here = yield from self._copy()
+        if not here:
+            self.period = finder.period
+            return
+        self._copies += here
+        self._home = here[0]
+        if not finder.period:
+            yield from self._sweep_ahead()
+        if period := finder.period:
+            first_repeat = (yield from self._cycle_start(period)) + period
+            if first_repeat <= self._limit:
+                yield from self._go_to(max(first_repeat, self._copies[0].generation), self._copies)
+                self.period, self._home = period, None
+        yield from self.restore()
+
+    def restore(self) -> Job[None]:
+        """Undo a `conclude` that was cancelled."""
+        if self._home:
+            yield from self._home.apply(self._engine)
+            self._home = None
+
+    def _sweep_ahead(self) -> Job[None]:
+        engine, finder = self._engine, self._finder
+        finder.begin_sweep(engine.generation)
+        while finder.sweeping:
+            yield from engine.advance(finder.next_stop - engine.generation)
+            yield from engine.count()
+            finder.see(engine.generation, engine.digest())
+            yield None
+
+    def _cycle_start(self, period: int) -> Job[int]:
+        """The first generation whose state comes again, as far back as the copies reach."""
+        cycling, nearer = self._finder.cycling, list[Start]()
+
+        def comes_again(generation: int) -> Job[bool]:
+            digests, copies = set[int](), list[Start]()
+            for stop in (generation, generation + period):
+                yield from self._go_to(stop, self._copies + nearer)
+                copies += yield from self._copy()
+                digests.add(self._engine.digest())
+            if len(digests) == 1:
+                return True
+            # All later trials lie further on, and these spare them stepping a whole period.
+            nearer[:] = copies
+            return False
+
+        for before in reversed([c.generation for c in self._copies if c.generation < cycling]):
+            if not (yield from comes_again(before)):
+                break
+            cycling = before
+        else:
+            return cycling
+        while cycling - before > 1:
+            middle = (before + cycling) // 2
+            if (yield from comes_again(middle)):
+                cycling = middle
+            else:
+                before = middle
+        return cycling
+
+    def _go_to(self, generation: int, copies: list[Start]) -> Job[None]:
+        engine = self._engine
+        earlier = (copy for copy in copies if copy.generation <= generation)
+        nearest = max(earlier, key=lambda copy: copy.generation)
+        if not nearest.generation <= engine.generation <= generation:
+            yield from nearest.apply(engine)
+        yield from engine.advance(generation - engine.generation)
+        yield None
+
+    def _can_copy(self) -> bool:
+        return len(self._engine.survey().blocks) <= MAX_BLOCKS
+
+    def _copy(self) -> Job[list[Start]]:
+        """One copy of the world, or none if it is too large."""
+        yield from self._engine.count()
+        if not self._can_copy():
+            return []
+        return [(yield from copy_world(self._engine))]

@@ -1,6 +1,7 @@
 """gpulife bench: measure this machine, beside numpy and Golly."""
 
 import json
+import os
 from dataclasses import asdict
 from typing import Annotated
 
@@ -22,6 +23,7 @@ def bench(
         ),
     ] = None,
     quick: Annotated[bool, Option("--quick", help="Small worlds, to check that it runs.")] = False,
+    number: o.Device = None,
 ) -> None:
     """Measure this machine. Exits with 1 if any result differs from a peer's."""
     from gpulife.bench import files, interaction, stepping
@@ -40,13 +42,16 @@ def bench(
     chosen = only.split(",") if only else list(parts)
     if wrong := set(chosen) - set(parts):
         raise Error(f"there is no part '{printable(min(wrong))}': use {','.join(parts)}")
+    if number is not None:
+        headless_device(number)  # Refuses a wrong number.
+        # The parts and their child processes each ask for the default device, which this sets.
+        os.environ["GLCONTEXT_DEVICE_INDEX"] = str(number)
     device, figures = headless_device(), list[Figure]()
-    with working("Measuring", len(chosen)) as progress:
+    with working("Measuring") as report:
         for done, name in enumerate(chosen):
             for figure in parts[name](QUICK if quick else Scale()):
                 figures.append(figure)
-                progress.show(done)
-                progress.check()
+                report(done / len(chosen))
     agrees = all(figure.agrees is not False for figure in figures)
     if as_json:
         found = {figure.key: asdict(figure) | {"what": figure.what.strip()} for figure in figures}

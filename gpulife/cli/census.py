@@ -1,16 +1,14 @@
 """gpulife census: count the objects in a world."""
 
 import json
-from contextlib import closing
 from dataclasses import asdict
 
 from gpulife.cli import options as o
-from gpulife.cli.progress import complete, working
-from gpulife.cli.run import summary
+from gpulife.cli.progress import complete
+from gpulife.cli.worlds import chosen_device, prepared_world, summary
 from gpulife.core.checks import whole
 from gpulife.core.options import Options
 from gpulife.core.start import resolve
-from gpulife.engines.choice import make_engine
 
 
 @o.with_world_options
@@ -21,17 +19,15 @@ def census(
     *,
     options: Options,
     engine: o.Engine = "auto",
+    device: o.Device = None,
 ) -> None:
     """Count the objects in a world, after N generations."""
     from gpulife.analysis import census as counting
 
     document = o.read_pattern(pattern, options)
     start = resolve(document, options, generations=whole(generations, "-n", 0))
-    with closing(make_engine(start, engine)) as world:
-        complete("Choosing a kernel", world.prepare(generations))
-        with working("Running", generations) as progress:
-            progress.step(world, generations, world.generation)
-            progress.check()
+    with prepared_world(start, engine, chosen_device(device), generations) as world:
+        complete("Running", world.advance(generations))
         result = complete("Counting", counting.census(world))
         if as_json:
             print(json.dumps(summary(world) | asdict(result)))

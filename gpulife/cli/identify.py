@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 from gpulife.analysis import identify as identification
 from gpulife.cli import options as o
+from gpulife.cli.progress import working
 from gpulife.core.grid import parse_rule_and_grid
 from gpulife.core.rules import LIFE
 from gpulife.pattern import find_document
@@ -28,7 +29,8 @@ def identify(
     """Say whether a pattern is a still life, an oscillator or a spaceship."""
     document = find_document(pattern, ignore_rule=rule is not None)
     chosen = (document.info.rule or LIFE) if rule is None else parse_rule_and_grid(rule)[0]
-    found = identification.identify(
-        document.tiles(), chosen, generation=document.info.generation, limit=limit
-    )
+    with working("Identifying"):
+        found = identification.identify(
+            document.tiles(), chosen, generation=document.info.generation, limit=limit
+        )
     print(json.dumps(asdict(found)) if as_json else found)

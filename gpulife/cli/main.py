@@ -1,14 +1,26 @@
 """The entry point: picks the command, and turns failures into a message and an exit status."""
 
-import os
 import sys
 import warnings
 from collections.abc import Callable
+from contextlib import nullcontext
 
 import typer
 
 from gpulife import __version__
-from gpulife.cli import bench, census, identify, patterns, render, run, verify, view
+from gpulife.cli import (
+    bench,
+    census,
+    doctor,
+    identify,
+    patterns,
+    render,
+    run,
+    signals,
+    streams,
+    verify,
+    view,
+)
 from gpulife.core.errors import Error, Notice
 
 COMMANDS: dict[str, Callable[..., None]] = {
@@ -20,6 +32,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "patterns": patterns.patterns,
     "identify": identify.identify,
     "census": census.census,
+    "doctor": doctor.doctor,
 }
 
 
@@ -36,33 +49,48 @@ def _application() -> typer.Typer:
     return application
 
 
-def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
-    print(f"gpulife: {message}", file=sys.stderr)
-
-
 def main() -> None:
-    arguments = sys.argv[1:]
+    streams.guard()
+    status = _status_of(lambda: _dispatch(sys.argv[1:]))
+    # Losing the result is a failure too, but an earlier one says more.
+    delivery = _status_of(streams.flush_output)
+    sys.exit(status or delivery)
+
+
+def _dispatch(arguments: list[str]) -> None:
     if arguments == ["--version"]:
         print(f"gpulife {__version__}")
         return
     if not arguments or arguments[0] not in (*COMMANDS, "-h", "--help"):
         arguments = ["view", *arguments]
+    # The window answers signals itself, between frames.
+    with warnings.catch_warnings(), nullcontext() if arguments[0] == "view" else signals.exiting():
+        warnings.simplefilter("always", Notice)
+        warnings.showwarning = _say
+        _application()(arguments, prog_name="gpulife")
+
+
+def _status_of(work: Callable[[], None]) -> int | str | None:
+    """Do the work, and say why if it fails."""
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("always", Notice)
-            warnings.showwarning = _show_warning
-            try:
-                _application()(arguments, prog_name="gpulife")
-            finally:
-                sys.stdout.flush()
-    except (Error, MemoryError) as error:
-        _show_warning(str(error) or "out of memory: use a smaller world or pattern")
-        sys.exit(2)
+        work()
+    except SystemExit as end:
+        return end.code
     except KeyboardInterrupt:
-        sys.exit(130)
+        return 130
+    except streams.OutputLost as error:
+        if not isinstance(error.__cause__, BrokenPipeError):  # As `head` causes on purpose.
+            _say(str(error))
+    except Error as error:
+        _say(str(error))
+    except MemoryError:
+        _say("out of memory: use a smaller world or pattern")
     except OSError as error:
-        # Standard output is closed or full. Python would try it again on the way out.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if not isinstance(error, BrokenPipeError):
-            _show_warning(f"{error}. Check the file and the disk")
-        sys.exit(2)
+        _say(f"{error}. Check the file and the disk")
+    else:
+        return 0
+    return 2
+
+
+def _say(message: Warning | str, *_: object, **__: object) -> None:
+    print(f"gpulife: {message}", file=sys.stderr)

@@ -2,11 +2,13 @@
 
 import inspect
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import wraps
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from gpulife.cli.progress import working
 from gpulife.core.document import Document
 from gpulife.core.errors import Error, printable
 from gpulife.core.options import DECLARATIONS, Options
@@ -27,6 +29,15 @@ Engine = Annotated[
         metavar="ENGINE",
         help="auto, fragment, compute or numpy.",
         rich_help_panel="World",
+        show_default=False,
+    ),
+]
+Device = Annotated[
+    int | None,
+    Option(
+        "--device",
+        metavar="N",
+        help="Which GPU, as `gpulife doctor` numbers them.",
         show_default=False,
     ),
 ]
@@ -55,7 +66,7 @@ def with_world_options(command: Callable[..., None]) -> Callable[..., None]:
             annotation=Annotated[
                 declared.typed_as | None,
                 Option(
-                    f"--{name}",
+                    f"--{name.replace('_', '-')}",
                     metavar=declared.metavar,
                     help=declared.help,
                     rich_help_panel="World",
@@ -82,7 +93,9 @@ def with_world_options(command: Callable[..., None]) -> Callable[..., None]:
 def read_pattern(pattern: str | None, options: Options) -> Document | None:
     if pattern is None:
         return None
-    return find_document(pattern, ignore_rule=options.rule is not None)
+    # Standard input may be someone typing, whom a bar would get in the way of.
+    with nullcontext() if pattern == "-" else working("Reading"):
+        return find_document(pattern, ignore_rule=options.rule is not None)
 
 
 def parse_point(text: str | None, name: str) -> tuple[float, float] | None:

@@ -1,80 +1,88 @@
-"""Long work on the command line: a bar once it has taken a second, and Ctrl+C between slices."""
+"""Progress on standard error, for work that has taken a second: a bar, or else a few lines."""
 
-import signal
 import sys
+import threading
 import time
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from dataclasses import replace
+from typing import TypeVar
 
-from gpulife.core.engine import Engine
+from gpulife.core.document import Document
 from gpulife.core.jobs import Job, Running
+from gpulife.core.tiles import Tiles
 
 Result = TypeVar("Result")
+
+Report = Callable[[float | None], None]
+"""Takes the progress from 0 to 1, or None if that is not known."""
 
 QUIET_SECONDS = 1.0
 LINE_SECONDS = 10.0
 """Between lines of progress, when standard error is no terminal."""
 
 
-class Progress:
-    def __init__(self, label: str, total: float | None, stack: ExitStack) -> None:
-        self._label, self._total, self._stack = label, total, stack
-        self._next = time.perf_counter() + QUIET_SECONDS
-        self._bar: Any = None
-        self.interrupted = False
+def working(label: str, status: Callable[[], str] = str) -> AbstractContextManager[Report]:
+    """`status` says in words how far the work has come, for when no share is known."""
+    return _bar(label, status) if sys.stderr.isatty() else nullcontext(_lines(label, status))
 
-    def show(self, done: float) -> None:
-        if (now := time.perf_counter()) < self._next:
+
+def complete(label: str, job: Job[Result], status: Callable[[], str] = str) -> Result:
+    """Do a job, showing its progress."""
+    running = Running(job)
+    with closing(job), working(label, status) as report:
+        while running.proceed():
+            report(running.progress)
+    return running.result
+
+
+def reporting(document: Document, report: Report) -> Document:
+    """The same document, which reports how far it has been read."""
+
+    def bands() -> Iterator[Tiles]:
+        for band in document.bands():
+            yield band
+            report(document.progress(band))
+
+    return replace(document, bands=bands)
+
+
+def _lines(label: str, status: Callable[[], str]) -> Report:
+    due = time.perf_counter() + QUIET_SECONDS
+
+    def report(share: float | None) -> None:
+        nonlocal due
+        if (now := time.perf_counter()) < due:
             return
-        if not sys.stderr.isatty():
-            share = f"{done / self._total:.0%}" if self._total else f"{done:,}"
-            print(f"{self._label}: {share}", file=sys.stderr)
-            self._next = now + LINE_SECONDS
-            return
-        if self._bar is None:
-            from rich import progress
-            from rich.console import Console
+        words = status() if share is None else f"{share:.0%}"
+        if words:
+            print(f"{label}: {words}", file=sys.stderr)
+            due = now + LINE_SECONDS
 
-            columns = progress.Progress.get_default_columns()
-            self._bar = progress.Progress(*columns, console=Console(stderr=True), transient=True)
-            self._stack.enter_context(self._bar).add_task(self._label, total=self._total)
-        self._bar.update(self._bar.task_ids[0], completed=done)
-        self._next = now + 0.1
-
-    def step(self, engine: Engine, generations: int, origin: int) -> float:
-        """Advance until done or interrupted, counting from `origin`. Returns the seconds taken."""
-        started = time.perf_counter()
-        for _ in engine.advance(generations):
-            self.show(engine.generation - origin)
-            if self.interrupted:
-                break
-        return time.perf_counter() - started
-
-    def check(self) -> None:
-        if self.interrupted:
-            raise KeyboardInterrupt
+    return report
 
 
 @contextmanager
-def working(label: str, total: float | None) -> Iterator[Progress]:
-    """The first Ctrl+C only sets `interrupted`; a second one stops at once."""
-    with ExitStack() as stack:
-        progress = Progress(label, total, stack)
+def _bar(label: str, status: Callable[[], str]) -> Iterator[Report]:
+    from rich.console import Console
+    from rich.progress import Progress
 
-        def interrupt(*_: object) -> None:
-            progress.check()
-            progress.interrupted = True
+    bar = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
+    task = bar.add_task(label, total=None)
 
-        stack.callback(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, interrupt))
-        yield progress
+    def report(share: float | None) -> None:
+        if share is None:
+            bar.update(task, description=f"{label} {status()}")
+        else:
+            bar.update(task, total=1, completed=share)
 
-
-def complete(label: str, job: Job[Result]) -> Result:
-    """Do a job, showing its progress."""
-    running = Running(job)
-    with working(label, 1) as progress:
-        while running.proceed():
-            progress.show(running.progress or 0)
-            progress.check()
-    return running.result
+    # A timer starts the bar, so that it also shows during one long call that reports nothing.
+    timer = threading.Timer(QUIET_SECONDS, bar.start)
+    try:
+        timer.start()
+        yield report
+    finally:
+        timer.cancel()
+        timer.join()
+        if bar.live.is_started:
+            bar.stop()

@@ -28,12 +28,13 @@ def verify(
         str, Option("--engine", metavar="ENGINE", help="Check only fragment or compute.")
     ] = "auto",
     case: Annotated[int | None, Option(metavar="N", help="Run only this case.")] = None,
+    number: o.Device = None,
 ) -> None:
     """Compare the shaders with the numpy reference. Exits with 1 on a mismatch."""
     check_engine(engine)
     if shaders and not shaders.is_dir():
         raise Error(f"there is no folder {printable(str(shaders), 200)}: give a copy of shaders/")
-    device, started = new_headless_device(shaders), time.perf_counter()
+    device, started = new_headless_device(shaders, number), time.perf_counter()
     cases = dict(enumerate(verification.cases(device), start=1))
     if case is not None:
         cases = {case: cases[whole(case, "--case", 1, len(cases))]}
@@ -41,15 +42,16 @@ def verify(
     if not cases:
         raise Error(f"{device.name} has no {engine} kernel to check: leave out --engine")
     failures: list[dict[str, Any]] = []
-    with working("Verifying", len(cases)) as progress:
-        for checked, (number, each) in enumerate(cases.items(), start=1):
+    with working("Verifying") as report:
+        for checked, (index, each) in enumerate(cases.items(), start=1):
             if mismatch := verification.check(device, each):
-                again = ["gpulife", "verify", "--case", str(number)]
+                again = ["gpulife", "verify", "--case", str(index)]
+                if number is not None:
+                    again += ["--device", str(number)]
                 if shaders:
                     again += ["--shaders", str(shaders)]
                 failures.append(_describe(each, mismatch) | {"reproduce": shlex.join(again)})
-            progress.show(checked)
-            progress.check()
+            report(checked / len(cases))
             if len(failures) == MOST_SHOWN:
                 break
     kernels = sorted({each.kernel.name for each in cases.values()})

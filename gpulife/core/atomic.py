@@ -15,6 +15,7 @@ _REMEDIES = {
     errno.ENOSPC: "Free some space, or save to another disk",
     errno.EDQUOT: "Free some space, or save to another disk",
     errno.EFBIG: "Save to another disk, or in a smaller format",
+    errno.ENOENT: "Check that its folder is still there, or save elsewhere",
     errno.ENAMETOOLONG: "Choose a shorter name",
 }
 
@@ -37,11 +38,21 @@ def check_folder(path: Path) -> None:
     if mode is not None and not os.access(name, os.W_OK):
         raise write_error(path, "it is read-only. Choose another name, or change its permissions")
     if mode is None or stat.S_ISREG(mode):
-        folder = os.path.dirname(os.path.realpath(name))
+        with _reporting(path):  # The current folder may have been removed.
+            folder = os.path.dirname(os.path.realpath(name))
         if not os.path.isdir(folder):
             raise write_error(path, f"there is no folder {printable(folder, 200)}. Create it first")
         if not os.access(folder, os.W_OK | os.X_OK):
             raise write_error(path, "its folder is read-only. Choose another folder")
+
+
+def check_room(path: Path) -> None:
+    """`check_folder`, and then a trial, which also finds a disk that is full or takes no files."""
+    check_folder(path)
+    with _reporting(path):
+        if not _is_stream(path):
+            with _draft(os.path.realpath(path)) as file:
+                file.write(b"\n")
 
 
 @contextmanager
@@ -52,28 +63,34 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     """
     check_folder(path)
     with _reporting(path):
-        mode = _mode(path)
-        if mode is not None and (not stat.S_ISREG(mode) or _is_descriptor(path)):
-            with open(path, "ab" if stat.S_ISREG(mode) else "wb") as stream:
+        if _is_stream(path):
+            with open(path, "ab" if os.path.isfile(path) else "wb") as stream:
                 yield stream
             return
         target = os.path.realpath(path)
-        folder, name = os.path.split(target)
-        draft = os.path.join(folder, f".{name[:40]}.{os.urandom(4).hex()}.tmp")
-        try:
-            with open(draft, "x+b") as file:
-                if mode is not None:
-                    with suppress(OSError):  # FAT and some network disks have no permissions.
-                        os.chmod(draft, stat.S_IMODE(mode))
-                yield file
-                file.flush()
-                os.fsync(file.fileno())
-            os.replace(draft, target)
-        except BaseException:
-            with suppress(OSError):
-                os.unlink(draft)
-            raise
-        _sync_folder(folder)
+        with _draft(target) as file:
+            if (mode := _mode(target)) is not None:
+                with suppress(OSError):  # FAT and some network disks have no permissions.
+                    os.chmod(file.name, stat.S_IMODE(mode))
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+            file.close()
+            os.replace(file.name, target)
+        _sync_folder(os.path.dirname(target))
+
+
+@contextmanager
+def _draft(target: str) -> Iterator[BinaryIO]:
+    """A hidden file beside the target, which is removed unless the block has renamed it."""
+    folder, name = os.path.split(target)
+    draft = os.path.join(folder, f".{name[:40]}.{os.urandom(4).hex()}.tmp")
+    try:
+        with open(draft, "x+b") as file:
+            yield file
+    finally:
+        with suppress(OSError):
+            os.unlink(draft)
 
 
 @contextmanager
@@ -92,8 +109,13 @@ def _mode(path: Path) -> int | None:
         return None
 
 
-def _is_descriptor(path: Path) -> bool:
-    """/dev/stdout leads to a regular file when it is redirected, and the shell holds that open."""
+def _is_stream(path: Path) -> bool:
+    """Whether it is a device, a pipe or a descriptor, which can be written but not replaced."""
+    if (mode := _mode(path)) is None:
+        return False
+    if not stat.S_ISREG(mode):
+        return True
+    # /dev/stdout leads to a regular file when it is redirected, and the shell holds that open.
     name = os.path.abspath(path)
     return name in ("/dev/stdout", "/dev/stderr") or name.startswith(("/dev/fd/", "/proc/self/fd/"))
 

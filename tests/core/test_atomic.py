@@ -112,7 +112,7 @@ def test_a_pipe_is_written_and_not_replaced(tmp_path):
 
 def test_redirected_standard_output_is_not_replaced(tmp_path):
     script = (
-        "from gpulife.formats.atomic import replacing\n"
+        "from gpulife.core.atomic import replacing\n"
         "with replacing('/dev/stdout') as file: file.write(b' after')"
     )
     (path := tmp_path / "log").write_bytes(b"before")

@@ -1,0 +1,41 @@
+"""What the commands that step a world with no window have in common."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+
+from gpulife.cli.progress import complete
+from gpulife.core.engine import Engine
+from gpulife.core.start import Start
+from gpulife.engines.choice import making_engine
+from gpulife.gl.context import headless_device
+from gpulife.gl.device import Device
+
+
+def chosen_device(number: int | None) -> Device | None:
+    """None leaves the choice to the engine, which can do without GL."""
+    return None if number is None else headless_device(number)
+
+
+@contextmanager
+def prepared_world(
+    start: Start, engine: str, device: Device | None, generations: int
+) -> Iterator[Engine]:
+    """A world that is ready to step this far."""
+    with closing(complete("Making the world", making_engine(start, engine, device))) as world:
+        complete("Choosing a kernel", world.prepare(generations))
+        yield world
+
+
+def summary(world: Engine) -> dict[str, object]:
+    return {
+        "generation": world.generation,
+        "population": world.population,
+        "width": world.grid.width,
+        "height": world.grid.height,
+        "rule": world.rule.name,
+        "edges": world.grid.edges,
+        "seed": world.seed,
+        "mutation": world.mutation,
+        "engine": world.name,
+        "device": world.device_name,
+    }
