@@ -25,6 +25,7 @@ from gpulife.core.errors import Error, notify
 from gpulife.core.jobs import Job, aside, finish
 from gpulife.shell.autosaves import autosave_folder, clear_out
 from gpulife.shell.background import awaiting, begin, serving
+from gpulife.shell.failures import describe_error
 
 EDIT_SECONDS, VIEW_SECONDS, RUN_SECONDS = 1.0, 3.0, 15.0
 RETRY_SECONDS = 5.0
@@ -84,9 +85,13 @@ class Autosave:
         self._follow_timeline()
         self._edited = self._enabled
 
+    def start_new_file(self) -> None:
+        """Leave the present one alone from now on."""
+        self._stem, self._edited = _new_stem(), False
+
     def wait(self) -> float:
         """Seconds until a save is due."""
-        if not self._enabled:
+        if not self._enabled or self._timeline.damaged:
             return math.inf
         state, saved = self._state(), self._written.state if self._written else None
         if self.edited:
@@ -144,6 +149,9 @@ class Autosave:
         engine, state, started = self._timeline.engine, self._state(), time.perf_counter()
         if self._written and self._written.state == state and self.file:
             return
+        if self._timeline.damaged:
+            self._failure = self._failure or "the world could not be restored in time"
+            return
         write = partial(self._write, self._path(), state)
         try:
             yield from aside(engine.count())
@@ -176,7 +184,7 @@ class Autosave:
                 clear_out(path)
 
     def _fail(self, error: Exception) -> None:
-        known, self._failure = self._failure, str(error) or "there is not enough memory"
+        known, self._failure = self._failure, describe_error(error)
         if not known:
             notify(f"autosave is not working, so save your work yourself: {self._failure}")
 
@@ -184,7 +192,7 @@ class Autosave:
         """Once an edited world has been replaced, its file is left alone."""
         timeline = self._timeline
         if self._beginnings != timeline.beginnings and self._edited:
-            self._stem, self._edited = _new_stem(), False
+            self.start_new_file()
         self._beginnings = timeline.beginnings
         if timeline.edited:
             self._edited = self._enabled

@@ -41,11 +41,12 @@ class Clippings:
         if len(lifted.tiles) > MAX_COPIED_TILES:
             text = f"gpulife: {count:,} cells, too many to leave the window that holds them"
             self._too_large = (text, lifted)
-            self._shell.say(f"copied {count:,} cells, too many to paste into other programs")
+            report = f"copied {count:,} cells, too many to paste into other programs"
         else:
             text = formats.rle_text(lifted.document(self._timeline.engine))
-            self._shell.say(f"copied {count:,} cells as RLE")
+            report = f"copied {count:,} cells as RLE"
         self._clipboard.put(text)
+        self._shell.say(report)
 
     def cut(self) -> None:
         self.copy()

@@ -14,13 +14,15 @@ from gpulife.app.navigator import Navigator
 from gpulife.app.objects import Objects
 from gpulife.app.playback import Playback
 from gpulife.app.readings import Readings
+from gpulife.app.recovery import Recovery
 from gpulife.app.setup import Setup
 from gpulife.app.steering import Steering
 from gpulife.app.timeline import Timeline
 from gpulife.app.tools import Tools
 from gpulife.app.tour import Tour
 from gpulife.core.camera import Size
-from gpulife.core.engine import Engine
+from gpulife.core.engine import CellsLost, Engine
+from gpulife.core.errors import Error
 from gpulife.core.grid import Grid
 from gpulife.core.jobs import Job
 from gpulife.core.start import Start
@@ -43,7 +45,7 @@ class Editor:
         self.shell, settings = shell, shell.settings
         world = LiveWorld(engine, make, self._follow_grid)
         self.timeline = timeline = Timeline(world, start, settings.history_mb << 20)
-        self.scheduler = scheduler = Scheduler(shell.messages.say_error, lambda: timeline.whole)
+        self.scheduler = scheduler = Scheduler(self._say_error, lambda: timeline.whole)
         self.pace = pace = Pace(settings.speed)
         self.navigator = navigator = Navigator(start.grid, size)
         self.follower = follower = Follower(navigator)
@@ -60,7 +62,10 @@ class Editor:
         self._chores = Chores(
             timeline, scheduler, playback, pace, readings, autosave, edits, follower, shell
         )
+        self._recovery = Recovery(timeline, scheduler, autosave, shell.messages)
         self.tour: Tour | None = None
+        if not timeline.ready:
+            scheduler.submit("Opening", timeline.preparing())
 
     @property
     def engine(self) -> Engine:
@@ -90,6 +95,7 @@ class Editor:
             self.follower.stop()
             self.shell.set_fullscreen(False)
         elif self.scheduler.cancel():
+            self.timeline.stop_repairing()
             self.shell.say("cancelled")
         elif tools.selection or self.follower.target:
             tools.deselect()
@@ -99,6 +105,7 @@ class Editor:
 
     def tick(self, seconds: float, budget: float) -> None:
         """`seconds` have passed. Work for about `budget` more."""
+        self._recovery.watch()
         if self.tour:
             self.tour.tick(seconds)
         self.navigator.tick(seconds)
@@ -108,7 +115,9 @@ class Editor:
 
     def wait(self) -> float:
         """Seconds until `tick` has anything to do."""
-        return 0 if self.tour or self.navigator.moving else self._chores.wait()
+        if self.tour or self.navigator.moving:
+            return 0
+        return min(self._chores.wait(), self._recovery.wait())
 
     def close(self) -> bool:
         """Finish what must not be lost, and free the world.
@@ -117,10 +126,16 @@ class Editor:
         """
         try:
             self.scheduler.close()
+            self._recovery.close()
         finally:
             with closing(self.engine):
                 resumable = self.autosave.close()
         return resumable
+
+    def _say_error(self, error: Error | MemoryError) -> None:
+        if isinstance(error, CellsLost):  # Its own advice is for those who have no history.
+            error = Error("that was interrupted: do it again")
+        self.shell.messages.say_error(error)
 
     def _follow_grid(self, grid: Grid) -> None:
         if grid != self.navigator.grid:

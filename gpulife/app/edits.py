@@ -1,10 +1,12 @@
 """Gets changes into the timeline: at once if small, and after asking if they cannot be undone."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
 from gpulife.app.autosave import Autosave
 from gpulife.app.operations import Fill, Operation, Restart, SetMutation, SetRule, touched
 from gpulife.app.timeline import Timeline
+from gpulife.core.errors import Error
 from gpulife.core.jobs import Job, aside
 from gpulife.shell.scheduler import Kind, Scheduler
 from gpulife.shell.state import Question, Shell
@@ -24,35 +26,44 @@ class Edits:
         self.stroking = False
         """Whether a stroke of the brush is under way."""
 
-    def make(self, *operations: Operation) -> None:
-        """All the operations are one entry of the history."""
-        if self._small(operations) or isinstance(operations[0], SetRule | SetMutation):
-            self._make_soon(operations, begins=True, ends=not self.stroking)
+    def make(self, *operations: Operation, report: str = "") -> None:
+        """All the operations are one entry of the history. The report is said once it is made."""
+        small = self._small(operations)
+        if small or isinstance(operations[0], SetRule | SetMutation):
+            self._make_soon(self.making(*operations, ends=not self.stroking, report=report), small)
         else:
-            job = self.making(*operations)
+            job = self.making(*operations, report=report)
             self.confirm(lambda: self._scheduler.submit("Working", job))
 
     def stroke(self, fill: Fill) -> None:
         """One more piece of a stroke, which is never interrupted by a question."""
         begins, self.stroking = not self.stroking, True
-        self._make_soon((fill,), begins, ends=False)
+        self._make_soon(self.making(fill, begins=begins, ends=False), self._small((fill,)))
 
     def end_stroke(self) -> None:
         if self.stroking:
             self.stroking = False
-            self._make_soon((), begins=False, ends=True)
+            self._make_soon(self.making(begins=False), small=True)
 
-    def making(self, *operations: Operation, begins: bool = True, ends: bool = True) -> Job[None]:
+    def making(
+        self, *operations: Operation, begins: bool = True, ends: bool = True, report: str = ""
+    ) -> Job[None]:
         """`begins` and `ends` say whether these begin, and end, an entry of the history."""
         timeline = self._timeline
         if any(isinstance(operation, Restart) for operation in operations):
+            with suppress(Error, MemoryError):  # A world that is past repair can be replaced.
+                yield from aside(timeline.repairing())
             yield from aside(self._autosave.leaving())
+        else:
+            yield from aside(timeline.repairing())
         if begins:
             timeline.mark()
-        for operation in operations:
-            yield from timeline.perform(operation)
+        if operations:
+            yield from timeline.perform(*operations)
         if ends:
             timeline.mark()
+        if report:
+            self._shell.say(report)
 
     def confirm(self, sweeping: Callable[[], object]) -> None:
         """Do something sweeping, but ask first if it could not be undone, or only slowly."""
@@ -73,9 +84,10 @@ class Edits:
         grid = self._timeline.engine.grid
         return all(touched(each, grid, SMALL_EDIT) is not None for each in operations)
 
-    def _make_soon(self, operations: tuple[Operation, ...], begins: bool, ends: bool) -> None:
-        job = self.making(*operations, begins=begins, ends=ends)
-        if self._scheduler.editable and self._small(operations):
+    def _make_soon(self, job: Job[None], small: bool) -> None:
+        if small and self._scheduler.editable and self._timeline.ready:
             self._scheduler.do_now(job)
+            if self._timeline.damaged:  # What the edit came between must not go on from there.
+                self._scheduler.abandon()
         else:
             self._scheduler.submit("Editing", job, Kind.VITAL)

@@ -51,16 +51,16 @@ class Files:
         self._playback, self._navigator = playback, navigator
         self._tools, self._shell = tools, shell
         self._folder = Path(os.curdir)
-        self._named: tuple[Start, str] | None = None
+        self._named: tuple[object, str] | None = None
 
     @property
     def name(self) -> str:
         """Of the file or pattern that the world came from, or was saved as."""
         named = self._named
-        return named[1] if named and named[0] is self._timeline.home.start else ""
+        return named[1] if named and named[0] is self._timeline.home.origin else ""
 
     def name_world(self, name: str) -> None:
-        self._named = self._timeline.home.start, name
+        self._named = self._timeline.home.origin, name
 
     def choose_file(self) -> None:
         self._shell.choose(Chooser("Open", self._folder, "", self.open))
@@ -86,15 +86,17 @@ class Files:
 
     def _opening(self, path: Path) -> Job[None]:
         start = resolve((yield from on_thread(lambda: formats.read(path))), Options())
-        yield from self._edits.making(Restart(start, unread=True))
-        yield from aside(self._timeline.engine.count())
+        yield from self._edits.making(Restart.of(start))
         self._playback.stop()
-        self._navigator.jump(opening_camera(start, self._timeline.engine, self._navigator))
         self._tools.deselect()
         self.name_world(printable(path.name))
+        yield from aside(self._timeline.engine.count())
+        self._navigator.jump(opening_camera(start, self._timeline.engine, self._navigator))
+        yield from self._timeline.preparing()
         self._shell.say(f"opened {self.name}")
 
     def _saving(self, path: Path, lifted: Blueprint | None) -> Job[None]:
+        yield from aside(self._timeline.repairing())
         engine = self._timeline.engine
         yield from aside(engine.count())
         if lifted:

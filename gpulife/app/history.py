@@ -6,6 +6,7 @@ edits also keep the blocks that they overwrote, so that undoing them needs no re
 """
 
 import bisect
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -13,6 +14,9 @@ from gpulife.app.operations import Operation, Restart, cost
 from gpulife.core.blocks import Blocks
 from gpulife.core.start import Start
 from gpulife.core.tiles import Tiles
+
+MOST_ON_DISK = 4
+"""Anchors that are too large for the budget are kept on the disk, up to this many."""
 
 
 class Moment(NamedTuple):
@@ -41,6 +45,8 @@ class Logged:
     """The last restart, with the edits made before it first ran."""
     home_moment: Moment
     """Just after that restart."""
+    spent: int = 0
+    """The cost of all operations up to this one, without their patches."""
 
 
 class History:
@@ -50,10 +56,30 @@ class History:
         self.now = self.end = self.earliest = Moment(0, 1)
         self.dropped = False
         """Set when moments were forgotten for good, for whoever tells the user to clear."""
+        first = first.returned()
         self._log = {0: Logged(0, first, None, first, self.now)}
         self._marks: list[Moment] = []
         self._checkpoints: dict[Moment, Start] = {}
-        self.used = cost(first)
+        self._checkpointed: list[Moment] = []
+        """Their moments, in order."""
+        self._on_disk: list[Moment] = []
+        self._used = cost(first)
+
+    @property
+    def used(self) -> int:
+        """Bytes of the budget. What a reset needs still counts once its operations are dropped."""
+        oldest = self._log[self.earliest.done - 1]
+        return self._used + (0 if oldest.home is oldest.operation else cost(oldest.home))
+
+    @property
+    def lacks_start(self) -> bool:
+        """Whether the world is just as a file made it, and the history has no copy of that."""
+        return self.latest.home.borrowed and self.now == self.latest.home_moment
+
+    @property
+    def cost_since_anchor(self) -> float:
+        anchor = self.anchor(self.now)
+        return self.latest.spent - self._log[anchor[0].done - 1].spent if anchor else math.inf
 
     @property
     def latest(self) -> Logged:
@@ -62,6 +88,9 @@ class History:
 
     def operation(self, index: int) -> Logged:
         return self._log[index]
+
+    def home_moment(self, moment: Moment) -> Moment:
+        return self._log[moment.done - 1].home_moment
 
     def mark(self) -> None:
         """Make now a place where undo stops."""
@@ -74,27 +103,50 @@ class History:
         later = self.now._replace(time=self.now.time + generations)
         if later.done in self._log and self._log[later.done].time < later.time:
             self._forget_future()
+        # It is one entry, however that stretch was divided the first time.
+        passed = (bisect.bisect_right(self._marks, moment) for moment in (self.now, later))
+        del self._marks[slice(*passed)]
         self.now, self.end = later, max(later, self.end)
 
     def record(self, operation: Operation, patch: Patch | None) -> None:
         self._forget_future()
         home, home_moment = self.latest.home, self.latest.home_moment
+        spent = self.latest.spent
         index, self.now = self.now.done, self.now._replace(done=self.now.done + 1)
         if isinstance(operation, Restart):
+            operation = operation.returned()
             home, home_moment = operation, self.now
         elif home_moment.time == self.now.time:
             home = home.followed_by(operation)
-        self._log[index] = Logged(self.now.time, operation, patch, home, home_moment)
+        spent += cost(operation)
+        self._log[index] = Logged(self.now.time, operation, patch, home, home_moment, spent)
         self.end = self.now
-        self.used += cost(operation) + (patch.cost if patch else 0)
+        self._used += cost(operation) + (patch.cost if patch else 0)
         self._economise()
 
     def keep(self, checkpoint: Start) -> None:
         """A copy of the world as it is now."""
         if self.now not in self._checkpoints:
             self._checkpoints[self.now] = checkpoint
-            self.used += cost(Restart(checkpoint))
+            bisect.insort(self._checkpointed, self.now)
+            self._used += cost(Restart(checkpoint))
             self._economise()
+
+    def keep_anchor(self, copy: Start) -> None:
+        """A copy of the world as it is now, in place of what cannot be kept."""
+        latest = self.latest
+        if copy.document and not copy.document.nbytes:
+            self._note_on_disk()
+        if self.lacks_start:
+            self._forget_future()  # Its operations lead on from the borrowed start.
+            owning = latest.home.owning(copy)
+            self._used += cost(owning) - cost(latest.operation)
+            latest.operation = latest.home = owning
+            self._economise()
+            return
+        if latest.home.before and latest.home_moment.time == self.now.time:
+            latest.home = latest.home.condensed(copy)
+        self.keep(copy)
 
     def undo_target(self) -> Moment | None:
         index = bisect.bisect_left(self._marks, self.now)
@@ -132,14 +184,25 @@ class History:
 
     def anchor(self, target: Moment) -> tuple[Moment, Restart] | None:
         """The latest moment, not after the target, that can be rebuilt with no replay."""
-        logged = self._log[target.done - 1]
-        best = max((moment for moment in self._checkpoints if moment <= target), default=None)
+        if target < self.earliest:
+            return None
+        logged, best = self._log[target.done - 1], self._last_checkpoint(target)
         if best and best >= logged.home_moment:
             return best, Restart(self._checkpoints[best])
         restart = self._log.get(logged.home_moment.done - 1)
-        if restart and isinstance(restart.operation, Restart):
+        if restart and isinstance(restart.operation, Restart) and not restart.operation.borrowed:
             return logged.home_moment, restart.operation
         return None
+
+    def _last_checkpoint(self, target: Moment) -> Moment | None:
+        index = bisect.bisect_right(self._checkpointed, target)
+        return self._checkpointed[index - 1] if index else None
+
+    def _note_on_disk(self) -> None:
+        self._on_disk = [each for each in self._on_disk if self.earliest <= each < self.now]
+        self._on_disk.append(self.now)
+        if len(self._on_disk) > MOST_ON_DISK:
+            self._forget_before(self._on_disk[-MOST_ON_DISK])
 
     def _forget_future(self) -> None:
         if self.now == self.end:
@@ -152,10 +215,11 @@ class History:
 
     def _forget_operations(self, indices: range) -> None:
         for logged in map(self._log.pop, indices):
-            self.used -= cost(logged.operation) + (logged.patch.cost if logged.patch else 0)
+            self._used -= cost(logged.operation) + (logged.patch.cost if logged.patch else 0)
 
     def _forget_checkpoint(self, moment: Moment) -> None:
-        self.used -= cost(Restart(self._checkpoints.pop(moment)))
+        self._checkpointed.remove(moment)
+        self._used -= cost(Restart(self._checkpoints.pop(moment)))
 
     def _economise(self) -> None:
         """Give up speed first, by thinning checkpoints and patches, and only then the past."""
@@ -163,7 +227,7 @@ class History:
             self._thin()
         for logged in self._log.values() if self.used > self.budget else ():
             if logged.patch and self.used > 0.9 * self.budget:
-                self.used -= logged.patch.cost
+                self._used -= logged.patch.cost
                 logged.patch = None
         while self.used > self.budget and len(self._checkpoints) > 2:
             self._thin()
@@ -174,12 +238,12 @@ class History:
 
     def _thin(self) -> None:
         """Drop the checkpoint that leaves the smallest gap for its distance from now."""
-        moments = sorted(self._checkpoints)
+        moments, needed = self._checkpointed, (self.earliest, self._last_checkpoint(self.now))
         places = [sum(moment) for moment in (self.earliest, *moments, self.end)]
 
         def loss(index: int) -> float:
-            if moments[index] == self.earliest:
-                return float("inf")
+            if moments[index] in needed:
+                return math.inf
             return (places[index + 2] - places[index]) / (
                 abs(places[index + 1] - sum(self.now)) + 1
             )

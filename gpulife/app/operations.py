@@ -1,7 +1,7 @@
 """Everything but stepping that can happen to a world, as values that can be replayed exactly."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from gpulife.core import regions
 from gpulife.core.blocks import Blocks
@@ -56,11 +56,37 @@ class Restart:
     before: "Restart | None" = None
     then: "Operation | None" = None
     """If these are set, it is that beginning followed by one more operation."""
-    unread: bool = False
-    """The start streams from a file, which may yet turn out to be damaged."""
+    borrowed: bool = False
+    """The cells are a file's, which may change at any time, so they are read only once."""
+    later_cost: int = 0
+    """Of all the operations that follow the start."""
+    origin: object = field(default_factory=object)
+    """The same object in all the restarts that were made from this one."""
+
+    @staticmethod
+    def of(start: Start) -> "Restart":
+        """From a start that came from outside the history."""
+        return Restart(start, borrowed=start.document is not None)
 
     def followed_by(self, operation: "Operation") -> "Restart":
-        return Restart(self.start, self, operation)
+        later_cost = self.later_cost + cost(operation)
+        return replace(self, before=self, then=operation, later_cost=later_cost)
+
+    def condensed(self, copy: Start) -> "Restart":
+        """With a copy of what its operations lead to, in place of them."""
+        return replace(self, before=None, then=None, later_cost=0).followed_by(Restart(copy))
+
+    def returned(self) -> "Restart":
+        """With no hold on cells that were borrowed."""
+        if not (self.borrowed and self.start.document):
+            return self
+        hollow = replace(self.start.document, bands=().__iter__, nbytes=0)
+        return replace(self, start=replace(self.start, document=hollow))
+
+    def owning(self, copy: Start) -> "Restart":
+        """With the cells of a copy of the world that it made, in place of borrowed ones."""
+        start = replace(self.start, document=copy.document, offset=copy.offset)
+        return replace(self, start=start, borrowed=False)
 
     def operations(self) -> Iterator["Operation"]:
         found, link = [], self
@@ -80,8 +106,8 @@ def cost(operation: Operation) -> int:
             return 600 + (2 * shape.starts.nbytes if shape.starts.strides[0] else 0)
         case Paste(tiles):
             return 600 + tiles.bits.nbytes
-        case Restart(start, None) if start.document:
-            return 600 + start.document.nbytes
+        case Restart(start):
+            return 600 + operation.later_cost + (start.document.nbytes if start.document else 0)
     return 600
 
 
@@ -93,7 +119,10 @@ def touched(operation: Operation, grid: Grid, most: int) -> Blocks | None:
         parts = [regions.placed(grid, operation.tiles, operation.x, operation.y).blocks]
     else:
         return None
-    return Blocks.union(parts) if sum(map(len, parts)) <= most else None
+    if any(len(part) > most for part in parts):
+        return None
+    blocks = Blocks.union(parts)
+    return blocks if len(blocks) <= most else None
 
 
 def reshaped(engine: Engine, grid: Grid) -> Start:

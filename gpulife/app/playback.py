@@ -3,8 +3,9 @@
 import time
 from collections.abc import Callable
 
+from gpulife.app.checkpoints import CHECKPOINT_SECONDS
 from gpulife.app.history import Moment
-from gpulife.app.timeline import CHECKPOINT_SECONDS, Timeline
+from gpulife.app.timeline import Timeline
 from gpulife.core.errors import Error
 from gpulife.core.jobs import Job, aside
 from gpulife.shell.pace import Pace
@@ -68,6 +69,7 @@ class Playback:
 
     def _stepping(self, generations: int, new_entry: bool) -> Job[None]:
         timeline = self._timeline
+        yield from aside(timeline.preparing())
         if new_entry:
             timeline.mark()
         yield from aside(timeline.engine.prepare(generations))
@@ -85,6 +87,10 @@ class Playback:
 
     def _travelling(self, find: Callable[[], Moment | None], otherwise: str = "") -> Job[None]:
         """The moment is chosen when its turn comes, since tasks ahead of it may add others."""
-        if (target := find()) is None:
-            raise Error(otherwise)
-        yield from self._timeline.travel(target)
+
+        def target() -> Moment:
+            if (found := find()) is None:
+                raise Error(otherwise)
+            return found
+
+        return self._timeline.travel(target)

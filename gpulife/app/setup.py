@@ -40,9 +40,7 @@ class Setup:
 
     def new_soup(self, seed: int | None = None) -> None:
         seed = fresh_seed() if seed is None else seed
-        self._edits.make(self.soup(seed, self._settings.density))
-        if not self._shell.asking:
-            self._shell.say(f"new soup, seed {seed}")
+        self._edits.make(self.soup(seed, self._settings.density), report=f"new soup, seed {seed}")
 
     def clear(self) -> None:
         """The selection, or else all."""
@@ -59,6 +57,8 @@ class Setup:
         """Back to the world as it was when it first ran."""
         self._playback.stop()
         if self._timeline.has_run:
+            if self._timeline.home.borrowed:
+                raise Error("the history has no copy of this world's start: open its file again")
             self._edits.make(self._timeline.home)
 
     def set_seed(self, text: str) -> None:

@@ -1,44 +1,70 @@
-"""A world with a history: every change goes through here, so that every change can be undone."""
+"""A world with a history: every change goes through here, so that every change can be undone.
+
+A change that fails halfway leaves the world `damaged`. Whatever next needs the world repairs it
+first: back to how it was or, if the history has no way back, on to how it would have been.
+"""
 
 import math
-import time
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from functools import partial
 
+from gpulife.app.checkpoints import Checkpoints
 from gpulife.app.history import History, Moment, Patch
 from gpulife.app.live_world import LiveWorld
 from gpulife.app.operations import Operation, Restart, touched
-from gpulife.core.copying import copy_world
+from gpulife.app.replay import Replay
+from gpulife.core.blocks import Blocks
 from gpulife.core.engine import Engine
 from gpulife.core.errors import Error
-from gpulife.core.jobs import Job, Running, aside, clocked
+from gpulife.core.jobs import Job, aside
 from gpulife.core.start import Start
 
 LARGEST_PATCH = 131072
 """Blocks. An edit up to this size is undone from a copy of what it overwrote, with no replay."""
-CHECKPOINT_SECONDS = 0.04
-"""The least stepping between checkpoints, and so about the most that one step back replays."""
-CHECKPOINT_SHARE = 0.05
-"""The most of the running time that checkpoints may take."""
+
+_Work = Callable[[], Job[None]]
 
 
 class Timeline:
     def __init__(self, world: LiveWorld, start: Start, budget: int) -> None:
         """The world holds the start. The budget is in bytes."""
-        self._world, self._history = world, History(Restart(start), budget)
-        self.whole = True
-        """False while a job has half changed the world, and must not be dropped."""
-        self.changes = 0
-        """Rises with everything but plain stepping."""
+        self._world, self._history = world, History(Restart.of(start), budget)
+        self._checkpoints = Checkpoints(world, self._history)
+        self._replay = Replay(world, self._history, self._checkpoints)
         self.beginnings = 0
         """Rises whenever the world is replaced by another."""
-        self.replay_seconds = 0.0
-        """About how long rebuilding the present state would take."""
-        self._checkpoint_seconds = 0.002
+        self._repair: _Work | None = None
+        self._present = self._history.now
+        """While the world is damaged, the moment that it should be at."""
 
     @property
     def engine(self) -> Engine:
         return self._world.engine
+
+    @property
+    def changes(self) -> int:
+        """Rises with everything but plain stepping."""
+        return self._world.changes
+
+    @property
+    def whole(self) -> bool:
+        """False while the world is half changed, so that the job at work must not be dropped."""
+        return self._world.whole
+
+    @property
+    def damaged(self) -> bool:
+        """Whether the engine holds something other than the present, until it is repaired."""
+        return self._repair is not None
+
+    @property
+    def ready(self) -> bool:
+        """Whether a change could be made with no `preparing`."""
+        return not (self.damaged or self._checkpoints.anchor_due)
+
+    @property
+    def replay_seconds(self) -> float:
+        """About how long rebuilding the present state would take."""
+        return self._world.replay_seconds
 
     @property
     def time(self) -> int:
@@ -76,14 +102,14 @@ class Timeline:
 
     @property
     def fits(self) -> bool:
-        """Whether checkpoints of the world fit the budget."""
-        return 4 * len(self.engine.survey().blocks) * 512 < self._history.budget
+        return self._checkpoints.fit
 
     @property
     def can_return(self) -> bool:
         """Whether the present could be rebuilt after a sweeping change."""
         history = self._history
-        return history.budget > 0 and history.anchor(history.now) is not None
+        anchored = self._checkpoints.anchor_due or history.anchor(history.now) is not None
+        return history.budget > 0 and anchored
 
     def set_budget(self, budget: int) -> None:
         self._history.budget = budget
@@ -109,99 +135,105 @@ class Timeline:
     def at(self, time: int) -> Moment:
         return self._history.at(time)
 
-    def perform(self, operation: Operation) -> Job[None]:
+    def preparing(self) -> Job[None]:
+        """Have the engine hold the present, and the history a way back to it."""
+        yield from self.repairing()
+        yield from self._checkpoints.anchoring()
+
+    def perform(self, *operations: Operation) -> Job[None]:
+        """All of them, or none. A restart needs no repair first, so it is always a way out."""
+        if not (self.damaged and isinstance(operations[0], Restart)):
+            yield from self.preparing()
         most = min(LARGEST_PATCH, self._history.budget // 2048)
-        blocks, patch = touched(operation, self.engine.grid, most), None
-        if blocks is None:
-            yield from aside(self.checkpoint(urgent=True))
-        else:
-            patch = Patch(blocks, self.engine.read(blocks))
-        yield from self._perform(operation)
-        if isinstance(operation, Restart):
-            operation = replace(operation, unread=False)
-            self.beginnings += 1
-        self._history.record(operation, patch)
+        blocks = [touched(operation, self.engine.grid, most) for operation in operations]
+        if any(each is None for each in blocks) and not self.damaged:
+            yield from aside(self._checkpoints.taking(urgent=True))
+        patches: list[Patch] = []
+        undo = None
+        if all(each is not None for each in blocks):
+            undo = partial(self._world.writing_back, patches)
+        yield from self._guarded(partial(self._performing, operations, blocks, patches), undo)
 
     def run(self, generations: int, until: float = math.inf) -> Job[None]:
-        return self._advance(generations, until, self._history.stepped)
+        yield from self.preparing()
+        yield from self._world.advance(generations, until, self._history.stepped)
 
-    def checkpoint(self, urgent: bool = False) -> Job[None]:
+    def checkpoint(self) -> Job[None]:
         """Copy the world into the history, if enough has happened since the last copy."""
-        wait = 0 if urgent else self._checkpoint_seconds / CHECKPOINT_SHARE
-        if self.replay_seconds < max(CHECKPOINT_SECONDS, wait) or not self._history.budget:
-            return
-        # One slow copy must not leave a long gap, so the estimate rises only by degrees.
-        seconds = yield from clocked(self._copy())
-        self._checkpoint_seconds = min(seconds, 1.25 * self._checkpoint_seconds + 0.001)
+        if not self.damaged:
+            yield from self._checkpoints.taking()
 
-    def travel(self, target: Moment) -> Job[None]:
+    def travel(self, find: Callable[[], Moment]) -> Job[None]:
         """Go to any moment of the history. If dropped, it stops at a moment on the way."""
-        history = self._history
-        self.changes += 1
-        if (patches := history.patches(target)) is not None:
-            for patch in patches:
-                self.engine.write(patch.blocks, patch.tiles)
-            history.now = target
-            return
-        anchor = history.anchor(target)
-        if target < history.now or (anchor and anchor[0] > history.now):
-            if anchor is None:
-                raise Error("that moment did not fit the history's budget. Raise it in the panel")
-            yield from aside(self._perform(anchor[1]))
-            history.now = anchor[0]
-        first = self.time
-        for _ in self._replay(target):
-            yield (self.time - first) / max(target.time - first, 1)
+        yield from self.repairing()
+        if self._history.lacks_start:
+            yield from self._checkpoints.anchoring()
+        yield from self._guarded(partial(self._replay.travel, find()))
 
-    def _replay(self, target: Moment) -> Job[None]:
-        history = self._history
+    def repairing(self) -> Job[None]:
+        if self._repair:
+            yield from self._repair()
+            self._repair, self._world.whole = None, True
 
-        def stepped(generations: int) -> None:
-            history.now = history.now._replace(time=history.now.time + generations)
+    def stop_repairing(self) -> None:
+        """Stay at the moment that a cancelled repair had reached, as a world of its own."""
+        if self.damaged and self.whole:
+            self._repair = None
+            self.beginnings += 1
 
-        while history.now < target:
-            now = history.now
-            logged = history.operation(now.done) if now.done < target.done else None
-            if logged and logged.time == now.time:
-                yield from self._perform(logged.operation)
-                history.now = now._replace(done=now.done + 1)
-                continue
-            left = (logged or target).time - now.time
-            yield from self._advance(left, time.perf_counter() + CHECKPOINT_SECONDS, stepped)
-            if history.now < target:
-                yield None
-                yield from self.checkpoint()
+    def erased(self) -> bool:
+        """Whether the device has lost the cells."""
+        return self._world.erased()
 
-    def _copy(self) -> Job[None]:
-        yield from self.engine.count()
-        if not self.fits:
-            return
-        changes = self.changes
-        copy = yield from copy_world(self.engine)
-        if changes == self.changes:  # Else an edit fell between its slices.
-            self._history.keep(copy)
-            self.replay_seconds = 0.0
+    def renew(self) -> bool:
+        """Replace an engine that was erased. False if the history cannot repair the world."""
+        self._world.renew()
+        self._note_present()
+        rebuild = self._rebuild()
+        self._repair = rebuild or _beyond_repair
+        return rebuild is not None
 
-    def _advance(self, generations: int, until: float, stepped: Callable[[int], None]) -> Job[None]:
-        """After each slice, `stepped` is told the generations that it completed."""
-        engine = self.engine
-        advancing = Running(engine.advance(generations, until))
-        while True:
-            before, started = engine.generation, time.perf_counter()
-            try:
-                if not advancing.proceed():
-                    return
-            finally:
-                self.replay_seconds += time.perf_counter() - started
-                stepped(engine.generation - before)
-            yield advancing.progress
+    def _performing(
+        self, operations: Sequence[Operation], blocks: list[Blocks | None], taken: list[Patch]
+    ) -> Job[None]:
+        """Each patch is put in front of those already `taken`, ready to be written back."""
+        # When it is begun again, what the blocks first held is no longer there to be read.
+        again, patches = self.damaged, list[Patch | None]()
+        for operation, touching in zip(operations, blocks, strict=True):
+            patch = None
+            if touching is not None and not again:
+                patch = Patch(touching, self.engine.read(touching))
+                taken.insert(0, patch)
+            patches.append(patch)
+            yield from self._world.perform(operation)
+        for operation, patch in zip(operations, patches, strict=True):
+            self._history.record(operation, patch)
+            if isinstance(operation, Restart):
+                self.beginnings += 1
+        self._repair = None
 
-    def _perform(self, operation: Operation) -> Job[None]:
-        self.whole = False
+    def _guarded(self, change: _Work, undo: _Work | None = None) -> Job[None]:
+        """The change must come out the same if it is begun again from where it failed."""
+        world = self._world
+        stamp, whole = world.stamp, world.whole
+        self._note_present()
         try:
-            self.replay_seconds += yield from clocked(self._world.perform(operation))
-        finally:
-            self.whole = True
-            self.changes += 1
-        if isinstance(operation, Restart):
-            self.replay_seconds = 0.0
+            yield from change()
+        except Exception:
+            world.whole = whole and world.stamp == stamp
+            if world.stamp != stamp:
+                self._repair = undo or self._rebuild() or change
+            raise
+
+    def _note_present(self) -> None:
+        if not self.damaged:
+            self._present = self._history.now
+
+    def _rebuild(self) -> _Work | None:
+        if self._history.anchor(self._present) is None:
+            return None
+        return partial(self._replay.rebuilding, self._present)
+
+
+def _beyond_repair() -> Job[None]:
+    raise Error("its cells are lost. Open a file, or start a new soup")

@@ -9,8 +9,9 @@ from collections import deque
 from collections.abc import Callable
 from enum import Enum, auto
 
-from gpulife.core.errors import Error
+from gpulife.core.errors import Error, notify
 from gpulife.core.jobs import Job, Running
+from gpulife.shell.failures import describe_error
 
 OVERTIME = 0.004
 """Seconds past its budget in which a frame may still count what it has stepped."""
@@ -32,6 +33,7 @@ class Task(Running[object]):
         """The label is only shown, if the task takes long."""
         super().__init__(job)
         self.label, self.kind = label, kind
+        self.begun = False
 
 
 class Scheduler:
@@ -71,6 +73,12 @@ class Scheduler:
         if len(self._tasks) == 1:
             self._step_task()
 
+    def submit_first(self, label: str, job: Job[object]) -> None:
+        """Ahead of the tasks that wait. None may have begun."""
+        self.drop_chore()
+        self._tasks.appendleft(Task(label, job))
+        self._step_task()
+
     def replace(self, label: str, job: Job[object]) -> None:
         """Submit a replaceable task in place of earlier ones. If others wait, do nothing."""
         if all(task.kind is Kind.REPLACEABLE for task in self._tasks):
@@ -104,13 +112,24 @@ class Scheduler:
             self._tasks.pop().cancel()
         return True
 
+    def abandon(self) -> str:
+        """Drop all that has begun, even a task that cannot stop, whose label it returns."""
+        self.drop_chore()
+        self._side_task = None
+        if not (self._tasks and self._tasks[0].begun):
+            return ""
+        task = self._tasks.popleft()
+        task.cancel()
+        return task.label
+
     def drop_chore(self) -> None:
         chore, self._chore = self._chore, None
         if chore:
             chore.cancel()
 
     def close(self) -> None:
-        """Finish what must not be lost, and drop the rest."""
+        """Finish what must not be lost, and drop the rest. Errors become notices."""
+        self._on_error = lambda error: notify(describe_error(error))
         self.drop_chore()
         self._side_task = None
         while self._tasks:
@@ -133,6 +152,7 @@ class Scheduler:
 
     def _step_task(self) -> None:
         task = self._tasks[0]
+        task.begun = True
         if not self._step(task) and task in self._tasks:
             self._tasks.remove(task)
 

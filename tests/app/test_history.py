@@ -2,16 +2,16 @@ import random
 
 import pytest
 
-from gpulife.app import edits, playback, timeline
+from gpulife.app import checkpoints, edits, playback, replay
 from gpulife.shell.settings import Settings
 from tests.app.desk import Desk
 
 
 @pytest.fixture(params=[0.0, 1e9], ids=["checkpoints", "replay"])
 def _checkpoints(request, monkeypatch):
-    for module in (timeline, playback):
+    for module in (checkpoints, playback, replay):
         monkeypatch.setattr(module, "CHECKPOINT_SECONDS", request.param)
-    monkeypatch.setattr(timeline, "CHECKPOINT_SHARE", 1e9)
+    monkeypatch.setattr(checkpoints, "CHECKPOINT_SHARE", 1e9)
 
 
 def random_action(desk, chance):
@@ -112,8 +112,8 @@ def test_reset_keeps_what_was_drawn_before_the_first_run():
 
 
 def test_the_budget_holds_and_the_user_is_told(monkeypatch):
-    monkeypatch.setattr(timeline, "CHECKPOINT_SECONDS", 0)
-    monkeypatch.setattr(timeline, "CHECKPOINT_SHARE", 1e9)
+    monkeypatch.setattr(checkpoints, "CHECKPOINT_SECONDS", 0)
+    monkeypatch.setattr(checkpoints, "CHECKPOINT_SHARE", 1e9)
     desk, states = Desk(soup=0.3), []
     desk.timeline.set_budget(40_000)
     for row in range(100):

@@ -1,0 +1,66 @@
+"""Copies of a world that the history cannot do without: in memory if small, and else on disk."""
+
+import os
+import tempfile
+import weakref
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+import platformdirs
+
+from gpulife.core.copying import start_of
+from gpulife.core.engine import Engine
+from gpulife.core.errors import Error
+from gpulife.core.jobs import Job, aside
+from gpulife.core.start import Start
+from gpulife.core.tiles import Tiles
+
+
+class _Spool:
+    """Its file has no name, so nothing else can change it, and it is gone even after a kill."""
+
+    def __init__(self, most_in_memory: int) -> None:
+        folder = platformdirs.user_cache_dir("gpulife", appauthor=False)  # /tmp may be memory.
+        with suppress(OSError):  # A small copy needs no folder.
+            os.makedirs(folder, exist_ok=True)
+        self._file = tempfile.SpooledTemporaryFile(most_in_memory, dir=folder)  # noqa: SIM115
+        weakref.finalize(self, _discard, self._file)
+        self._offsets: list[int] = []
+        self.size = 0
+
+    def add(self, band: Tiles) -> None:
+        self._offsets.append(self.size)
+        for array in (band.columns, band.rows, band.bits):
+            np.save(self._file, array)
+        self._file.flush()
+        self.size = self._file.tell()
+
+    def bands(self) -> Iterator[Tiles]:
+        for offset in self._offsets:
+            try:
+                self._file.seek(offset)
+                band = Tiles(*(np.load(self._file) for _ in range(3)))
+            except OSError as error:
+                raise Error(f"cannot read the history: {error}. Check the disk") from error
+            yield band
+
+
+def _discard(file: "tempfile.SpooledTemporaryFile[bytes]") -> None:
+    with suppress(OSError):  # On a full disk, closing tries once more to write.
+        file.close()
+
+
+def spool_world(engine: Engine, most_in_memory: int) -> Job[Start]:
+    """The world must stand still meanwhile. Raises OSError if the disk has no room for it."""
+    yield from aside(engine.count())
+    start, spool = start_of(engine), _Spool(most_in_memory)
+    assert start.document
+    for band in start.document.bands():
+        if spool.size:
+            yield start.document.progress(band)
+        spool.add(band)
+    nbytes = spool.size if spool.size <= most_in_memory else 0
+    document = replace(start.document, box=engine.grid.box, bands=spool.bands, nbytes=nbytes)
+    return replace(start, document=document)
