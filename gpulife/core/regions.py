@@ -15,10 +15,12 @@ from gpulife.core.grid import BLOCK, Grid
 from gpulife.core.jobs import Job, finish
 from gpulife.core.noise import Noise
 from gpulife.core.shapes import Shape
-from gpulife.core.tiles import Tiles
+from gpulife.core.tiles import Tiles, pack
 
 BAND = 8192
 """Blocks in one band: 4 MiB."""
+SMALL_PIECE = 1 << 15
+"""Cells. Taking this many one by one costs about as much as cutting one piece out of a torus."""
 
 
 def bands(engine: Engine) -> Iterator[Tiles]:
@@ -40,6 +42,8 @@ def live_box(engine: Engine) -> Box:
 
 def read_tiles(engine: Engine, box: Box) -> Tiles:
     """The cells of a box, with its top-left corner at (0, 0)."""
+    if _in_many_small_pieces(engine.grid, box):
+        return _read_cell_by_cell(engine, box)
     parts = []
     for piece, dx, dy in engine.grid.pieces(box):
         inside = piece.moved(dx, dy)
@@ -56,6 +60,8 @@ def read_array(engine: Engine, box: Box) -> Cells:
 
 def placed(grid: Grid, tiles: Tiles, x: int, y: int) -> Tiles:
     """Where tiles moved by (x, y) land in a world."""
+    if _in_many_small_pieces(grid, tiles.box):
+        return Tiles.union(_placed_cell_by_cell(grid, tiles, x, y))
     return Tiles.union(
         tiles.clipped(piece.moved(-x, -y)).moved(x + dx, y + dy)
         for piece, dx, dy in grid.pieces(tiles.box.moved(x, y))
@@ -75,10 +81,57 @@ def fill(engine: Engine, shape: Shape, noise: Noise) -> None:
 
 def filling(engine: Engine, shape: Shape, noise: Noise) -> Job[None]:
     """Fill a large shape a band at a time."""
-    for piece in shape.pieces(engine.grid):
+    for index, piece in enumerate(shape.pieces(engine.grid)):
+        if index % 16 == 15:
+            yield None
         rows = max(BAND * BLOCK // (piece.box.width + BLOCK), 1) * BLOCK
         for first in range(-(piece.top % BLOCK), len(piece.starts), rows):
             if first > 0:
                 yield first / len(piece.starts)
             part = slice(max(first, 0), first + rows)
             engine.fill(Shape(piece.top + part.start, piece.starts[part], piece.stops[part]), noise)
+
+
+def _in_many_small_pieces(grid: Grid, box: Box) -> bool:
+    """Whether the box goes round and round a torus that is thin or tiny."""
+    piece = min(grid.width, box.width) * min(grid.height, box.height)
+    return grid.edges == "torus" and piece < SMALL_PIECE and box.area > 4 * piece
+
+
+def _inside(torus: Grid, x: int, y: int) -> tuple[int, int]:
+    """Where a point lies in the world, even one too far off for 64 bits."""
+    _, dx, dy = next(torus.pieces(Box(x, y, 1, 1)))
+    return x + dx, y + dy
+
+
+def _read_cell_by_cell(engine: Engine, box: Box) -> Tiles:
+    grid, parts = engine.grid, []
+    box = Box(*_inside(grid, box.x, box.y), box.width, box.height)
+    touched = Blocks.union(piece.blocks() for piece in Shape.rectangle(box).pieces(grid))
+    source = engine.read(touched)
+    if not len(source):
+        return source
+    across = grid.block_shape[1]
+    numbers = source.rows * across + source.columns
+    wanted = Blocks.covering(Box(0, 0, box.width, box.height))
+    down, right = np.arange(min(box.height, BLOCK)), np.arange(min(box.width, BLOCK))
+    for first in range(0, len(wanted), 256):
+        blocks = wanted[first : first + 256]
+        x, y = grid.fold(
+            box.x + blocks.columns[:, None, None] * BLOCK + right,
+            box.y + blocks.rows[:, None, None] * BLOCK + down[:, None],
+        )
+        number = y // BLOCK * across + x // BLOCK
+        tile = np.minimum(np.searchsorted(numbers, number), len(source) - 1)
+        alive = source.bits[tile, y % BLOCK] >> (x % BLOCK).astype(np.uint64) & 1
+        cells = np.zeros((len(blocks), BLOCK, BLOCK), np.uint8)
+        cells[:, : len(down), : len(right)] = np.where(numbers[tile] == number, alive, 0)
+        parts.append(Tiles.from_blocks(blocks, pack(cells)[:, :, 0]))
+    return Tiles.union(parts).clipped(Box(0, 0, box.width, box.height))
+
+
+def _placed_cell_by_cell(grid: Grid, tiles: Tiles, dx: int, dy: int) -> Iterator[Tiles]:
+    dx, dy = _inside(grid, dx, dy)
+    for first in range(0, len(tiles), 256):
+        x, y = tiles[first : first + 256].points()
+        yield Tiles.from_runs(*grid.fold(x + dx, y + dy), np.ones_like(x))

@@ -11,6 +11,7 @@ from gpulife.core.blocks import Blocks
 from gpulife.core.box import Box
 from gpulife.core.grid import BLOCK, Grid
 from gpulife.core.tiles import span_bits
+from gpulife.core.winding import Runs, wound
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,20 +52,26 @@ class Shape:
 
     @property
     def box(self) -> Box:
+        if not len(self.starts):
+            return Box(0, self.top, 0, 0)
         left = int(self.starts.min())
         return Box(left, self.top, max(0, int(self.stops.max()) - left), len(self.starts))
 
     def clipped(self, box: Box) -> "Shape":
-        y = self.top + np.arange(len(self.starts))
-        starts, stops = (np.clip(x, box.x, box.right) for x in (self.starts, self.stops))
-        return Shape(self.top, starts, np.where((box.y <= y) & (y < box.bottom), stops, starts))
+        rows = slice(max(box.y - self.top, 0), max(box.bottom - self.top, 0))
+        starts, stops = (np.clip(x[rows], box.x, box.right) for x in (self.starts, self.stops))
+        return Shape(self.top + rows.start, starts, stops)
 
     def pieces(self, grid: Grid) -> Iterator["Shape"]:
         """The parts of the shape, each moved inside the world."""
-        for box, dx, dy in grid.pieces(self.box):
-            rows = slice(box.y - self.top, box.bottom - self.top)
-            starts, stops = (np.clip(x[rows], box.x, box.right) for x in (self.starts, self.stops))
-            yield Shape(box.y + dy, starts + dx, stops + dx)
+        whole = self.box
+        if grid.edges == "torus" and (whole.width > grid.width or whole.height > grid.height):
+            y = self.top + np.arange(whole.height)
+            yield from _layers(wound(Runs(y, self.starts, self.stops), grid))
+            return
+        for box, dx, dy in grid.pieces(whole):
+            piece = self.clipped(box)
+            yield Shape(piece.top + dy, piece.starts + dx, piece.stops + dx)
 
     def blocks(self) -> Blocks:
         """The blocks that the shape touches."""
@@ -83,3 +90,13 @@ class Shape:
         nearest, left = np.clip(line, 0, len(self.starts) - 1), blocks.columns[:, None] * BLOCK
         spans = span_bits(self.starts[nearest] - left, self.stops[nearest] - left)
         return np.where(line == nearest, spans, np.uint64(0))
+
+
+def _layers(runs: Runs) -> Iterator[Shape]:
+    """The first run of each row, then the second, and so on. They come in reading order."""
+    rank = np.arange(len(runs.y)) - np.searchsorted(runs.y, runs.y)
+    for layer in range(rank.max(initial=-1) + 1):
+        y, starts, stops = (array[rank == layer] for array in runs)
+        spans = np.full((2, y[-1] - y[0] + 1), starts[0])
+        spans[:, y - y[0]] = starts, stops
+        yield Shape(int(y[0]), *spans)
