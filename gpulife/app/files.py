@@ -17,7 +17,7 @@ from gpulife.core import regions
 from gpulife.core.camera import Camera
 from gpulife.core.copying import describe, document_of
 from gpulife.core.engine import Engine
-from gpulife.core.errors import printable
+from gpulife.core.errors import Error, printable
 from gpulife.core.jobs import Job, aside
 from gpulife.core.options import Options
 from gpulife.core.start import Start, resolve
@@ -82,6 +82,9 @@ class Files:
 
     def save(self, path: Path, lifted: Blueprint | None = None) -> None:
         self._folder = path.parent
+        # Quitting waits for a save, and a pipe may never be read.
+        if os.path.exists(path) and path.is_fifo():
+            raise Error(f"cannot save to {printable(path.name)}: it is a pipe. Choose another name")
         self._scheduler.submit("Saving", self._saving(path, lifted), Kind.VITAL)
 
     def _opening(self, path: Path) -> Job[None]:

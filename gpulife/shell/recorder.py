@@ -3,17 +3,18 @@
 import os
 import queue
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
 from itertools import count
 from pathlib import Path
 
 import numpy as np
 
-from gpulife.core.errors import Error, printable
+from gpulife.core.errors import Error, notify, printable
 from gpulife.core.picture import Pixels
 from gpulife.formats import video
 from gpulife.shell.background import begin
+from gpulife.shell.failures import describe_error
 from gpulife.shell.messages import Messages
 from gpulife.shell.settings import Settings
 
@@ -26,6 +27,8 @@ class Recorder:
         self.recording = self._screenshot_wanted = False
         self._frames: queue.Queue[tuple[Pixels | None, float]] | None = None
         self._writing: dict[Future[None], Path] = {}
+        self._film: Future[None] | None = None
+        """The writing of the recording that is under way."""
         self._last = 0.0
 
     @property
@@ -41,10 +44,27 @@ class Recorder:
 
     def see_frame(self, read: Callable[[], Pixels]) -> None:
         """Call once a frame, when the picture has been drawn."""
+        for text, trouble in self._finished():
+            self._messages.say(text, trouble)
+        try:
+            self._capture(read)
+        except (OSError, MemoryError) as error:
+            self.recording = False  # What was filmed so far is still saved.
+            self._messages.say(f"cannot take the picture: {describe_error(error)}", trouble=True)
+
+    def close(self) -> None:
+        """Wait until all is written. With no window left, errors become notices."""
+        self._stop()
+        wait(self._writing)
+        for text, trouble in self._finished():
+            if trouble:
+                notify(text)
+
+    def _capture(self, read: Callable[[], Pixels]) -> None:
         if self._screenshot_wanted:
-            self._screenshot_wanted, path, pixels = False, self._new_path(".png"), read()
+            self._screenshot_wanted = False
+            path, pixels = self._new_path(".png"), read()
             self._writing[begin(lambda: video.write_still(path, pixels))] = path
-        self._report()
         if not self.recording:
             self._stop()
         elif self._frames is None:
@@ -53,10 +73,6 @@ class Recorder:
         elif time.perf_counter() - self._last >= 0.9 * FRAME_SECONDS and self._frames.qsize() < 4:
             self._last = time.perf_counter()
             self._frames.put((read(), self._last))
-
-    def close(self) -> None:
-        self._stop()
-        wait(self._writing)
 
     def _start(self, first: Pixels) -> None:
         path = self._new_path(".mp4" if video.can_write_mp4() else ".gif")
@@ -72,30 +88,32 @@ class Recorder:
                     add(_resized(pixels, first), now - since)
                     pixels, since = following, now
 
-        self._writing[begin(write)] = path
+        self._film = begin(write)
+        self._writing[self._film] = path
 
     def _stop(self) -> None:
         if self._frames:
             self._frames.put((None, time.perf_counter()))
-        self._frames = None
+        self._frames = self._film = None
 
-    def _report(self) -> None:
-        """Tell the user of files that are finished."""
+    def _finished(self) -> Iterator[tuple[str, bool]]:
+        """For each file that is done with, what to tell the user, and whether it is trouble."""
         for future in [future for future in self._writing if future.done()]:
             path = self._writing.pop(future)
             try:
                 future.result()
-                self._messages.say(f"saved {printable(os.path.abspath(path), 200)}")
-            except Error as error:
-                self._messages.say(str(error), trouble=True)
-                if path.suffix != ".png":
+            except (Error, OSError, MemoryError) as error:
+                if future is self._film:
                     self.recording = False
+                yield describe_error(error), True
+            else:
+                yield f"saved {printable(str(path), 200)}", False
 
     def _new_path(self, suffix: str) -> Path:
-        folder = Path(os.curdir) if os.access(os.curdir, os.W_OK) else Path.home()
+        folder = Path.cwd() if os.access(os.curdir, os.W_OK) else Path.home()
         stem = time.strftime("gpulife-%Y%m%d-%H%M%S")
         paths = (folder / f"{stem}{f'-{n}' if n > 1 else ''}{suffix}" for n in count(1))
-        return next(p for p in paths if not p.exists() and p not in self._writing.values())
+        return next(p for p in paths if not os.path.lexists(p) and p not in self._writing.values())
 
 
 def _resized(pixels: Pixels, like: Pixels) -> Pixels:
