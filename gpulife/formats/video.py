@@ -19,6 +19,13 @@ AddFrame = Callable[[Pixels, float], None]
 
 STILLS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG"}
 FILMS = (".gif", ".mp4")
+_COLOUR_TAGS = {
+    "colorspace": "bt709",
+    "color_range": "tv",
+    "color_primaries": "bt709",
+    "color_trc": "iec61966-2-1",
+}
+"""The pixels are sRGB. Without tags, each player guesses the matrix from the film's size."""
 
 
 def can_write_mp4() -> bool:
@@ -106,7 +113,7 @@ def _mp4(file: BinaryIO, theme: Theme) -> Iterator[AddFrame]:
     clock, tick = 0.0, Fraction(1, 3000)
     try:
         with av.open(file, "w", format="mp4") as container:
-            options = {"crf": "18", "preset": "veryfast", "bf": "0"}
+            options = {"crf": "18", "preset": "veryfast", "bf": "0"} | _COLOUR_TAGS
             stream = container.add_stream("libx264", rate=30, options=options)
             stream.pix_fmt, stream.codec_context.time_base = "yuv420p", tick
 
@@ -114,6 +121,8 @@ def _mp4(file: BinaryIO, theme: Theme) -> Iterator[AddFrame]:
                 nonlocal clock
                 even = ((0, pixels.shape[0] % 2), (0, pixels.shape[1] % 2), (0, 0))
                 frame = av.VideoFrame.from_ndarray(np.pad(pixels, even, "edge"), format="rgb24")
+                # Left to itself, the encoder would convert by BT.601, whatever the tags say.
+                frame = frame.reformat(format="yuv420p", dst_colorspace="ITU709")
                 if not clock:
                     stream.width, stream.height = frame.width, frame.height
                 frame.pts, frame.time_base = round(clock / tick), tick
@@ -123,4 +132,7 @@ def _mp4(file: BinaryIO, theme: Theme) -> Iterator[AddFrame]:
             yield add
             container.mux(stream.encode(None))
     except av.FFmpegError as error:
+        # After a failed write, closing fails too, and that error hides the disk's own.
+        if isinstance(error.__context__, OSError):
+            raise error.__context__ from None
         raise Error(f"cannot encode the MP4: {error}. Try a .gif, or another resolution") from None
