@@ -15,11 +15,11 @@ from gpulife.core.jobs import Job
 from gpulife.core.rules import Rule
 
 SHORT = 16
-"""Periods up to this are always found. Longer ones are sought only while patience lasts."""
+"""Periods up to this are always found. Longer ones are sought only while the budget lasts."""
 
 _BATCH = 8000
 """Cells stepped together: enough to hide numpy's overhead, few enough to stay in the cache."""
-_PATIENCE, _RENEWAL = 10_000_000, 500_000
+_BUDGET, _RENEWAL = 10_000_000, 500_000
 """Cells times generations to spend on shapes that turn out not to repeat: at most, and more for
 each piece of the world. Chaos would take any amount; real objects and known shapes take none."""
 _KEPT = 100_000
@@ -37,17 +37,17 @@ class Part:
 
 
 class Catalogue:
-    """A shape is a pattern on the plane whose first cell is at (0, 0)."""
+    """A shape is a pattern on the infinite plane whose first cell is at (0, 0)."""
 
     def __init__(self, rule: Rule, generation: int) -> None:
         self.rule, self.generation = rule, generation
         self.codes: dict[str, int] = {}
-        self.patience = _PATIENCE
+        self.budget = _BUDGET
         self._parts: dict[tuple[int, int], list[Part]] = {}
         self._objects: dict[bytes, tuple[int, Box]] = {}
 
-    def renew_patience(self) -> None:
-        self.patience = min(max(self.patience, 0) + _RENEWAL, _PATIENCE)
+    def renew_budget(self) -> None:
+        self.budget = min(max(self.budget, 0) + _RENEWAL, _BUDGET)
 
     def parts(self, shapes: dict[int, Ints], limit: int) -> Job[list[list[Part]]]:
         """The objects of each shape, given by fingerprint; none if it does not repeat in time."""
@@ -55,7 +55,7 @@ class Catalogue:
             self._parts.clear()
             self._objects.clear()
         for batch in _batches({k: v for k, v in shapes.items() if (k, limit) not in self._parts}):
-            if limit > SHORT and self.patience <= 0:
+            if limit > SHORT and self.budget <= 0:
                 break
             found, ages = yield from periods(
                 list(batch.values()), self.rule, self.generation, limit
@@ -65,7 +65,8 @@ class Catalogue:
                     self._parts[key, limit] = yield from self._split(shape, int(period))
                 else:
                     self._parts[key, limit] = []
-                    self.patience -= len(shape) * age if limit > SHORT else 0
+                    if limit > SHORT:
+                        self.budget -= len(shape) * age
         return [self._parts.get((key, limit), []) for key in shapes]
 
     def _split(self, shape: Ints, period: int) -> Job[list[Part]]:

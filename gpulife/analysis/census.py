@@ -69,8 +69,9 @@ class _Tally:
         for (code, size), cells in self.cells.items():
             counts[codes[code]] += cells // size
             active_cells -= cells // size * size
-            # A slow object is left incomplete if patience ran out in a piece that it touches.
-            active += cells % size > 0
+            # A slow object is left incomplete if the budget ran out in a piece that it touches.
+            if cells % size:
+                active += 1
         objects = dict(sorted((+counts).items(), key=lambda item: (-item[1], item[0])))
         names = {code: name for code in objects if (name := common_name(code, catalogue.rule))}
         return Census(objects, names, active, active_cells, population)

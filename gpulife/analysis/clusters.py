@@ -48,7 +48,8 @@ def _marking_table(table: bytes) -> Cells:
         choices = (c for n in range(len(islands)) for c in combinations(islands, n + 1))
         return bool(index & CENTRE) or any(table[sum(choice)] for choice in choices)
 
-    return np.array([table[index] | marked(index) << 1 for index in range(512)], np.uint8)
+    marks = np.array([2 if marked(index) else 0 for index in range(512)], np.uint8)
+    return np.frombuffer(table, np.uint8) | marks
 
 
 @cache

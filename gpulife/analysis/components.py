@@ -1,4 +1,4 @@
-"""Connected components, in whole-array operations."""
+"""Connected components. scipy is slow to import, so it is left until one is needed."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,16 +10,18 @@ Mask = NDArray[np.bool_]
 
 
 def joined(roots: Ints, a: Ints, b: Ints) -> Ints:
-    """Union-find. `roots` maps each node to the lowest of its set; each a[i] now joins b[i]."""
-    while True:
-        a, b = roots[a], roots[b]
-        apart = a != b
-        if not apart.any():
-            return roots
-        a, b, roots = a[apart], b[apart], roots.copy()
-        np.minimum.at(roots, np.maximum(a, b), np.minimum(a, b))
-        while not np.array_equal(higher := roots[roots], roots):
-            roots = higher
+    """`roots` maps each node to the lowest of its set. The same, once each a[i] joins b[i]."""
+    from scipy.sparse import coo_array, csgraph
+
+    a, b, count = roots[a], roots[b], len(roots)
+    apart = a != b
+    if not apart.any():
+        return roots
+    links = coo_array(
+        (np.ones(np.count_nonzero(apart)), (a[apart], b[apart])), shape=(count, count)
+    )
+    _, sets = csgraph.connected_components(links, directed=False)
+    return lowest(sets, np.arange(count))[roots]
 
 
 def lowest(labels: Ints, values: Ints) -> Ints:
@@ -30,29 +32,14 @@ def lowest(labels: Ints, values: Ints) -> Ints:
 
 
 def components(mask: Mask, x: Ints, y: Ints) -> Job[tuple[Ints, Ints]]:
-    """The 8-connected component at each of these points, or -1, and the area of each component.
+    """The 8-connected component at each of these points, or -1, and the area of each component."""
+    from scipy import ndimage
 
-    The nodes are horizontal runs, of which both sparse ash and solid chaos have few.
-    """
-    stride = mask.shape[1] + 2
-    flat = np.pad(mask, ((0, 0), (1, 1))).ravel()
-    ends = np.flatnonzero(flat[1:] != flat[:-1]) + 1
-    starts, stops = ends[::2].copy(), ends[1::2].copy()
+    image, _ = ndimage.label(mask, np.ones((3, 3)))
     yield None
-    first = np.searchsorted(stops, starts + stride)
-    counts = np.searchsorted(starts, stops + stride, side="right") - first
-    upper = np.repeat(np.arange(len(starts)), counts)
-    lower = np.arange(len(upper)) + (first - np.cumsum(counts) + counts)[upper]
+    areas = np.bincount(image[mask])[1:]
     yield None
-    roots = joined(np.arange(len(starts)), upper, lower)
-    yield None
-    # Odd stretches between the ends are runs, and even ones are gaps.
-    stretches = np.full(len(ends) + 1, -1, np.int32)
-    stretches[1::2] = roots
-    image = np.repeat(stretches, np.diff(ends, prepend=0, append=len(flat)))
-    areas = np.bincount(roots, stops - starts).astype(np.int64)
-    yield None
-    return image[y * stride + x + 1].astype(np.int64), areas
+    return image[y, x].astype(np.int64) - 1, areas
 
 
 def grown(mask: Mask, margin: int) -> Job[Mask]:

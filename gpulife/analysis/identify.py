@@ -1,4 +1,4 @@
-"""What a pattern is, found by running it alone on the unbounded plane until it repeats."""
+"""What a pattern is, found by running it alone on the infinite plane until it repeats."""
 
 import hashlib
 from dataclasses import dataclass
@@ -124,4 +124,4 @@ def _motion(period: int, dx: int, dy: int) -> str:
 
 
 def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"

@@ -10,9 +10,10 @@ from gpulife.core.rules import Rule
 
 LANE = 1024 * sparse.ROW
 """Deep enough for a pattern and a few hundred generations at the speed of light either way."""
-_REVIEW = 12
-"""Hopeless patterns are dropped this often. Most ash has a period that divides it."""
-_SWELL = 32
+_CHECK_EVERY = 12
+"""Patterns that have grown too much, or become something else that repeats, are dropped this
+often. Most ash has a period that divides it."""
+_GROWTH = 32
 """How much wider or taller than at the start a pattern may become."""
 
 
@@ -29,9 +30,9 @@ def periods(shapes: list[Ints], rule: Rule, generation: int, limit: int) -> Job[
     """
     cells = np.concatenate([shape + n * LANE + LANE // 2 for n, shape in enumerate(shapes)])
     starts = sparse.starts_of(cells // LANE)
-    original = reviewed = fingerprints(cells, starts)
+    original = checked = fingerprints(cells, starts)
     widths, heights, populations = _extents(cells, starts)
-    most = np.array([widths + _SWELL, heights + _SWELL, 4 * populations + 64])
+    most = np.array([widths + _GROWTH, heights + _GROWTH, 4 * populations + 64])
     found, ages = np.zeros((2, len(shapes)), np.int64)
     for age in range(1, limit + 1):
         cells = sparse.step(cells, rule, generation + age - 1)
@@ -44,11 +45,11 @@ def periods(shapes: list[Ints], rule: Rule, generation: int, limit: int) -> Job[
         lanes, prints = cells[starts] // LANE, fingerprints(cells, starts)
         done = prints == original[lanes]
         found[lanes[done]] = ages[lanes] = age
-        if age % _REVIEW == 0:
-            done |= prints == reviewed[lanes]
+        if age % _CHECK_EVERY == 0:
+            done |= prints == checked[lanes]
             done |= (_extents(cells, starts) > most[:, lanes]).any(axis=0)
-            reviewed = reviewed.copy()
-            reviewed[lanes] = prints
+            checked = checked.copy()
+            checked[lanes] = prints
         if done.any():
             cells = cells[np.repeat(~done, np.diff(starts, append=len(cells)))]
     return found, ages

@@ -1,10 +1,10 @@
 """Finding the objects in one rectangle of cells.
 
 1. Cut the cells into clusters, and name those that repeat within the horizon. In settled ash that
-   is everything. The others are restless.
-2. Cut the restless clusters again by the exact and slower method, which frees ships that merely
+   is everything. The others stay unnamed.
+2. Cut the unnamed clusters again by the exact and slower method, which frees ships that merely
    pass close to something.
-3. What is still restless may be a piece of a slow object, such as a queen bee between its blocks.
+3. What is still unnamed may be a piece of a slow object, such as a queen bee between its blocks.
    Gather it with its neighbours, at ever shorter range, and name the groups that repeat.
 """
 
@@ -25,13 +25,13 @@ MAX_PERIOD = 200
 UNKNOWN = -1
 
 _RANGES = (20, 12, 6, 5, 3, 1, 0)
-"""How far round a restless cell to gather. Each round's groups lie within the last round's."""
+"""How far round an unnamed cell to gather. Each round's groups lie within the last round's."""
 _WITH_NAMED = 6
 """Below this range, a group leaves out the clusters that already have a name."""
-_HURRIED = (3, 0)
-"""The ranges to try for short periods, if patience for the long ones runs out."""
+_SHORT_RANGES = (3, 0)
+"""The ranges to try for short periods, if the budget for the long ones runs out."""
 _EXACT_AREA = 60_000
-"""More restless footprint than this is chaos, and not worth the exact method."""
+"""More unnamed footprint than this is chaos, and not worth the exact method."""
 
 MARGIN = 2 * MAX_SIDE + 2 * _RANGES[0] + 4 * HORIZON
 """A cell's fate depends on its group, on the clusters in range of that, and on nothing further."""
@@ -61,33 +61,33 @@ class Scene:
         yield None
         small = yield from self._small(everything, self.labels)
         yield from self._name(everything[small], self.labels[small], HORIZON)
-        restless = self.codes == UNKNOWN
-        if not restless.any():
+        unnamed = self.codes == UNKNOWN
+        if not unnamed.any():
             return
         yield None
-        if areas[patches[restless & (self.labels == everything)]].sum() <= _EXACT_AREA:
-            cells = everything[restless]
+        if areas[patches[unnamed & (self.labels == everything)]].sum() <= _EXACT_AREA:
+            cells = everything[unnamed]
             firsts = yield from separate(self._places(cells), rule, generation, HORIZON)
             self.labels[cells] = cells[firsts]
             small[cells] = yield from self._small(cells, cells[firsts])
             cells = cells[small[cells]]
             yield from self._name(cells, self.labels[cells], HORIZON)
         yield None
-        self._catalogue.renew_patience()
+        self._catalogue.renew_budget()
         left = yield from self._name_groups(everything[small], _RANGES, MAX_PERIOD)
-        if self._catalogue.patience <= 0:
-            yield from self._name_groups(left, _HURRIED, SHORT)
+        if self._catalogue.budget <= 0:
+            yield from self._name_groups(left, _SHORT_RANGES, SHORT)
 
     def _name_groups(self, cells: Ints, ranges: tuple[int, ...], limit: int) -> Job[Ints]:
         """Name the groups that repeat among these cells, and return the cells still in question."""
         for margin in ranges:
             if margin < _WITH_NAMED:
                 cells = cells[self.codes[cells] == UNKNOWN]
-            restless = self.codes[cells] == UNKNOWN
-            if not restless.any() or (limit > SHORT and self._catalogue.patience <= 0):
+            unnamed = self.codes[cells] == UNKNOWN
+            if not unnamed.any() or (limit > SHORT and self._catalogue.budget <= 0):
                 break
-            groups = yield from self._gather(cells, cells[restless], margin)
-            useful = _any_in_group(groups, restless) & _any_in_group(groups, self.wanted[cells])
+            groups = yield from self._gather(cells, cells[unnamed], margin)
+            useful = _any_in_group(groups, unnamed) & _any_in_group(groups, self.wanted[cells])
             cells, groups = cells[useful], groups[useful]
             yield None
             small = yield from self._small(cells, groups)

@@ -49,12 +49,13 @@ def _joined_at_gaps(roots: Ints, around: Ints, phases: Ints, rule: Rule) -> Job[
     while True:
         around, kept = _contested(roots, around)
         phases = phases[kept]
-        alone = (around[:, :, None] == around[:, None, :]) @ sparse.WEIGHTS * (around >= 0)
+        same_part = around[:, :, None] == around[:, None, :]
+        alone = np.where(around >= 0, same_part @ sparse.WEIGHTS, 0)
         held_back = around[tables[phases[:, None], alone].any(axis=1)]
         if not len(held_back):
             return roots
         # Where three parts meet, one may be a bystander, so the plain cases are settled first.
-        meeting = (np.diff(np.sort(held_back), prepend=-1) > 0).sum(axis=1)
+        meeting = np.count_nonzero(np.diff(np.sort(held_back), prepend=-1), axis=1)
         roots = _joined_rows(roots, held_back[meeting == meeting.min()])
         yield None
 

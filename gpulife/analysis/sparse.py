@@ -1,4 +1,4 @@
-"""Patterns on the unbounded plane, as sorted arrays of one number a live cell.
+"""Patterns on the infinite plane, as sorted arrays of one number a live cell.
 
 A cell's number is y * ROW + x, so sorting gives reading order and adding moves a pattern. A step
 costs the same however far apart the cells lie, which suits both one sprawling pattern and
@@ -21,7 +21,7 @@ AROUND = [(dx, dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1)]
 """A neighbourhood in the order of a rule's table, whose highest bit is the first of these."""
 OFFSETS = np.array([dy * ROW + dx for dx, dy in AROUND])
 WEIGHTS = 1 << np.arange(8, -1, -1)
-_VOTES = (WEIGHTS - (OFFSETS << 9))[:, None]
+_CONTRIBUTIONS = (WEIGHTS - (OFFSETS << 9))[:, None]
 
 
 def from_points(x: Ints, y: Ints) -> Ints:
@@ -49,10 +49,12 @@ def starts_of(ordered: Ints) -> Ints:
 
 def step(cells: Ints, rule: Rule, generation: int) -> Ints:
     """Each live cell sends one bit to the nine places that see it, and a sort gathers the bits."""
-    votes = ((cells << 9) + _VOTES).ravel()
-    votes.sort(kind="stable")  # A merge sort, which gains from the nine runs being in order.
-    first = starts_of(votes >> 9)
-    gathered = np.bitwise_or.reduceat(votes, first)
+    contributions = ((cells << 9) + _CONTRIBUTIONS).ravel()
+    contributions.sort(
+        kind="stable"
+    )  # A merge sort, which gains from the nine runs being in order.
+    first = starts_of(contributions >> 9)
+    gathered = np.bitwise_or.reduceat(contributions, first)
     return np.asarray(gathered[rule.phase(generation).view(bool)[gathered & 511]] >> 9)
 
 

@@ -1,4 +1,4 @@
-"""A world laid flat on the plane, with copies of itself wherever its edges are joined."""
+"""A world laid flat on the infinite plane, with copies of itself wherever its edges are joined."""
 
 import numpy as np
 

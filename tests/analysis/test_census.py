@@ -209,8 +209,8 @@ def test_a_soups_census_is_the_same_wherever_the_seams_and_pieces_fall(rule, mon
     assert (moved.objects, moved.active_cells) == (whole.objects, whole.active_cells)
 
 
-def test_short_periods_are_found_when_patience_has_run_out(monkeypatch):
-    monkeypatch.setattr(catalogue, "_PATIENCE", 0)
+def test_short_periods_are_found_when_the_budget_has_run_out(monkeypatch):
+    monkeypatch.setattr(catalogue, "_BUDGET", 0)
     grid = Grid(200, 100, "dead")
     spots = [(cells_of("pentadecathlon"), 20, 40), (cells_of("queen-bee-shuttle"), 120, 40)]
     result = counted(planted(grid, *spots), grid)
