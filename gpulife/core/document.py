@@ -22,6 +22,8 @@ class Info:
     name: str = ""
     comments: tuple[str, ...] = ()
     camera: Camera | None = None
+    rule_refusal: str = ""
+    """Why the rule or the grid that the file names cannot be run, and so is None here."""
 
 
 @dataclass(frozen=True)

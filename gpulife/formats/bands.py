@@ -58,8 +58,8 @@ def runs(document: Document) -> Iterator[tuple[Ints, Ints, Ints]]:
     for x, y, words in _words(document):
         joined = (y[1:] == y[:-1]) & (x[1:] == x[:-1] + BLOCK)
         firsts, lasts = words & ~(words << one), words & ~(words >> one)
-        firsts[1:] &= ~((words[:-1] >> last) * joined)
-        lasts[:-1] &= ~((words[1:] << last) * joined)
+        firsts[1:] &= ~np.where(joined, words[:-1] >> last, 0)
+        lasts[:-1] &= ~np.where(joined, words[1:] << last, 0)
         open_run = np.empty(0, np.int64)
         for start in range(0, len(words), _WORDS):
             part = slice(start, start + _WORDS)

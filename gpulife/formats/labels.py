@@ -1,22 +1,19 @@
-"""What text files say besides their cells: the rule, the name, comments and numbers."""
+"""What text files say besides their cells: the name, comments and numbers."""
 
 import re
 import unicodedata
 from collections.abc import Iterable
-from contextlib import suppress
-from itertools import islice
+from itertools import accumulate, islice
 
 from gpulife.core.box import Box
 from gpulife.core.document import Info
-from gpulife.core.errors import Error
-from gpulife.core.grid import Grid, parse_rule_and_grid
-from gpulife.core.rules import LIFE, Rule
 from gpulife.formats import limits
 from gpulife.formats.text import Text, quoted
 
 _COMMENT = re.compile(rb"(?m)^[ \t]*+([#!].*)")
 _DIRECTIVE = re.compile(rb"(?i)#(?:CXRLE|Life\s*1\.0|[PRG](?![a-z]{2})|FRAMES?\b)")
 _NAME = re.compile(rb"(?i)#N\s|(?-i:#N(?=[A-Z]))|(?:!|#[CD])\s*Name:")
+_HEADER_BYTES = 1 << 15
 
 
 def clean(label: str) -> str:
@@ -49,36 +46,10 @@ def read_labels(*parts: bytes) -> tuple[str, tuple[str, ...]]:
 def label_lines(info: Info, name_mark: str, comment_mark: str) -> str:
     lines = [name_mark + clean(info.name)] if clean(info.name) else []
     lines += [comment_mark + comment for comment in clean_all(info.comments)]
-    return "".join(line + "\n" for line in lines)
-
-
-def parse_rule_field(spelling: str, ignore_rule: bool) -> tuple[Rule | None, Grid | None]:
-    """With `ignore_rule`, a rule or a grid that cannot be run is left out."""
-    if not spelling.strip():
-        return None, None
-    try:
-        return parse_rule_and_grid(spelling)
-    except Error:
-        if not ignore_rule:
-            raise
-    with suppress(Error):
-        return None, parse_rule_and_grid(":" + spelling.partition(":")[2])[1]
-    return None, None
-
-
-def read_rule(text: Text, offset: int, spelling: bytes) -> tuple[Rule | None, Grid | None]:
-    try:
-        words = spelling[:1000].decode(errors="replace").strip(" \t,;\"'")
-        return parse_rule_field(words, text.ignore_rule)
-    except Error as error:
-        raise text.error(offset, str(error)) from None
-
-
-def rule_field(info: Info) -> str:
-    """The rule and the grid as Golly writes them; empty if there is neither."""
-    if info.rule is None and info.grid is None:
-        return ""
-    return f"{info.rule or LIFE}{info.grid.suffix if info.grid else ''}"
+    # The header and the cells must still start within the part that readers search.
+    room = limits.MAX_PREAMBLE - _HEADER_BYTES
+    ends = accumulate(len(line.encode()) + 1 for line in lines)
+    return "".join(line + "\n" for line, end in zip(lines, ends, strict=True) if end <= room)
 
 
 def read_number(text: Text, offset: int, digits: bytes, what: str, signed: bool = False) -> int:
@@ -87,7 +58,7 @@ def read_number(text: Text, offset: int, digits: bytes, what: str, signed: bool 
         raise text.error(
             offset,
             f"{what} is {quoted(digits.strip())}. Write a whole number "
-            f"{'' if signed else 'from 0, '}of at most {limits.MAX_DIGITS} digits",
+            f"{'' if signed else 'from 0, '}of at most {limits.MAX_DIGITS:,} digits",
         )
     return int(digits)
 

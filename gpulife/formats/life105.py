@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from gpulife.core.document import Document, Info
-from gpulife.core.grid import Grid
-from gpulife.core.rules import LIFE, Rule
-from gpulife.formats import labels, limits
+from gpulife.core.rules import LIFE
+from gpulife.core.tiles import Tiles
+from gpulife.formats import labels, limits, rule_field
 from gpulife.formats.canvas import Canvas
 from gpulife.formats.plaintext import marked_lines, rows_only
 from gpulife.formats.runs import Scanner
@@ -16,14 +16,24 @@ from gpulife.formats.text import Text, quoted
 
 _LIVE = b"*Oo"
 _ADVICE = "Life 1.05 has . for a dead cell and * for a live one"
+_ROW_OF_STATES = re.compile(rb"(?m)^[ \t.*O]*+[A-X][ \t.*A-X]*+$")
 
 
 def read(text: Text, start: int) -> Document:
     """`start` is the offset of the #Life line, or of the first #P if there is none."""
-    whole = text.part(start)
+    info, whole = read_rule_lines(text), text.part(start)
+    with rule_field.reading_cells(info):
+        # Under a rule with more states, a row of capitals must not pass for closing words.
+        if info.rule_refusal and (row := _ROW_OF_STATES.search(whole.data)):
+            raise whole.error(row.start(), f"{quoted(row[0])} has more states. {_ADVICE}")
+        tiles = _tiles(whole)
+    name, comments = labels.read_labels(text.data)
+    return Document.of(tiles, replace(info, name=name, comments=comments))
+
+
+def _tiles(whole: Text) -> Tiles:
     body = rows_only(whole.without_comments(), _LIVE + b".")
     marks = list(marked_lines(whole, b"#"))
-    rule, grid = read_rule_lines(text)
     blocks = [(-1, 0, 0)] + [
         (line, *_position(whole, offset, mark))
         for line, offset, mark in marks
@@ -42,18 +52,17 @@ def read(text: Text, start: int) -> Document:
         canvas.add(x + left[block], y - first_rows[block] + top[block], lengths)
     tiles = canvas.tiles()
     limits.check_side(max(tiles.box.width, tiles.box.height))
-    name, comments = labels.read_labels(text.data)
-    return Document.of(tiles, Info(rule, grid, name=name, comments=comments))
+    return tiles
 
 
-def read_rule_lines(text: Text) -> tuple[Rule | None, Grid | None]:
+def read_rule_lines(text: Text) -> Info:
     """#N is Life and #R gives a rule. Golly takes them in Life 1.06 too."""
     head = text.data[: limits.MAX_PREAMBLE]
     found = list(re.finditer(rb"(?im)^[ \t]*+#(?:N[ \t]*+$|R(?![a-z]{2})(.*))", head))
     if not found:
-        return None, None
+        return Info()
     last = found[-1]
-    return (LIFE, None) if last[1] is None else labels.read_rule(text, last.start(), last[1])
+    return Info(LIFE) if last[1] is None else rule_field.read(text, last.start(), last[1])
 
 
 def _position(text: Text, offset: int, line: bytes) -> tuple[int, int]:

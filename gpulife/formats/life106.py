@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
-from gpulife.core.document import Document, Info
+from gpulife.core.document import Document
 from gpulife.core.errors import Error
-from gpulife.formats import bands, labels, limits
+from gpulife.core.tiles import Tiles
+from gpulife.formats import bands, labels, limits, rule_field
 from gpulife.formats.canvas import Canvas
 from gpulife.formats.life105 import read_rule_lines
 from gpulife.formats.text import Text, is_prose, quoted
@@ -21,8 +23,15 @@ _CHUNK = 1 << 20
 
 def read(text: Text, start: int) -> Document:
     """`start` is the offset of the #Life line, or of the first cell if there is none."""
-    rule, grid = read_rule_lines(text)
+    info = read_rule_lines(text)
     body = text.part(start).without_comments()
+    with rule_field.reading_cells(info):
+        tiles = _tiles(body)
+    name, comments = labels.read_labels(text.data)
+    return Document.of(tiles, replace(info, name=name, comments=comments))
+
+
+def _tiles(body: Text) -> Tiles:
     canvas, start = Canvas(), 0
     while start < len(body.data):
         stop = body.line_end(start + _CHUNK)
@@ -38,8 +47,7 @@ def read(text: Text, start: int) -> Document:
         start = stop
     tiles = canvas.tiles()
     limits.check_side(max(tiles.box.width, tiles.box.height))
-    name, comments = labels.read_labels(text.data)
-    return Document.of(tiles, Info(rule, grid, name=name, comments=comments))
+    return tiles
 
 
 def _check_closing_words(body: Text, offset: int) -> None:

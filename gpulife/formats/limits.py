@@ -15,8 +15,8 @@ MAX_MARKS = 200_000
 """Comment lines and #P blocks among the cells."""
 MAX_SIDE = 10**12
 """Cells across or down, which keeps every sum of coordinates inside 64 bits."""
-MAX_DIGITS = 100
-"""Of a position or a generation."""
+MAX_DIGITS = 4300
+"""Of a position, a generation or a seed. Python converts no longer number to or from text."""
 MAX_LEVEL = 350
 MAX_NODES = 1 << 23
 """Of a macrocell tree."""
@@ -33,6 +33,14 @@ MAX_LABEL = 1000
 def check_side(cells: int) -> None:
     if cells > MAX_SIDE:
         raise Error(f"the pattern is more than {MAX_SIDE:,} cells across. Use a part of it")
+
+
+def check_digits(*numbers: int) -> None:
+    if max(map(abs, numbers)) >= 10**MAX_DIGITS:
+        raise Error(
+            f"its position, generation or seed has more than {MAX_DIGITS:,} digits. Save the "
+            "cells alone, as .cells"
+        )
 
 
 def check_picture(width: int, height: int, remedy: str) -> None:

@@ -7,8 +7,8 @@ centred, with the top-left cell of its south-east child at (0, 1).
 import re
 from array import array
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
-from itertools import count
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,10 +17,9 @@ from gpulife.core.arrays import Bits, Ints
 from gpulife.core.blocks import places
 from gpulife.core.document import Document, Info
 from gpulife.core.errors import Error
-from gpulife.core.grid import BLOCK, Grid
-from gpulife.core.rules import Rule
+from gpulife.core.grid import BLOCK
 from gpulife.core.tiles import MAX_TILES, Tiles, check_tile_count
-from gpulife.formats import bands, labels, limits
+from gpulife.formats import bands, labels, limits, rule_field
 from gpulife.formats.text import Text, is_prose, quoted
 
 _LEAF, _TILE = 3, 6
@@ -37,20 +36,20 @@ def _row_texts() -> list[bytes]:
 
 def read(text: Text, start: int) -> Document:
     """`start` is the offset of [M2]."""
-    rule: Rule | None = None
-    grid: Grid | None = None
-    generation, nodes_at = 0, len(text.data)
+    info, generation, nodes_at = Info(), 0, len(text.data)
     for offset, line in text.lines(text.line_end(start)):
         if not line.startswith(b"#") or offset > limits.MAX_PREAMBLE:
             nodes_at = offset
             break
         if re.match(rb"(?i)#R(?![a-z]{2})", line):
-            rule, grid = labels.read_rule(text, offset, line[2:])
+            info = rule_field.read(text, offset, line[2:])
         elif re.match(rb"(?i)#G(?![a-z])", line):
             generation = labels.read_number(text, offset, line[2:].replace(b",", b""), "#G")
-    tiles, origin = _Tree(text.part(nodes_at).without_comments()).tiles()
+    with rule_field.reading_cells(info):
+        tiles, origin = _Tree(text.part(nodes_at).without_comments()).tiles()
     name, comments = labels.read_labels(text.data)
-    return Document.of(tiles, Info(rule, grid, origin, generation, name=name, comments=comments))
+    info = replace(info, origin=origin, generation=generation, name=name, comments=comments)
+    return Document.of(tiles, info)
 
 
 class _Tree:
@@ -96,7 +95,7 @@ class _Tree:
             leaf = None
         if leaf is None or len(leaf) > 8:
             raise Error(f"{quoted(line)} is not a leaf of 8x8 cells. {_REMEDY}")
-        self._add(_LEAF, (0, 0, 0, 0), leaf, any(leaf))
+        self._add(_LEAF, (0, 0, 0, 0), leaf, 1 if any(leaf) else 0)
 
     def _add_node(self, level: int, *children: int) -> None:
         if level <= _LEAF:
@@ -156,7 +155,8 @@ class _Tree:
 
 def encode(document: Document) -> Iterator[bytes]:
     info = document.info
-    rule = labels.rule_field(info)
+    limits.check_digits(info.generation)
+    rule = rule_field.spell(info)
     yield (
         "[M2] (gpulife)\n"
         + (f"#R {rule}\n" if rule else "")
@@ -175,14 +175,15 @@ def encode(document: Document) -> Iterator[bytes]:
     if not found:
         return
     columns, rows, numbers = np.concatenate(found, axis=1)
-    for level in count(_TILE + 1):
+    for level in range(_TILE + 1, limits.MAX_LEVEL + 1):
         # Adding only the odd part of the offset keeps a far position out of the arrays.
         if max(abs(left), abs(top)) < 1 << 61:
             columns, rows, left, top = columns + left, rows + top, 0, 0
         columns, rows = columns + (left & 1), rows + (top & 1)
         left, top = left >> 1, top >> 1
         is_root = not (left or top) and all(a.min() >= -1 and a.max() <= 0 for a in (columns, rows))
-        columns, rows = columns + is_root, rows + is_root
+        if is_root:
+            columns, rows = columns + 1, rows + 1
         quarters = 2 * (rows & 1) + (columns & 1)
         columns, rows, slots = places(columns >> 1, rows >> 1)
         children = np.zeros((len(rows), 4), np.int64)
@@ -191,6 +192,7 @@ def encode(document: Document) -> Iterator[bytes]:
         yield numbering.take_lines()
         if is_root:
             return
+    raise Error("the pattern is too far from the centre for a macrocell file. Save it as .rle")
 
 
 class _Numbering:

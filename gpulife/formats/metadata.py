@@ -8,13 +8,14 @@ from typing import Any
 from gpulife.core.camera import Camera
 from gpulife.core.document import Info
 from gpulife.core.errors import Error
-from gpulife.formats import labels, limits
+from gpulife.formats import labels, limits, rule_field
 
 MAX_BYTES = 8 * limits.MIB
 """Above the most that the limits on comments allow."""
 
 
 def dump(info: Info, **extra: list[int]) -> bytes:
+    limits.check_digits(*info.origin, info.generation, info.seed)
     view = [float(n) for n in astuple(info.camera)] if info.camera else []
     fields = {
         "rule": info.rule.name if info.rule else None,
@@ -30,7 +31,7 @@ def dump(info: Info, **extra: list[int]) -> bytes:
     return json.dumps(fields | extra, ensure_ascii=False, separators=(",", ":")).encode()
 
 
-def load(data: bytes, ignore_rule: bool) -> tuple[Info, dict[str, Any]]:
+def load(data: bytes) -> tuple[Info, dict[str, Any]]:
     """The Info, and all the fields, among which are the extras. Unknown ones are ignored."""
     try:
         fields = json.loads(data)
@@ -38,8 +39,9 @@ def load(data: bytes, ignore_rule: bool) -> tuple[Info, dict[str, Any]]:
         fields = None
     if not isinstance(fields, dict):
         raise _invalid("header")
-    rule = labels.parse_rule_field(_typed(fields, "rule", str, type(None)) or "", ignore_rule)[0]
-    grid = labels.parse_rule_field(_typed(fields, "grid", str, type(None)) or "", ignore_rule)[1]
+    of_rule, of_grid = (
+        rule_field.parse(_typed(fields, key, str, type(None)) or "") for key in ("rule", "grid")
+    )
     x, y = integers(fields, "origin", 2)
     generation, seed = _typed(fields, "generation", int), _typed(fields, "seed", int)
     mutation = _typed(fields, "mutation", int, float)
@@ -52,12 +54,19 @@ def load(data: bytes, ignore_rule: bool) -> tuple[Info, dict[str, Any]]:
     }.items():
         if not valid:
             raise _invalid(key)
-    name = labels.clean(_typed(fields, "name", str))
-    camera = Camera(*map(float, view)) if view else None
-    comments = labels.clean_all(comments)
-    return Info(
-        rule, grid, (x, y), generation, float(mutation), seed, name, comments, camera
-    ), fields
+    info = Info(
+        rule=of_rule.rule,
+        grid=of_grid.grid,
+        origin=(x, y),
+        generation=generation,
+        mutation=float(mutation),
+        seed=seed,
+        name=labels.clean(_typed(fields, "name", str)),
+        comments=labels.clean_all(comments),
+        camera=Camera(*map(float, view)) if view else None,
+        rule_refusal=of_rule.rule_refusal or of_grid.rule_refusal,
+    )
+    return info, fields
 
 
 def integers(fields: dict[str, Any], key: str, count: int) -> list[int]:

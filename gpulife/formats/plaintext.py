@@ -77,5 +77,5 @@ def encode(document: Document) -> Iterator[bytes]:
         return
     for cells in bands.strips(document, box):
         rows = np.full((len(cells), box.width + 1), ord("\n"), np.uint8)
-        rows[:, :-1] = cells * np.uint8(ord("O") - ord(".")) + np.uint8(ord("."))
+        rows[:, :-1] = np.where(cells, np.uint8(ord("O")), np.uint8(ord(".")))
         yield rows.tobytes()

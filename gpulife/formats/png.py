@@ -1,4 +1,4 @@
-"""PNG images with one pixel a cell. They are written here, as Pillow cannot stream them."""
+"""PNG images with one pixel a cell."""
 
 import io
 import struct
@@ -16,6 +16,7 @@ from gpulife.core.errors import Error
 from gpulife.core.grid import BLOCK
 from gpulife.core.tiles import Tiles
 from gpulife.formats import bands, labels, limits, metadata
+from gpulife.formats.rule_field import CellsError
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -28,13 +29,15 @@ _CLEAR = 1 << 16
 """The tone of a transparent pixel, above every brightness."""
 
 
-def read(data: bytes, ignore_rule: bool) -> Document:
+def read(data: bytes) -> Document:
     image = _open(data)
     note = image.info.get(_KEYWORD)
     if not isinstance(note, str):
         tiles = _tiles(image, _live_tones(image))
         return Document.of(tiles, Info(origin=labels.centred(Box(0, 0, *image.size))))
-    info, fields = metadata.load(note.encode(errors="replace"), ignore_rule)
+    info, fields = metadata.load(note.encode(errors="replace"))
+    if info.rule_refusal and np.count_nonzero(_tone_counts(image)) > 2:
+        raise CellsError("its tones are more than two states. Use its own rule", info.rule_refusal)
     white = np.arange(_CLEAR + 1) >= (1 << 15 if image.mode.startswith("I") else 1 << 7)
     white[_CLEAR] = False
     tiles = _tiles(image, white)
@@ -78,11 +81,16 @@ def _tones(image: "Image") -> Iterator[tuple[int, NDArray[np.int32]]]:
         yield top, tones
 
 
-def _live_tones(image: "Image") -> NDArray[np.bool_]:
-    """In someone else's image, the rarer of light and dark is alive, and clear pixels are dead."""
+def _tone_counts(image: "Image") -> NDArray[np.int64]:
     counts = np.zeros(_CLEAR + 1, np.int64)
     for _, tones in _tones(image):
         counts += np.bincount(tones.ravel(), minlength=_CLEAR + 1)
+    return counts
+
+
+def _live_tones(image: "Image") -> NDArray[np.bool_]:
+    """In someone else's image, the rarer of light and dark is alive, and clear pixels are dead."""
+    counts = _tone_counts(image)
     opaque = np.arange(_CLEAR + 1) < _CLEAR
     used = np.flatnonzero(counts[:_CLEAR])
     if not len(used):
@@ -101,22 +109,23 @@ def _tiles(image: "Image", live: NDArray[np.bool_]) -> Tiles:
 
 
 def encode(document: Document) -> Iterator[bytes]:
+    from PIL import Image, PngImagePlugin
+
     info = document.info
     box = _frame(document)
     limits.check_picture(box.width, box.height, "Save it as .rle, .mc or .gpulife")
     dx, dy = info.origin
     camera = info.camera and info.camera.moved(-box.x, -box.y)
     info = replace(info, origin=(box.x + dx, box.y + dy), camera=camera)
-    note = metadata.dump(info, size=[box.width, box.height])
-    yield MAGIC + _chunk(b"IHDR", struct.pack(">IIBBBBB", box.width, box.height, 1, 0, 0, 0, 0))
-    yield _chunk(b"iTXt", _KEYWORD.encode() + bytes(5) + note)
-    deflater = zlib.compressobj(4)
+    note = PngImagePlugin.PngInfo()
+    note.add_itxt(_KEYWORD, metadata.dump(info, size=[box.width, box.height]))
+    image, top = Image.new("1", (box.width, box.height)), 0
     for cells in bands.strips(document, box):
-        # Each row starts with its filter type, 0.
-        rows = np.pad(np.packbits(cells, axis=1), ((0, 0), (1, 0)))
-        if packed := deflater.compress(rows.tobytes()):
-            yield _chunk(b"IDAT", packed)
-    yield _chunk(b"IDAT", deflater.flush()) + _chunk(b"IEND", b"")
+        image.paste(Image.fromarray(cells.view(bool)), (0, top))
+        top += len(cells)
+    file = io.BytesIO()
+    image.save(file, "PNG", pnginfo=note, compress_level=4)
+    yield file.getvalue()
 
 
 def _frame(document: Document) -> Box:
@@ -127,7 +136,3 @@ def _frame(document: Document) -> Box:
         if whole.holds(live) or not live.area:
             return whole
     return live if live.area else Box(0, 0, 1, 1)
-
-
-def _chunk(kind: bytes, body: bytes) -> bytes:
-    return struct.pack(">I", len(body)) + kind + body + struct.pack(">I", zlib.crc32(kind + body))

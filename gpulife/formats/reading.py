@@ -3,17 +3,20 @@
 import gzip
 import io
 import os
+import re
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import BinaryIO
 
 from gpulife.core.document import Document
 from gpulife.core.errors import Error, printable
 from gpulife.formats import limits, png, snapshot
-from gpulife.formats.recognise import read_text
-from gpulife.formats.text import Text, encoding_of, tidy
+from gpulife.formats.recognise import URL_ADVICE, is_url, read_text
+from gpulife.formats.rule_field import CellsError
+from gpulife.formats.text import Text, tidy
 
 _GZIP = b"\x1f\x8b"
 _OTHERS = {
@@ -21,6 +24,9 @@ _OTHERS = {
     (b"\xfd7zXZ", b"BZh9", b"\x28\xb5\x2f\xfd"): "it is compressed, and not by gzip. Unpack it",
     (b"\xff\xd8\xff", b"GIF8"): "it is an image, but not a PNG. Convert it to PNG",
 }
+_ZERO_WORD = re.compile(rb"(?s)(?:.{4})*?\0{4}.")
+"""Text has none in any encoding, so most other files are refused before they are read whole."""
+_NOT_TEXT = "it is not text, a PNG image or a snapshot. Give a Life pattern, such as RLE"
 
 
 def read(path: str | os.PathLike[str], *, ignore_rule: bool = False) -> Document:
@@ -32,22 +38,16 @@ def read(path: str | os.PathLike[str], *, ignore_rule: bool = False) -> Document
         raise Error(f"a file name is text or a path, not {type(path).__name__}")
     name = "standard input" if path == "-" else printable(os.fspath(path), 200)
     with _naming(name):
-        if path == "-":
-            if sys.stdin is None:
-                raise Error("it is closed. Give a file instead")
-            return _read(sys.stdin.buffer, name, ignore_rule)
-        if "\0" in os.fspath(path) or os.path.isdir(path):
-            raise Error("it is not a file. Give a pattern file, such as RLE")
-        with open(path, "rb") as file:
-            return _read(file, name, ignore_rule)
+        return _with_usable_rule(lambda: _read_path(path, name), ignore_rule)
 
 
 def parse(data: bytes | str, name: str = "the text", *, ignore_rule: bool = False) -> Document:
     """As `read`, from memory. `name` is for messages."""
     name = printable(name, 200)
     with _naming(name):
-        raw = data.encode(errors="replace") if isinstance(data, str) else data
-        return _read(io.BytesIO(raw), name, ignore_rule)
+        if isinstance(data, str):
+            return _with_usable_rule(lambda: _read_text(data, name), ignore_rule)
+        return _with_usable_rule(lambda: _read(io.BytesIO(data), name), ignore_rule)
 
 
 @contextmanager
@@ -63,21 +63,56 @@ def _naming(name: str) -> Iterator[None]:
         raise Error(f"cannot read {name}: there is not enough memory. Use a part of it") from None
 
 
-def _read(file: BinaryIO, name: str, ignore_rule: bool, unpacked: bool = False) -> Document:
+def _with_usable_rule(reader: Callable[[], Document], ignore_rule: bool) -> Document:
+    """Readers only record a rule that cannot be run. This alone decides what comes of it."""
+    try:
+        document = reader()
+    except CellsError as error:
+        if ignore_rule:
+            raise
+        raise Error(error.rule_refusal) from None
+    if document.info.rule_refusal and not ignore_rule:
+        raise Error(document.info.rule_refusal)
+    return replace(document, info=replace(document.info, rule_refusal=""))
+
+
+def _read_path(path: str | os.PathLike[str], name: str) -> Document:
+    if path == "-":
+        if sys.stdin is None:
+            raise Error("it is closed. Give a file instead")
+        return _read(sys.stdin.buffer, name)
+    if is_url(os.fspath(path)) and not os.path.lexists(path):
+        raise Error(f"it is {URL_ADVICE}")
+    if "\0" in os.fspath(path) or os.path.isdir(path):
+        raise Error("it is not a file. Give a pattern file, such as RLE")
+    with open(path, "rb") as file:
+        return _read(file, name)
+
+
+def _read(file: BinaryIO, name: str, unpacked: bool = False) -> Document:
     start = file.read(256)
     if start.startswith(snapshot.MAGIC):
-        return snapshot.read(start, file, name, ignore_rule)
+        return snapshot.read(start, file, name)
     if start.startswith(png.MAGIC):
-        return png.read(_whole(start, file), ignore_rule)
+        return png.read(_whole(start, file))
     if start.startswith(_GZIP):
         if unpacked:
             raise Error("it is gzipped twice. Unpack it once with gunzip")
-        return _read(io.BytesIO(_gunzip(_whole(start, file))), name, ignore_rule, unpacked=True)
+        return _read(io.BytesIO(_gunzip(_whole(start, file))), name, unpacked=True)
     for magics, refusal in _OTHERS.items():
         if start.startswith(magics):
             raise Error(refusal)
-    encoding_of(start)  # Refuses a binary file before the rest of it is read.
-    return read_text(Text(tidy(_whole(start, file)), name, ignore_rule))
+    if _ZERO_WORD.match(start):
+        raise Error(_NOT_TEXT)
+    return _read_text(_whole(start, file), name)
+
+
+def _read_text(source: bytes | str, name: str) -> Document:
+    data = tidy(source)
+    del source  # It may take a GiB.
+    if b"\0" in data[:256]:
+        raise Error(_NOT_TEXT)
+    return read_text(Text(data, name))
 
 
 def _whole(start: bytes, file: BinaryIO) -> bytes:

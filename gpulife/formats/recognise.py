@@ -10,6 +10,14 @@ from gpulife.formats.text import Text, is_prose
 
 Reader = Callable[[Text, int], Document]
 
+URL_ADVICE = (
+    "a web address, and gpulife downloads nothing. Save the file with a browser or curl and open "
+    "that, or paste the pattern's text"
+)
+# pathlib leaves only one of the two slashes.
+_URL = re.compile(r"(?i)(?:(?:https?|ftps?):[/\\]|www\.[^\s/]+/)\S+")
+_JSON = re.compile(rb'[\[\s]*+\{\s*+"|\[\s*+"|".*",?\Z')
+
 
 def _refusing(what: str) -> Reader:
     def refuse(text: Text, start: int) -> Document:
@@ -43,7 +51,27 @@ _SIGNATURES: tuple[tuple[bytes, Reader], ...] = (
 )
 
 
+def is_url(text: str) -> bool:
+    return bool(_URL.fullmatch(text))
+
+
 def read_text(text: Text) -> Document:
+    try:
+        return _recognised(text)
+    except Error:
+        # Text that only holds a pattern, or points to one, fails in ways that would mislead.
+        head = text.data[: limits.MAX_PREAMBLE].strip()
+        if is_url(head.decode(errors="replace")):
+            raise Error(f"it is {URL_ADVICE}") from None
+        if _JSON.match(head) or rle.ESCAPED_ROWS.search(head.partition(b"\n")[0]):
+            raise Error(
+                "it is JSON or a quoted string. Take the pattern out, with no quotes and with "
+                "real line ends for \\n, as `jq -r` does"
+            ) from None
+        raise
+
+
+def _recognised(text: Text) -> Document:
     head = text.data[: limits.MAX_PREAMBLE]
     for signature, reader in _SIGNATURES:
         if match := re.search(rb"(?im)^[ \t]*+" + signature, head):

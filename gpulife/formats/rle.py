@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from gpulife.core.arrays import Cells, Ints
 from gpulife.core.box import Box
 from gpulife.core.document import Document, Info
 from gpulife.core.grid import Grid
-from gpulife.formats import bands, labels, limits
+from gpulife.formats import bands, labels, limits, rule_field
 from gpulife.formats.canvas import Canvas
 from gpulife.formats.runs import Scanner
 from gpulife.formats.text import Text, quoted
@@ -20,9 +21,13 @@ Fields = dict[bytes, tuple[int, bytes]]
 # The padding of a MAP rule also follows letters, but as two signs.
 _KEY = re.compile(rb"(?i)(?:^|(?<=[\s,;0-9])(?=y\s*=[^=]|rule)|(?<=[\s,;]))([a-z]++)\s*+=(?!=)")
 _HEADER_LINE = re.compile(rb"(?i)\s*+((?:x|y|rule)[ \t]*+=[^\n#]{0,1000})")
-_CELLS_AFTER_HEADER = re.compile(rb"(?<=[^\s=])\s++(?=[0-9bo.A-F]*+[$!]|[0-9bo]{20})")
+_CELLS_AFTER_HEADER = re.compile(rb"(?<=[^\s=])\s++(?=[0-9bo.A-X]*+[$!]|[0-9bo]{20})")
 _RULE_LINE = re.compile(rb"#r\s++(?![-+]?[0-9]++\s)(.*)|#R\s++(\S*/\S*)$|(?i:#?rule)\s*+=(.*)")
 _HISTORY = re.compile(rb"(?i)(?<=[^\s:])\s?History(?=\s*+(?::|,?$))")
+_STATES = re.compile(rb"(?i)(?:/[^/:]*+/[cg]?|,\s*+c)([0-9]{1,9})")
+"""The number of states in a rule of Generations or Larger than Life."""
+ESCAPED_ROWS = re.compile(rb"\\n(?:[0-9bo.A-X]*+[$!]|[0-9bo]{20})")
+"""Cells after a line end that is spelled as in JSON."""
 _BODY = re.compile(rb"(?:[^#!]++|#.*+){0,%d}+" % (2 * limits.MAX_MARKS + 3))
 _LINE = re.compile(rb".{0,69}[bo$!]")
 
@@ -34,25 +39,27 @@ def read(text: Text, start: int) -> Document:
     fields |= header
     rule_at, spelling = fields.get(b"rule", (start, b""))
     plain, history = _HISTORY.subn(b"", spelling)
-    rule, grid = labels.read_rule(text, rule_at, plain)
-    width, height = (
-        labels.read_number(text, *fields.get(key, (0, b"0")), f"the header's {key.decode()}")
-        for key in (b"x", b"y")
-    )
-
-    stop = _body_end(text, body_start)
-    body = text.part(body_start, stop).without_comments()
-    scanner, canvas = _scanner(body, bool(history)), Canvas()
-    for runs in scanner.scan(body):
-        canvas.add(*runs)
-    tiles = canvas.tiles()
-    if stop == len(text.data):
-        _check_ending(body, height - scanner.rows, bool(tiles))
+    info = rule_field.read(text, rule_at, plain)
+    with rule_field.reading_cells(info):
+        width, height = (
+            labels.read_number(text, *fields.get(key, (0, b"0")), f"the header's {key.decode()}")
+            for key in (b"x", b"y")
+        )
+        stop = _body_end(text, body_start)
+        body = text.part(body_start, stop).without_comments()
+        scanner = _history_scanner(body) if history else _scanner(body.data, info, plain)
+        canvas = Canvas()
+        for runs in scanner.scan(body):
+            canvas.add(*runs)
+        tiles = canvas.tiles()
+        if stop == len(text.data):
+            _check_ending(body, height - scanner.rows, bool(tiles))
 
     if position is None:
-        position = _default_position(width, height, tiles.box, grid)
+        position = _default_position(width, height, tiles.box, info.grid)
     name, comments = labels.read_labels(text.data[:start], text.data[text.line_end(stop) :])
-    return Document.of(tiles, Info(rule, grid, position, generation, name=name, comments=comments))
+    info = replace(info, origin=position, generation=generation, name=name, comments=comments)
+    return Document.of(tiles, info)
 
 
 def _preamble(text: Text, stop: int) -> tuple[Fields, tuple[int, int] | None, int]:
@@ -67,7 +74,8 @@ def _preamble(text: Text, stop: int) -> tuple[Fields, tuple[int, int] | None, in
                 generation = labels.read_number(text, offset, found[1].replace(b",", b""), "Gen")
             continue
         # Golly takes #CXRLE for a plain comment once there has been another.
-        leading &= not line.startswith(b"#")
+        if line.startswith(b"#"):
+            leading = False
         if found := _RULE_LINE.match(line[:1000]):
             fields[b"rule"] = offset, found[found.lastindex or 0]
     return fields, position, generation
@@ -81,7 +89,7 @@ def _header(text: Text, start: int) -> tuple[Fields, int]:
         if cells := _CELLS_AFTER_HEADER.search(line):
             line = line[: cells.start()]
         _, *pairs = _KEY.split(line)
-        if not pairs:
+        if not pairs or ESCAPED_ROWS.search(line):
             raise text.error(offset, f"{quoted(line)} is not a header. Write x = 3, y = 3")
         for key, value in zip(pairs[::2], pairs[1::2], strict=True):
             if key.lower() in fields:
@@ -102,18 +110,32 @@ def _body_end(text: Text, start: int) -> int:
     return match.end() if match else stop
 
 
-def _scanner(body: Text, history: bool) -> Scanner:
-    if history:
-        if b"F" in body.data:
-            body.notify("has boundary cells (state 6), which are read as plain dead cells")
-        return Scanner(b"b.BDF", b"oACE", b"$", "LifeHistory has the states . and A to F")
+def _history_scanner(body: Text) -> Scanner:
+    if b"F" in body.data:
+        body.notify("has boundary cells (state 6), which are read as plain dead cells")
+    return Scanner(b"b.BDF", b"oACE", b"$", "LifeHistory has the states . and A to F")
+
+
+def _scanner(body: bytes, info: Info, rule_spelling: bytes) -> Scanner:
     advice = "RLE has b (dead), o (alive), $ and !; patterns with more states need Golly"
     # Beside the . and A of multi-state RLE, B is a third state and x starts a higher one.
-    if b"A" in body.data:
+    if b"A" in body:
         return Scanner(b"b.", b"oA", b"$", advice)
-    if b"." in body.data:
+    if info.rule is None and _capitals_are_states(body, info, rule_spelling):
+        return Scanner(b"b.", b"oxyz*", b"$", advice)
+    if b"." in body:
         return Scanner(b"b.", b"oOxyz*", b"$", advice)
     return Scanner(b"bB", b"oOxyzXYZ*", b"$", advice)
+
+
+def _capitals_are_states(body: bytes, info: Info, rule_spelling: bytes) -> bool:
+    """With no two-state rule to go by, B and O may be b and o, or the states 2 and 15."""
+    if not info.rule_refusal:
+        return b"B" in body and not any(live in body for live in b"oOxyzXYZ*")
+    if (states := _STATES.search(rule_spelling)) and int(states[1]) > 2:
+        return True
+    in_capitals = b"O" in body and not re.search(rb"[^BO0-9.$\s]", body)
+    return not in_capitals
 
 
 def _check_ending(body: Text, missing_rows: int, alive: bool) -> None:
@@ -151,9 +173,11 @@ def _heading(document: Document) -> str:
     info, box = document.info, document.box
     first = ""
     if info.grid or info.generation or (box.area and info.origin != labels.centred(box)):
-        first = f"#CXRLE Pos={box.x + info.origin[0]},{box.y + info.origin[1]}"
+        x, y = box.x + info.origin[0], box.y + info.origin[1]
+        limits.check_digits(x, y, info.generation)
+        first = f"#CXRLE Pos={x},{y}"
         first += f" Gen={info.generation}\n" if info.generation else "\n"
-    rule = labels.rule_field(info)
+    rule = rule_field.spell(info)
     header = f"x = {box.width}, y = {box.height}" + (f", rule = {rule}" if rule else "")
     return first + labels.label_lines(info, "#N ", "#C ") + header + "\n"
 
@@ -173,9 +197,9 @@ def _symbols(document: Document) -> Iterator[bytes]:
 
 def _spell(counts: Ints, symbols: Cells) -> bytes:
     """Each symbol after its count, which is left out if it is 1."""
-    widths = (counts > 1) + 1
+    widths = np.where(counts > 1, 2, 1)
     for place in range(1, len(str(counts.max()))):
-        widths += counts >= 10**place
+        widths[counts >= 10**place] += 1
     at = np.cumsum(widths) - 1
     out = np.empty(at[-1] + 1, np.uint8)
     out[at] = symbols

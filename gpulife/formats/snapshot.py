@@ -87,16 +87,16 @@ def encode(document: Document) -> Iterator[bytes]:
     yield buffer.getvalue()
 
 
-def read(start: bytes, file: BinaryIO, name: str, ignore_rule: bool) -> Document:
+def read(start: bytes, file: BinaryIO, name: str) -> Document:
     """`start` has been read from `file` already. The caller may close the file afterwards."""
-    reader = _Reader(start, file, name, ignore_rule)
+    reader = _Reader(start, file, name)
     return Document(reader.info, reader.box, reader.bands)
 
 
 class _Reader:
     """Keeps the file open, so that its bands can be read even after it has been saved over."""
 
-    def __init__(self, start: bytes, file: BinaryIO, name: str, ignore_rule: bool) -> None:
+    def __init__(self, start: bytes, file: BinaryIO, name: str) -> None:
         self._name, self._lock = name, threading.Lock()
         self._file, self._base = _keep(start, file)
         weakref.finalize(self, self._file.close)
@@ -111,7 +111,7 @@ class _Reader:
             raise _damaged("its header is not valid")
         stored, self._header_crc = self._checked(head, _HEADER.size, size, 0)
         self._first = _HEADER.size + size + _CRC.size
-        self.info, fields = metadata.load(stored, ignore_rule)
+        self.info, fields = metadata.load(stored)
         self.box = Box(*metadata.integers(fields, "box", 4))
         if min(self.box[2:]) < 0 or max(map(abs, self.box[:2])) >= _FARTHEST * BLOCK:
             raise _damaged("its box is not valid")

@@ -1,19 +1,13 @@
 """Text in any encoding and from any source, tidied once so that no reader has to."""
 
-import codecs
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from gpulife.core.errors import Error, notify, printable
 from gpulife.formats import limits
+from gpulife.formats.encoding import decode
 
-_BOMS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 # What browsers and word processors put in place of plain characters.
 _TYPOGRAPHY = {
     " ": "\u00a0\u2002\u2003\u2007\u2009\u202f\u3000",
@@ -25,6 +19,7 @@ _TYPOGRAPHY = {
 _WRAPPING = re.compile(
     rb"(?im)^(?:[ \t]*+>)++ ?|\[/?code\]|^[ \t]*+(?:code: select all|```[a-z]*+$|`++)|(?<!`)`++$"
 )
+_WRAPPED_LINE = re.compile(rb"(?im)^[ \t]*+(?:[>`]|\[code\])")
 _LINE = re.compile(rb"\S[^\n]*")
 _WORD = re.compile(rb"(?i)[ac-np-wyz\x80-\xff]")
 _FOREIGN = re.compile(rb"[^0-9.*$!oObBAxX-]")
@@ -36,7 +31,6 @@ class Text:
 
     data: bytes
     name: str
-    ignore_rule: bool = False
     first_line: int = 1
 
     def line_number(self, offset: int) -> int:
@@ -91,30 +85,16 @@ def is_prose(line: bytes) -> bool:
     return foreign > 1 and 4 * foreign > len(letters) and bool(_WORD.search(letters))
 
 
-def encoding_of(start: bytes) -> str | None:
-    """The encoding, if these first bytes are UTF-16 or UTF-32. Raises Error if they are binary."""
-    for bom, encoding in _BOMS:
-        if start.startswith(bom):
-            return encoding
-    # Text may end in the zero of a C string.
-    sample = start[:256].removesuffix(b"\0")
-    even, odd = sample[0::2].count(0), sample[1::2].count(0)
-    if start and (not sample or even or odd):
-        if 3 * max(even, odd) > len(sample) and 8 * min(even, odd) < max(even, odd):
-            return "utf-16-be" if even > odd else "utf-16-le"
-        raise Error("it is not text, a PNG image or a snapshot. Give a Life pattern, such as RLE")
-    return None
-
-
-def tidy(data: bytes) -> bytes:
-    if encoding := encoding_of(data):
-        data = data.decode(encoding, "replace").encode()
+def tidy(source: bytes | str) -> bytes:
+    """As `Text` holds it."""
+    if isinstance(source, str):
+        data = source.encode(errors="replace")
+    elif source.isascii() and b"\0" not in source:
+        # This is UTF-8 already. Decoding 100 MB of RLE would take 0.3 s and 100 MB more.
+        data = source
+    else:
+        data = decode(source).encode()
     if not data.isascii():
-        data = data.removeprefix(codecs.BOM_UTF8)
-        try:
-            data.decode()
-        except UnicodeDecodeError:
-            data = data.decode("cp1252", "replace").encode()
         for plain, fancy in _TYPOGRAPHY.items():
             for character in fancy:
                 data = data.replace(character.encode(), plain.encode())
@@ -123,6 +103,11 @@ def tidy(data: bytes) -> bytes:
         data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     if data.endswith((b"\x1a", b"\0", b"\x1a\n")):
         data = data.rstrip(b"\x1a\0\n")
-    if len(data) <= limits.MAX_PREAMBLE and re.search(rb"[>`\[:]", data):
-        data = _WRAPPING.sub(b"", data)
-    return data
+    return _WRAPPING.sub(b"", data) if _may_be_wrapped(data) else data
+
+
+def _may_be_wrapped(data: bytes) -> bool:
+    """Unwrapping is slow, so a large text must show at its start that it needs it."""
+    if len(data) <= limits.MAX_PREAMBLE:
+        return bool(re.search(rb"[>`\[:]", data))
+    return bool(_WRAPPED_LINE.search(data, 0, limits.MAX_PREAMBLE))

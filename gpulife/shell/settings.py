@@ -1,4 +1,4 @@
-"""The user's settings file. A mistake in it is reported, and the rest still applies."""
+"""The user's settings file. A wrong setting is reported, and the others still apply."""
 
 import difflib
 import tomllib
@@ -23,6 +23,7 @@ from gpulife.core.theme import (
     colour,
     theme_named,
 )
+from gpulife.formats.encoding import decode
 from gpulife.shell.pace import parse_speed
 
 MAX_BYTES = 1 << 20
@@ -166,8 +167,7 @@ def _read() -> dict[str, Any]:
             data = file.read(MAX_BYTES + 1)
         if len(data) > MAX_BYTES:
             raise ValueError("it is larger than 1 MiB")
-        wide = data[:2] in (b"\xff\xfe", b"\xfe\xff")
-        return tomllib.loads(data.decode("utf-16" if wide else "utf-8-sig", "replace"))
+        return tomllib.loads(decode(data))
     except FileNotFoundError:
         pass
     except (OSError, ValueError, RecursionError) as error:

@@ -39,7 +39,7 @@ BOMBS = {
     "tall": ("o" + "999999999999$" * 9 + "o!", "cells across"),
     "far cells": (f"#Life 1.06\n0 0\n{10**17} 0", "cells across"),
     "far blocks": (f"#Life 1.05\n*\n#P {10**17} 0\n*", "cells across"),
-    "long position": (f"#CXRLE Pos={'9' * 5000},0\nx = 1, y = 1\no!", "100 digits"),
+    "long position": (f"#CXRLE Pos={'9' * 5000},0\nx = 1, y = 1\no!", "4,300 digits"),
     "long preamble": (
         "#C and so on, and so on, and so on\n" * 40_000 + "x = 1, y = 1\no!",
         "first MiB",

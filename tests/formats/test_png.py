@@ -70,6 +70,20 @@ def test_a_cropped_image_keeps_its_rule_and_loses_its_grid(tmp_path):
     )
 
 
+def test_more_than_two_tones_are_refused_under_another_rule(tmp_path):
+    formats.write(tmp_path / "a.png", world(MASK))
+    with Image.open(tmp_path / "a.png") as image:
+        note = PngImagePlugin.PngInfo()
+        note.add_itxt("gpulife", image.info["gpulife"].replace("B3/S23", "WireWorld"))
+    image = painted(255, 0)
+    assert shape(formats.parse(png(image, pnginfo=note), ignore_rule=True)) == GLIDER
+    image.putpixel((0, 0), 85)
+    with pytest.raises(Error, match="'WireWorld'"):
+        formats.parse(png(image, pnginfo=note))
+    with pytest.raises(Error, match="more than two states"):
+        formats.parse(png(image, pnginfo=note), ignore_rule=True)
+
+
 def test_a_truncated_image_is_refused():
     data = png(Image.fromarray(soup(99, 99)))
     with pytest.raises(Error, match="damaged"):

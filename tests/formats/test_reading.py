@@ -2,16 +2,19 @@
 
 import gzip
 import io
+import json
 import os
 import sys
 import threading
+from pathlib import Path
 
 import pytest
 
-from gpulife import formats
+from gpulife import formats, load
 from gpulife.core.errors import Error, Notice
 from gpulife.core.grid import Grid
 from gpulife.core.rules import LIFE
+from gpulife.formats import limits
 from tests.formats.samples import GLIDER, placed, shape, soup, world
 
 GLIDERS = {
@@ -173,6 +176,85 @@ def test_ignore_rule_keeps_the_grid_and_still_refuses_more_states():
     assert (info.rule, info.grid) == (None, Grid(9, 8, "dead"))
     with pytest.raises(Error, match="more states"):
         formats.parse("x = 2, y = 1, rule = Mine\nAC!", ignore_rule=True)
+
+
+MORE_STATES = [
+    *(f"x = 2, y = 1, rule = WireWorld\n{row}!" for row in ("2B", "oB", "bB", "2X", "yO", "BOX")),
+    "x = 2, y = 1, rule = WireWorld\n.B$2C!",
+    "x = 0, y = 0, rule = WireWorld 2G!",
+    "#r WireWorld\nB$B!",
+    "x = 2, y = 1, rule = 345/2/20\nBO!",
+    "x = 2, y = 1, rule = B2/S/C20:T9,9\n.O!",
+    "x = 2, y = 1, rule = R2,C16,S2-3,B3\n2O!",
+    "[M2]\n#R WireWorld\n1 0 2 0 2",
+    "#Life 1.05\n#R WireWorld\n#P 0 0\n.*\nCCC",
+    "#Life 1.06\n#R WireWorld\n0 0 2",
+]
+
+
+@pytest.mark.parametrize("text", MORE_STATES)
+def test_more_states_are_refused_by_their_rule_and_under_any_other(text):
+    with pytest.raises(Error, match=r"^cannot read the text: line \d: cannot run the rule"):
+        formats.parse(text)
+    with pytest.raises(Error, match=r"more states|than two states|'0 0 2' is not a cell"):
+        formats.parse(text, ignore_rule=True)
+
+
+def test_only_the_state_b_with_no_rule_is_not_an_empty_pattern():
+    with pytest.raises(Error, match=r"'B' .*more states"):
+        formats.parse("x = 2, y = 1\n2B!", ignore_rule=True)
+
+
+@pytest.mark.parametrize(
+    ("rule", "cells"),
+    [
+        ("Mine", "BO$2BO$3O!"),
+        ("Mine", ".O$2.O$3O!"),
+        ("Mine", "bx$2by$ozo!"),
+        ("Mine", ".A$2.A$3A!"),
+        ("R2,C2,S2-3,B3", "BO$2BO$3O!"),
+        ("MineHistory", "BC$2DE$AoCB!"),
+        ("B3/S23", "Bo$2bX$3O!"),
+    ],
+)
+def test_two_states_in_any_spelling_open_under_another_rule(rule, cells):
+    document = formats.parse(f"x = 3, y = 3, rule = {rule}\n{cells}", ignore_rule=True)
+    assert (shape(document), document.info.rule_refusal) == (GLIDER, "")
+
+
+@pytest.mark.parametrize("ignore_rule", [False, True])
+@pytest.mark.parametrize(
+    "text",
+    [
+        json.dumps(GLIDERS["rle"]),
+        json.dumps("x = 0, y = 0, rule = B3/S23\nbo$2bo$3o!"),
+        json.dumps("bo$2bo$3o!"),
+        json.dumps({"rle": "x = 3, y = 3, rule = B3/S23\r\nbo$2bo$3o!"}, indent=2),
+        json.dumps([{"rle": "x = 3, y = 3\nbo$2bo$3o!"}]),
+        r"x = 0, y = 0, rule = B3/S23\nbo$2bo$3o!",
+    ],
+)
+def test_rle_in_a_json_string_is_called_that(text, ignore_rule):
+    with pytest.raises(Error, match="it is JSON or a quoted string"):
+        formats.parse(text, ignore_rule=ignore_rule)
+
+
+@pytest.mark.parametrize("wrapping", ["> {}", "```rle\n{}```", "[code]{}[/code]"])
+def test_a_large_pattern_may_be_quoted_too(wrapping):
+    document = world(soup(1300, 1300))
+    text = formats.rle_text(document)
+    assert len(text) > limits.MAX_PREAMBLE
+    text = wrapping.format(text.replace("\n", "\n> ") if ">" in wrapping else text)
+    assert formats.parse(text).tiles() == document.tiles()
+
+
+@pytest.mark.parametrize(
+    "url", ["https://example.invalid/bob.rle", "HTTP://example.invalid", "www.example.invalid/a"]
+)
+def test_a_web_address_gets_advice(url):
+    for reader, source in ((load, url), (load, Path(url)), (formats.parse, url + "\n")):
+        with pytest.raises(Error, match=r"web address.*Save the file"):
+            reader(source)
 
 
 def test_a_file_that_may_be_cut_short_gets_a_notice():

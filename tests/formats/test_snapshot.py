@@ -119,6 +119,23 @@ def test_nonsense_under_right_checksums_is_refused(data):
         formats.parse(data).tiles()
 
 
+@pytest.mark.parametrize("suffix", [".rle", ".png", ".gpulife"])
+@pytest.mark.parametrize("number", [10**100, 10**4300 - 1], ids=["101 digits", "4300 digits"])
+def test_the_longest_numbers_come_back_from_other_formats(number, suffix, tmp_path):
+    document = formats.parse(forged(record(0, 0), origin=[number, -number], generation=number))
+    formats.write(tmp_path / f"a{suffix}", document)
+    back = formats.read(tmp_path / f"a{suffix}")
+    assert (placed(back), back.info.generation) == ({(number, -number)}, number)
+
+
+def test_a_rule_that_cannot_be_run_may_be_replaced():
+    data = forged(record(0, 0), rule="Mine", grid=":P128,128")
+    with pytest.raises(Error, match="'Mine'"):
+        formats.parse(data)
+    document = formats.parse(data, ignore_rule=True)
+    assert (document.info, placed(document)) == (Info(grid=Grid(128, 128, "dead")), {(0, 0)})
+
+
 def test_slices_of_any_size_come_back_as_whole_rows():
     tiles = Tiles.from_array(soup(300, 300))
     writer = snapshot.Writer(file := io.BytesIO(), Info(), tiles.box)

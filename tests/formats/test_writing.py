@@ -71,6 +71,33 @@ def test_a_vast_far_pattern_comes_back(suffix, tmp_path):
     assert len(back.tiles()) == 3
 
 
+@pytest.mark.parametrize("suffix", [".rle", ".mc", ".png", ".gpulife"])
+@pytest.mark.parametrize("field", ["generation", "origin"])
+def test_a_number_that_could_not_be_read_back_is_not_written(suffix, field, tmp_path):
+    number = 10**limits.MAX_DIGITS
+    document = pattern(GLIDER, **{field: (0, -number) if field == "origin" else number})
+    with pytest.raises(Error, match=r"cannot write .*(4,300 digits|too far).*Save"):
+        formats.write(tmp_path / f"a{suffix}", document)
+    assert not list(tmp_path.iterdir())
+
+
+def test_macrocell_is_written_as_deep_as_it_is_read(tmp_path):
+    edge = 2 ** (limits.MAX_LEVEL - 1)
+    document = pattern({(0, 0)}, origin=(edge - 1, 0), generation=10**200)
+    back = reread(document, tmp_path / "a.mc")
+    assert (placed(back), back.info.generation) == (placed(document), 10**200)
+    with pytest.raises(Error, match=r"too far.*\.rle"):
+        formats.write(tmp_path / "a.mc", pattern({(0, 0)}, origin=(edge, 0)))
+
+
+@pytest.mark.parametrize("suffix", [".rle", ".cells", ".mc"])
+def test_the_most_comments_leave_the_cells_readable(suffix, tmp_path):
+    comments = ("生" * 990,) * limits.MAX_COMMENTS
+    back = reread(pattern(GLIDER, comments=comments), tmp_path / f"a{suffix}")
+    assert shape(back) == GLIDER
+    assert back.info.comments[:300] == comments[:300]
+
+
 def test_macrocell_is_right_after_forgetting_nodes(tmp_path, monkeypatch):
     monkeypatch.setattr(macrocell, "_MOST_REMEMBERED", 1)
     document = world(np.tile(soup(64, 64), (4, 2)))
