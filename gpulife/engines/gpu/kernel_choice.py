@@ -4,10 +4,13 @@ from dataclasses import replace
 
 from gpulife.core.errors import notify
 from gpulife.core.grid import Grid
-from gpulife.core.jobs import Job
+from gpulife.core.jobs import Job, aside
+from gpulife.core.rules import Rule
 from gpulife.engines.gpu.kernels import Kernel, StepShader, StepShaders
 from gpulife.engines.gpu.sleep import PassKind
 from gpulife.engines.gpu.tuning import CANDIDATES, Ranking
+from gpulife.engines.gpu.warming import warming
+from gpulife.engines.lookahead import lookahead
 from gpulife.gl.device import Device
 from gpulife.gl.errors import ShaderFault
 
@@ -18,16 +21,24 @@ class KernelChoice:
         self._device, self._wanted, self._checked = device, wanted, checked
         self._fixed = wanted if isinstance(wanted, Kernel) else None
         self.kernel = self._best()
+        self._latest: tuple[Rule, Grid] | None = None
+        """What the last shader was for."""
 
     def race(self) -> Job[None]:
         """Take up the fastest kernel, finding it first if that was never done on this device."""
         ranking = self._device.shared(Ranking)
         if not self._fixed and not ranking.kernels:
             yield from ranking.race()
+        if (best := self._best()) != self.kernel and self._latest:
+            rule, grid = self._latest
+            strides = {1, lookahead(rule, grid), best.stride}
+            kernels = [replace(best, stride=stride) for stride in strides]
+            yield from aside(warming(self._device, kernels, rule, grid.edges == "dead"))
         self.kernel = self._best()
 
     def shader(self, kind: PassKind, grid: Grid) -> StepShader:
         kernel, dead_edges = replace(self.kernel, stride=kind.stride), grid.edges == "dead"
+        self._latest = kind.rule, grid
         try:
             shaders = self._device.shared(StepShaders)
             return shaders.get(kernel, kind.rule, kind.phase, dead_edges, self._checked)

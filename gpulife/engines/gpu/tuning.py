@@ -20,6 +20,7 @@ from gpulife.core.shapes import Shape
 from gpulife.engines.gpu.kernels import Kernel, StepShader, StepShaders
 from gpulife.engines.gpu.layout import Layout
 from gpulife.engines.gpu.store import Store
+from gpulife.engines.gpu.warming import warming
 from gpulife.gl.device import Device
 from gpulife.gl.errors import ShaderFault
 
@@ -57,7 +58,9 @@ def possible_kernels(device: Device) -> list[Kernel]:
 
 
 def _race(device: Device) -> Job[list[Kernel]]:
-    shaders = yield from portion(_compile(device), 0, 0.9)
+    warmed = warming(device, possible_kernels(device), LIFE, False, SLOW_COMPILE_SECONDS)
+    kernels = yield from portion(warmed, 0, 0.7)
+    shaders = yield from portion(_compile(device, kernels), 0.7, 0.9)
     side = 4096 if "llvmpipe" in device.name else 256 if device.software else 16384
     grid = Grid(side, side)
     store, best = Store(device, grid), dict.fromkeys(shaders, float("inf"))
@@ -81,8 +84,8 @@ def _race(device: Device) -> Job[list[Kernel]]:
     return sorted(shaders, key=best.__getitem__)
 
 
-def _compile(device: Device) -> Job[dict[Kernel, StepShader]]:
-    kernels, shaders, faults = possible_kernels(device), dict[Kernel, StepShader](), []
+def _compile(device: Device, kernels: list[Kernel]) -> Job[dict[Kernel, StepShader]]:
+    shaders, faults = dict[Kernel, StepShader](), []
     for index, kernel in enumerate(kernels):
         yield index / len(kernels)
         started = time.perf_counter()
