@@ -22,6 +22,13 @@ SOFTWARE_SIZE, GPU_SIZE = (2048, 1152), (8192, 4608)
 SOUP_ZOOM, EMPTY_ZOOM = 3, 10
 
 
+def new_shell(settings: Settings, clipboard: Clipboard, fullscreen: bool, tour: bool) -> Shell:
+    shell = Shell(settings, clipboard, fullscreen)
+    if tour and shell.panel:
+        shell.toggle_panel()
+    return shell
+
+
 @dataclass
 class Launch:
     """Making one checks it, so that a mistake is refused before a window flashes up."""
@@ -59,10 +66,7 @@ class Launch:
             settings.history_mb = 0
 
     def shell(self, clipboard: Clipboard) -> Shell:
-        shell = Shell(self.settings, clipboard, self.fullscreen)
-        if self.tour and shell.panel:
-            shell.toggle_panel()
-        return shell
+        return new_shell(self.settings, clipboard, self.fullscreen, self.tour)
 
     def opening(self, device: Device, shell: Shell, picture: Size, scale: float) -> Job[Editor]:
         start, options = self._start, self.options

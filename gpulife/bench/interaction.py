@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from dataclasses import astuple
 
 from gpulife.bench.figures import Figure, Scale
+from gpulife.bench.startup import window_figures
 
 
 def _probe(name: str, scale: Scale) -> Iterator[Figure]:
@@ -41,6 +42,9 @@ def memory(scale: Scale) -> Iterator[Figure]:
 
 
 def startup(scale: Scale) -> Iterator[Figure]:
-    """The quickest of three, the first of which warms the caches."""
+    if figures := window_figures(scale):
+        yield from figures
+        return
+    # With no window, the quickest of three off screen, the first of which warms the caches.
     figures = [figure for _ in range(3) for figure in _probe("startup", scale)]
     yield min(figures, key=lambda figure: figure.value or float("inf"))

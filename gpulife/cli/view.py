@@ -6,14 +6,14 @@ import sys
 import warnings
 from collections import deque
 from contextlib import closing
+from functools import partial
 from typing import Annotated, Any
 
 from typer import Option
 
-from gpulife import formats
 from gpulife.cli import options as o
 from gpulife.core.checks import whole
-from gpulife.core.errors import Error, notify, printable
+from gpulife.core.errors import Error, printable
 from gpulife.core.jobs import finish
 from gpulife.core.options import Options
 from gpulife.core.theme import check_view, theme_named
@@ -41,7 +41,9 @@ def view(
     engine: o.Engine = "auto",
 ) -> None:
     """Open the live window. This is the default command."""
-    from gpulife.app.launch import Launch
+    from gpulife.app.launch import Launch, new_shell
+    from gpulife.app.loading import Loading, Resuming
+    from gpulife.shell.frame_log import frame_log
     from gpulife.shell.pace import parse_speed
     from gpulife.shell.settings import load_settings, window_size
 
@@ -54,36 +56,48 @@ def view(
     theme_named(settings.theme)
     check_engine(engine)
     name = printable(os.path.basename(pattern or ""))
-    pattern = _last_autosave(pattern) if resume else pattern
-    launch = Launch(
+    if resume and pattern:
+        raise Error("--resume reopens the last world, so it takes no PATTERN: leave one out")
+    fullscreen = fullscreen or (tour and not window)
+    make = partial(
+        Launch,
         settings,
-        o.read_pattern(pattern, options),
-        options,
+        options=options,
         engine=engine,
         name=name,
         generations=whole(generations, "-n", 0),
         center=o.parse_point(center, "--center"),
         zoom=zoom,
         running=False if paused else True if speed else None,
-        fullscreen=fullscreen or (tour and not window),
+        fullscreen=fullscreen,
         tour=tour,
-        edited=resume and str(pattern).endswith("-edited.gpulife"),
+        autosaving=frame_log() is None,
     )
 
+    # These come before the reading thread starts, since it would slow them down.
     from gpulife.ui.editor.workspace import EditorWorkspace
     from gpulife.ui.events import GlfwClipboard
     from gpulife.ui.window import Window
 
-    shell = launch.shell(GlfwClipboard())
+    if resume:
+        loading = Loading(Resuming(make, options.rule is not None).next_launch, "the autosave")
+    else:
+        source = "standard input" if pattern == "-" else name
+        loading = Loading(lambda: make(o.read_pattern(pattern, options)), source, pattern)
+    shell = new_shell(settings, GlfwClipboard(), fullscreen, tour)
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: shell.quit())
     with closing(Window(shell, notices)) as screen:
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, lambda *_: shell.quit())
-        opening = launch.opening(screen.device, shell, screen.picture_size, screen.scale)
-        if (editor := screen.wait_for("Opening", opening)) is None:
+        opening = loading.opening(
+            lambda launch: launch.opening(screen.device, shell, screen.picture_size, screen.scale)
+        )
+        if (editor := screen.wait_for(opening, loading.stage)) is None:
             return
-        with closing(editor):  # However the loop ends, the world is autosaved.
+        try:
             finish(screen.frames(EditorWorkspace(editor, screen.device)))
-    if editor.autosave.edited:
+        finally:  # However the loop ends, the world is autosaved.
+            resumable = editor.close()
+    if resumable:
         print("gpulife: `gpulife --resume` brings this world back", file=sys.stderr)
 
 
@@ -97,18 +111,3 @@ def _echo_notices() -> deque[str]:
 
     warnings.showwarning = echo
     return notices
-
-
-def _last_autosave(pattern: str | None) -> str:
-    from gpulife.shell.autosaves import autosave_folder, autosaves
-
-    if pattern:
-        raise Error("--resume reopens the last world, so it takes no PATTERN: leave one out")
-    for path in autosaves():
-        try:
-            formats.read(path)
-        except Error as error:
-            notify(f"{error}. Trying the autosave before it")
-        else:
-            return str(path)
-    raise Error(f"there is nothing to resume: {autosave_folder()} holds no autosave yet")

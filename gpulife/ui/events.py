@@ -1,17 +1,16 @@
 """GLFW's events, in order, to the widgets or to the workspace."""
 
-from collections import deque
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
-from typing import Any
 
 import glfw
 from imgui_bundle import imgui
 
+from gpulife.shell.actions import Actions
 from gpulife.shell.keymap import NAMED_KEYS
 from gpulife.shell.pointer import Button
 from gpulife.shell.state import Shell
+from gpulife.ui.inbox import Event, Inbox, Kind
 from gpulife.ui.interface import LAYOUT_FRAMES
 from gpulife.ui.workspace import Workspace
 
@@ -31,34 +30,52 @@ class GlfwClipboard:
         glfw.set_clipboard_string(None, text)
 
 
+class OpeningEvents:
+    """For a window whose workspace is not made yet. Keys and dropped files wait for it."""
+
+    def __init__(self, inbox: Inbox, actions: Actions) -> None:
+        """The keys of these actions do not wait."""
+        self._queue, self._actions = inbox.queue, actions
+        self._waiting: list[Event] = []
+
+    def dispatch(self) -> None:
+        while self._queue:
+            event = self._queue.popleft()
+            if event.kind == "key" and event.values[2] == glfw.PRESS:
+                key, scancode, _, modifiers = event.values
+                if action := self._actions.for_key(_binding(_name(key, scancode), modifiers)):
+                    self._actions.perform(action.name)
+                    continue
+            if event.kind in ("key", "character", "drop"):
+                self._waiting.append(event)
+
+    def close(self) -> None:
+        self._queue.extendleft(reversed(self._waiting))
+
+
 class Events:
     def __init__(
         self,
-        handle: Any,
+        inbox: Inbox,
         workspace: Workspace,
         shell: Shell,
         over_widget: Callable[[float, float], bool],
     ) -> None:
         self._shell, self._over_widget = shell, over_widget
         self._actions, self._pointer = workspace.actions, workspace.pointer
-        self.queue: deque[Callable[[], object]] = deque()
-        self._position: tuple[float, float] = glfw.get_cursor_pos(handle)
+        self._queue, self._position = inbox.queue, inbox.pointer_position()
         self._repeating = self._just_moved = False
         self._held = 0
-        for install, handler in (
-            (glfw.set_key_callback, self._key),
-            (glfw.set_char_callback, self._character),
-            (glfw.set_cursor_pos_callback, self._move),
-            (glfw.set_cursor_enter_callback, self._enter),
-            (glfw.set_mouse_button_callback, self._button),
-            (glfw.set_scroll_callback, self._scroll),
-            (glfw.set_drop_callback, self._drop),
-            (glfw.set_window_refresh_callback, _redraw),
-            (glfw.set_window_size_callback, _redraw),
-            (glfw.set_framebuffer_size_callback, _redraw),
-            (glfw.set_window_content_scale_callback, _redraw),
-        ):
-            install(handle, partial(self._enqueue, handler))
+        self._handlers: dict[Kind, Callable[..., None]] = {
+            "key": self._key,
+            "character": self._character,
+            "drop": self._drop,
+            "move": self._move,
+            "enter": self._enter,
+            "button": self._button,
+            "scroll": self._scroll,
+            "redraw": _redraw,
+        }
 
     def dispatch(self) -> None:
         """Call once a frame, to handle what has arrived.
@@ -70,15 +87,12 @@ class Events:
         backlog = imgui.get_current_context().input_events_queue.size()
         if self._held > 0 and backlog:
             self._held = LAYOUT_FRAMES
-        while self.queue and self._held <= 0:
-            chooser = self._shell.chooser
+        while self._queue and self._held <= 0:
+            chooser, event = self._shell.chooser, self._queue.popleft()
             with self._shell.messages.showing_errors():
-                self.queue.popleft()()
+                self._handlers[event.kind](*event.values)
             if self._shell.chooser is not chooser:
                 self._held = LAYOUT_FRAMES + 1
-
-    def _enqueue(self, handler: Callable[..., object], _: Any, *values: object) -> None:
-        self.queue.append(partial(handler, *values))
 
     def _pixel(self) -> tuple[float, float]:
         ratio = imgui.get_io().display_framebuffer_scale.x
@@ -103,7 +117,7 @@ class Events:
         pressed = action == glfw.PRESS
         if pressed and self._just_moved and self._over_widget(*self._position):
             # A tab misses a press unless the pointer was already over it in the frame before.
-            self.queue.appendleft(partial(self._button, button, action, modifiers))
+            self._queue.appendleft(Event("button", (button, action, modifiers)))
             self._held = 1
             return
         imgui.get_io().add_mouse_pos_event(*self._position)
@@ -130,13 +144,13 @@ class Events:
 
     def _key(self, key: int, scancode: int, action: int, modifiers: int) -> None:
         self._repeating = action == glfw.REPEAT
-        name = _NAMES.get(key) or _printed_on(key, scancode)
+        name = _name(key, scancode)
         typing = imgui.get_io().want_text_input or self._shell.chooser
         if action == glfw.RELEASE or (typing and not self._repeating):
             _tell_widgets(name, action == glfw.PRESS, modifiers)
         if action == glfw.RELEASE or not name:
             return
-        binding = "".join(f"{held}+" for held, bit in _MODIFIERS.items() if modifiers & bit) + name
+        binding = _binding(name, modifiers)
         if typing:
             self._held = LAYOUT_FRAMES if binding in ("enter", "escape", "tab") else 0
             if binding == "ctrl+q" or (binding == "escape" and self._shell.chooser):
@@ -161,6 +175,14 @@ class Events:
 
 def _redraw(*_: object) -> None:
     """Any event brings on a frame, and these need no more."""
+
+
+def _name(key: int, scancode: int) -> str:
+    return _NAMES.get(key) or _printed_on(key, scancode)
+
+
+def _binding(name: str, modifiers: int) -> str:
+    return "".join(f"{held}+" for held, bit in _MODIFIERS.items() if modifiers & bit) + name
 
 
 def _printed_on(key: int, scancode: int) -> str:

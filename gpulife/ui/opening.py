@@ -1,6 +1,11 @@
 """What the window shows while its real workspace is being made."""
 
+import math
+import time
+from collections.abc import Callable
 from typing import Generic, TypeVar
+
+from imgui_bundle import ImVec2, imgui
 
 from gpulife.core.camera import Size
 from gpulife.core.jobs import Job
@@ -8,11 +13,15 @@ from gpulife.gl.device import Device
 from gpulife.shell.actions import Actions
 from gpulife.shell.scheduler import Scheduler
 from gpulife.shell.state import Shell, window_actions
+from gpulife.ui.look import ink
 from gpulife.ui.widgets import Widgets
 
 Result = TypeVar("Result")
-BUDGET = 0.1
+BUDGET = 0.05
 """Seconds of work between frames, which show only progress."""
+FIRST_FRAMES = 3
+"""Drawn before any work, since a window that has just been resized takes a few to look right."""
+BAR_WIDTH, BAR_HEIGHT = 280, 4
 
 
 class Opening(Generic[Result]):
@@ -20,17 +29,22 @@ class Opening(Generic[Result]):
 
     pointer = None
 
-    def __init__(self, label: str, job: Job[Result], shell: Shell, device: Device) -> None:
-        self._shell, self._device = shell, device
+    def __init__(
+        self, job: Job[Result], stage: Callable[[], str], shell: Shell, device: Device
+    ) -> None:
+        """`stage` says what the job is doing now."""
+        self._stage, self._device = stage, device
         self.result: Result | None = None
         self.gestures: dict[str, str] = {}
-        self._drawn = False
-        listed = window_actions(shell, self._cancel)
+        self._frames = 0
+        listed = window_actions(shell, cancel=shell.quit)
+        listed = [action for action in listed if action.name in ("fullscreen", "cancel", "quit")]
         names = [action.name for action in listed]
         keys = {name: keys for name, keys in shell.settings.keys.items() if name in names}
         self.actions = Actions({"Window": listed}, {}, keys)
         self.widgets, self.scheduler = Widgets(shell, self.actions), Scheduler(_fail)
-        self.scheduler.submit(label, self._opening(job))
+        # A task with no label gets no notice, and this screen shows the progress itself.
+        self.scheduler.submit("", self._opening(job))
 
     def title(self) -> str:
         return "gpulife"
@@ -42,7 +56,7 @@ class Opening(Generic[Result]):
         pass
 
     def tick(self, seconds: float, budget: float) -> None:
-        if self._drawn:
+        if self._frames >= FIRST_FRAMES:
             self.scheduler.run(BUDGET, lambda: None)
 
     def wait(self) -> float:
@@ -53,14 +67,42 @@ class Opening(Generic[Result]):
 
     def draw_picture(self, seconds: float) -> None:
         self._device.gl.screen.clear(*self.widgets.theme.background, 1)
-        self._drawn = True
+        self._frames += 1
 
     def draw_widgets(self, right: float) -> None:
-        pass
+        task, text = self.scheduler.shown, self.widgets.theme.text
+        progress = task.progress if task else 1
+        self._line("gpulife", 44, -76, ink(text))
+        self._bar(progress)
+        self._line(
+            self._stage() + (f"  {progress:.0%}" if progress else ""), 15, 18, ink(text, 0.8)
+        )
+        if keys := self.widgets.keys_of("cancel"):
+            self._line(f"{keys} quits", 13, 46, ink(text, 0.45))
 
-    def _cancel(self) -> None:
-        if not self._shell.dismiss():
-            self._shell.quit()
+    def close(self) -> None:
+        """Drop the job, while the device that it may hold memory on is still there."""
+        self.scheduler.close()
+
+    def _line(self, text: str, size: float, down: float, colour: int) -> None:
+        """Centred text, whose top is this far below the middle of the window."""
+        display = imgui.get_io().display_size
+        imgui.push_font(None, size)
+        x, y = (display.x - imgui.calc_text_size(text).x) / 2, display.y / 2
+        corner = ImVec2(x // 1, (y + down * self.widgets.scale) // 1)
+        imgui.get_background_draw_list().add_text(corner, colour, text)
+        imgui.pop_font()
+
+    def _bar(self, progress: float | None) -> None:
+        """While the progress is unknown, a short piece swings to and fro."""
+        display, scale, theme = imgui.get_io().display_size, self.widgets.scale, self.widgets.theme
+        width, height = BAR_WIDTH * scale, BAR_HEIGHT * scale
+        left, top = (display.x - width) / 2, display.y // 2
+        swing = 0.4 + 0.4 * math.sin(3 * time.perf_counter())
+        lit = (0, progress) if progress else (swing, swing + 0.2)
+        for (start, stop), colour in (((0, 1), ink(theme.text, 0.15)), (lit, ink(theme.accent))):
+            near, far = ImVec2(left + start * width, top), ImVec2(left + stop * width, top + height)
+            imgui.get_background_draw_list().add_rect_filled(near, far, colour, height / 2)
 
     def _opening(self, job: Job[Result]) -> Job[None]:
         yield None  # Not before the first frame.

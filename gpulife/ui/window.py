@@ -2,7 +2,8 @@
 
 import time
 from collections import deque
-from contextlib import ExitStack
+from collections.abc import Callable
+from contextlib import ExitStack, closing
 from typing import TypeVar
 
 import glfw
@@ -10,11 +11,13 @@ import glfw
 from gpulife.core.camera import Size
 from gpulife.core.jobs import Job
 from gpulife.gl.device import Device
+from gpulife.shell.frame_log import frame_log, logged
 from gpulife.shell.pace import shortest_frame, step_budget, synced_budget
 from gpulife.shell.settings import Settings
 from gpulife.shell.state import Shell
 from gpulife.ui.desktop import DesktopWindow
-from gpulife.ui.events import Events
+from gpulife.ui.events import Events, OpeningEvents
+from gpulife.ui.inbox import Inbox
 from gpulife.ui.interface import Interface, picture_size, widget_context
 from gpulife.ui.opening import Opening
 from gpulife.ui.workspace import Workspace
@@ -31,11 +34,16 @@ MOST_OVERRUN = 0.01
 """A longer one is a stall, such as a shader compiling, and says nothing of the next frame."""
 
 
+def _reported(frames: Job[None], shows_world: bool) -> Job[None]:
+    return logged(frames, path, shows_world) if (path := frame_log()) else frames
+
+
 class Window:
     def __init__(self, shell: Shell, notices: deque[str]) -> None:
         """`notices` are shown as messages, whenever any are added."""
         self._shell, self._notices = shell, notices
         self._window = DesktopWindow(shell.settings.window)
+        self._inbox = Inbox(self._window.handle)
         if shell.settings.window == Settings.window:  # A size that was asked for is left alone.
             self._window.fit_work_area()
         self._window.set_fullscreen(shell.fullscreen)
@@ -58,49 +66,60 @@ class Window:
         width, height = self._window.pixels
         return picture_size((max(width, 1), max(height, 1)), self.scale, self._shell.panel)
 
-    def wait_for(self, label: str, job: Job[Result]) -> Result | None:
-        """Show a job's progress until it is done. None if the user quits first."""
-        opening = Opening(label, job, self._shell, self.device)
-        for _ in self.frames(opening):
-            if opening.result is not None:
-                break
+    def wait_for(self, job: Job[Result], stage: Callable[[], str]) -> Result | None:
+        """Show a job's stage and progress until it is done. None if the user quits first."""
+        with (
+            closing(Opening(job, stage, self._shell, self.device)) as opening,
+            closing(OpeningEvents(self._inbox, opening.actions)) as events,
+        ):
+            interface = Interface(opening, self._shell, self.device)
+            for _ in _reported(self._loop(opening, interface, events.dispatch), shows_world=False):
+                if opening.result is not None:
+                    break
         return opening.result
 
     def frames(self, workspace: Workspace) -> Job[None]:
         """Yields after each frame, until the user quits."""
         interface = Interface(workspace, self._shell, self.device)
-        events = Events(self._window.handle, workspace, self._shell, interface.over_widget)
-        last = time.perf_counter()
+        events = Events(self._inbox, workspace, self._shell, interface.over_widget)
+        return _reported(self._loop(workspace, interface, events.dispatch), shows_world=True)
+
+    def close(self) -> None:
+        self._closing.close()
+
+    def _loop(
+        self, workspace: Workspace, interface: Interface, dispatch: Callable[[], None]
+    ) -> Job[None]:
+        last, first = time.perf_counter(), True
         self._fit(interface)
         while not self._quitting():
-            idle = self._wait(interface, events, last)
+            idle = self._wait(interface, last)
             now = time.perf_counter()
             seconds, last = now - last, now
-            if events.queue:
+            if self._inbox.queue:
                 interface.request_frames()
-            events.dispatch()
+            dispatch()
             while self._notices:
                 self._shell.say(self._notices.popleft(), trouble=True)
             # A move that begins after a rest must not skip the time that the rest took.
             moved = min(seconds, 1 / 60) if idle else seconds
-            self._tick(workspace, moved)
+            if not first:  # The first work may be a slow compile, so the picture goes before it.
+                self._tick(workspace, moved)
+            first = False
             if self._fit(interface):
                 self._draw(interface, seconds)
             self._window.set_title(workspace.title())
             yield None
 
-    def close(self) -> None:
-        self._closing.close()
-
     def _quitting(self) -> bool:
         return self._shell.quitting or self._window.closing
 
-    def _wait(self, interface: Interface, events: Events, last: float) -> bool:
+    def _wait(self, interface: Interface, last: float) -> bool:
         """Sleep until a frame is needed. True if nothing was under way."""
         glfw.poll_events()
         rest = interface.wait()
         wake = time.perf_counter() + rest
-        while not (events.queue or self._quitting()):
+        while not (self._inbox.queue or self._quitting()):
             if (left := wake - time.perf_counter()) <= 0:
                 break
             glfw.wait_events_timeout(min(left, SIGNAL_SECONDS))

@@ -1,0 +1,102 @@
+"""How soon the real command answers, with empty caches and with warm ones."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+from gpulife.bench.figures import DENSITY, SEED, Figure, Scale
+from gpulife.shell.frame_log import VARIABLE, Frame, read_frames
+from gpulife.world import World
+
+PATIENCE = 300
+"""Seconds, after which a window that has not shown its world is given up."""
+CACHES = ("XDG_CACHE_HOME", "MESA_SHADER_CACHE_DIR", "__GL_SHADER_DISK_CACHE_PATH")
+"""Those of gpulife, Mesa and NVIDIA."""
+
+
+class _Run(NamedTuple):
+    """In seconds. What never happened is None."""
+
+    first_frame: float | None
+    world: float | None
+    longest_gap: float | None
+    failure: str
+
+
+def window_figures(scale: Scale) -> list[Figure]:
+    """None at all, if no window opens here."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
+        folder, watched = Path(name), 2 * scale.seconds
+        soup = _run([], folder / "soup", watched)
+        if soup.first_frame is None:
+            return []
+        warm = min((_run([], folder / "soup", 0) for _ in range(2)), key=_world_seconds)
+        giant = _run(["--size", str(scale.giant), "--seed", str(SEED)], folder / "giant", watched)
+        path, side = folder / "large.rle", 2 * scale.soup
+        with World(side) as world:
+            world.randomize(DENSITY, SEED)
+            world.save(path)
+        # It must run, since a window that rests draws no frames.
+        file = _run([str(path), "--speed", "30"], folder / "file", watched)
+        what = "From the command to the world's first frame in the window"
+        return [
+            Figure("startup", what, warm.world, "s", warm.failure or "warm caches"),
+            *_figures("soup", "The default soup", soup),
+            *_figures("giant", f"{scale.giant}^2 soup", giant),
+            *_figures("file", f"{path.stat().st_size / 1e6:.1f} MB of RLE", file),
+        ]
+
+
+def _world_seconds(run: _Run) -> float:
+    return run.world or PATIENCE
+
+
+def _figures(key: str, title: str, run: _Run) -> Iterator[Figure]:
+    for ending, what, value in (
+        ("first_frame", f"{title}, empty caches: first frame", run.first_frame),
+        ("world", "  first frame of the world", run.world),
+        ("gap", "  longest gap between frames", run.longest_gap),
+    ):
+        yield Figure(f"startup_{key}_{ending}", what, value, "s", run.failure)
+
+
+def _run(arguments: list[str], home: Path, watched: float) -> _Run:
+    """Start the command, and watch it for some seconds more once it shows the world."""
+    home.mkdir(exist_ok=True)
+    log, errors = home / "frames", home / "errors"
+    log.write_text("")
+    environment = os.environ | dict.fromkeys((*CACHES, "XDG_CONFIG_HOME"), str(home))
+    environment[VARIABLE] = str(log)
+    command, started = [sys.executable, "-m", "gpulife", "view", *arguments], time.time()
+    with errors.open("w") as file:
+        process = subprocess.Popen(command, env=environment, stdout=file, stderr=file)
+    try:
+        frames = _watch(process, log, watched)
+        ended = process.poll() is not None
+    finally:
+        process.terminate()
+        process.wait()
+    times = [frame.time - started for frame in frames]
+    world = next((frame.time - started for frame in frames if frame.shows_world), None)
+    gap = max((after - before for before, after in pairwise(times)), default=None)
+    failure = "" if world else "it never showed the world"
+    if ended:
+        failure = (errors.read_text(errors="replace").strip().splitlines() or ["it ended"])[-1]
+    return _Run(min(times, default=None), world, gap, failure)
+
+
+def _watch(process: "subprocess.Popen[bytes]", log: Path, watched: float) -> list[Frame]:
+    """It ends on a frame, so that a stall at the end is measured whole."""
+    deadline = time.time() + PATIENCE
+    while process.poll() is None and time.time() < deadline:
+        time.sleep(0.2)
+        shown = [frame.time for frame in read_frames(log) if frame.shows_world]
+        if shown and shown[-1] - shown[0] >= watched:
+            break
+    return read_frames(log)
