@@ -38,11 +38,22 @@ class Chores:
         self._shell, self._settings = shell, shell.settings
         self._looked_ahead: tuple[Engine, int] | None = None
         self._step_until: float | None = None
-        """None once this frame has had its batch of generations."""
+        """None once this frame may begin no more batches of generations."""
         self._next_prepare = 0.0
 
     def run(self, budget: float) -> None:
-        """Work for about `budget` seconds, on tasks first."""
+        """Work for about `budget` seconds, on tasks first, unless the world must hold still."""
+        if not self._readings.release_hold():
+            self._work(budget)
+        self._scheduler.do_now(self._readings.catch_up())
+
+    def wait(self) -> float:
+        """Seconds until `run` has anything to do."""
+        if not self._scheduler.idle or self._needs_look():
+            return 0
+        return min(self._pace.wait(time.perf_counter()), self._autosave.wait())
+
+    def _work(self, budget: float) -> None:
         now = time.perf_counter()
         self._step_until = now + budget
         if self._pace.lagging and now >= self._next_prepare:
@@ -51,16 +62,11 @@ class Chores:
             self._scheduler.submit_beside("Finding the fastest kernel", preparing)
         self._scheduler.run(budget, self._next)
 
-    def wait(self) -> float:
-        """Seconds until `run` has anything to do."""
-        if not self._scheduler.idle or self._needs_look():
-            return 0
-        return min(self._pace.wait(time.perf_counter()), self._autosave.wait())
-
     def _next(self) -> Job[None] | None:
         if self._autosave.wait() == 0 and not self._edits.stroking:
             return self._autosave.save()
-        until = self._step_until
+        # A new world is counted before it runs, since its picture waits for the population.
+        until = None if self._needs_first_look() else self._step_until
         if self._pace.running and until and (due := self._pace.due(time.perf_counter())):
             self._step_until = None
             return self._running(min(due, self._readings.most_generations()), until)
@@ -70,6 +76,11 @@ class Chores:
         yield from self._playback.running(generations, until)
         yield from self._looking()
         yield from self._timeline.checkpoint()
+
+    def _needs_first_look(self) -> bool:
+        readings = self._readings
+        unknown = readings.population is None or (readings.edited and not readings.quick)
+        return unknown and readings.wanted(self._pace.running)
 
     def _needs_look_ahead(self) -> bool:
         engine = self._timeline.engine
@@ -90,3 +101,4 @@ class Chores:
             yield from finding_changes(engine)
             if not self._follower.track(engine):
                 self._shell.say("it has settled, so the camera lets it go")
+        self._step_until = None  # A frame shows what was found before the world moves on.

@@ -1,4 +1,4 @@
-"""Finding where something is happening, and keeping it in view."""
+"""Finding where something is happening, and keeping it in sight."""
 
 from collections import deque
 from dataclasses import replace
@@ -7,6 +7,7 @@ import numpy as np
 
 from gpulife.app.navigator import Navigator
 from gpulife.core.box import Box
+from gpulife.core.camera import Camera
 from gpulife.core.engine import Engine
 from gpulife.core.grid import BLOCK, Grid
 from gpulife.core.jobs import Job, portion
@@ -84,7 +85,7 @@ class Follower:
         return moving_box(engine, block.grown(BLOCK // 2)) or block
 
     def follow(self, box: Box, generation: int, growing: bool) -> None:
-        """With `growing`, the view also zooms out to hold all that the target becomes."""
+        """With `growing`, the camera also zooms out to hold all that the target becomes."""
         self.target, self._generation, self._growing = box, generation, growing
 
     def stop(self) -> None:
@@ -105,9 +106,10 @@ class Follower:
         self.target = found
         if found is None:
             return False
-        camera = navigator.framing(found.grown(4), navigator.goal.zoom)
-        if not self._growing:
-            camera = replace(camera, zoom=navigator.goal.zoom)
+        if self._growing:
+            camera = navigator.framing(found.grown(4), navigator.goal.zoom)
+        else:
+            camera = replace(Camera.fitting(found, navigator.size), zoom=navigator.goal.zoom)
             self.target = found.overlap(Box(int(camera.x), int(camera.y), 0, 0).grown(SPOT // 4))
         # A fast target would leave a slow camera behind, so the lag shrinks with the distance.
         now = navigator.camera

@@ -8,8 +8,11 @@ import numpy as np
 from gpulife.core.box import Box
 from gpulife.core.camera import MAX_ZOOM, Camera, Point, Size, ease
 from gpulife.core.grid import Grid
+from gpulife.shell.layout import STATUS_HEIGHT
 
 EASING_SECONDS = 0.07
+MINIMAP_SIDE, MARGIN = 150, 12
+"""In pixels of the interface. The margin is kept round the minimap and above the status line."""
 
 
 @dataclass
@@ -38,6 +41,8 @@ class Navigator:
 
     def __init__(self, grid: Grid, size: Size) -> None:
         self.grid, self.size = grid, size
+        self.scale = 1.0
+        """Picture pixels to a pixel of the interface."""
         self.camera = self.goal = self.whole_world()
         self._flight: _Flight | None = None
         self._easing = EASING_SECONDS
@@ -53,9 +58,30 @@ class Navigator:
     def whole_world(self) -> Camera:
         return Camera.fitting(self.grid.box, self.size, closest=MAX_ZOOM)
 
+    @property
+    def minimap(self) -> Box:
+        """The pixels of the picture that the minimap covers when it is shown."""
+        grid, width, margin = self.grid, self.size[0], round(MARGIN * self.scale)
+        zoom = min(MINIMAP_SIDE * self.scale, width / 5) / max(grid.width, grid.height)
+        least = round(8 * self.scale)
+        across, down = (max(round(side * zoom), least) for side in (grid.width, grid.height))
+        return Box(width - across - margin, margin, across, down)
+
     def framing(self, box: Box, closest: float = 24) -> Camera:
-        camera = Camera.fitting(box, self.size, 0.8, closest)
-        return replace(camera, zoom=max(camera.zoom, self.whole_world().zoom))
+        """Centred on a box, with none of it under the minimap or the status line.
+
+        If that takes the whole world's zoom, it is the whole world, which needs no minimap.
+        """
+        (width, height), margin, whole = self.size, MARGIN * self.scale, self.whole_world()
+        across, down = max(box.width, 1) / 2, max(box.height, 1) / 2
+        above_status = (height / 2 - STATUS_HEIGHT * self.scale - margin) / down
+        beside_minimap = (self.minimap.x - margin - width / 2) / across
+        below_minimap = (height / 2 - self.minimap.bottom - margin) / down
+        clear = min(above_status, max(beside_minimap, below_minimap))
+        if clear < whole.zoom:
+            return whole
+        camera = Camera.fitting(box, self.size, 0.8, min(closest, clear))
+        return replace(camera, zoom=max(camera.zoom, whole.zoom))
 
     def wrapped(self) -> Camera:
         """The camera, with its centre inside the world."""
@@ -70,8 +96,11 @@ class Navigator:
         x, y = self.camera.to_world(pixel, self.size)
         return math.floor(x), math.floor(y)
 
+    def set_scale(self, scale: float) -> None:
+        self.scale = scale
+
     def resize(self, size: Size, keep_corner: bool = False) -> None:
-        """A view of the whole world stays one. Otherwise the cells stay the same size."""
+        """The whole world stays in sight if it was. Otherwise the cells stay the same size."""
         whole, shift = self.showing(self.whole_world()), (size[0] - self.size[0]) / 2
         self.size = size
         if whole:
@@ -92,7 +121,7 @@ class Navigator:
         self.camera = self.goal = self._allowed(camera)
 
     def glide(self, camera: Camera, seconds: float = EASING_SECONDS) -> None:
-        """Ease towards a view. A flight under way is steered there instead."""
+        """Ease towards a camera. A flight under way is steered there instead."""
         self.goal, self._easing = self._allowed(self._nearest(camera)), seconds
 
     def fly(self, camera: Camera, seconds: float | None = None) -> None:
@@ -147,7 +176,7 @@ class Navigator:
         return pixels + abs(math.log(a.zoom / b.zoom)) * max(self.size) / 2 < 0.5
 
     def _nearest(self, camera: Camera) -> Camera:
-        """On a torus, the copy of a view that is closest to the camera."""
+        """On a torus, the copy of a camera that is closest to the present one."""
         if not self.grid.wraps:
             return camera
         x = self.camera.x + math.remainder(camera.x - self.camera.x, self.grid.width)

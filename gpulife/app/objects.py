@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from gpulife.app.readings import Stamp
 from gpulife.app.timeline import Timeline
 from gpulife.app.tools import Tools
 from gpulife.core.jobs import Job
@@ -16,15 +17,16 @@ class Objects:
     def __init__(
         self, timeline: Timeline, scheduler: Scheduler, tools: Tools, shell: Shell
     ) -> None:
-        self._timeline, self._scheduler, self._tools, self._shell = (
-            timeline,
-            scheduler,
-            tools,
-            shell,
-        )
+        self._timeline, self._scheduler = timeline, scheduler
+        self._tools, self._shell = tools, shell
         self.identity = ""
-        self.census: tuple[int, Census] | None = None
-        """With the generation that it was taken at."""
+        self.census: Census | None = None
+        self.counted = Stamp(-1, -1)
+        """The state that the census is of."""
+
+    @property
+    def census_current(self) -> bool:
+        return self.counted == Stamp.of(self._timeline)
 
     def identify(self) -> None:
         from gpulife.analysis.identify import identifying
@@ -42,8 +44,9 @@ class Objects:
         from gpulife.analysis.census import census
 
         def job() -> Job[None]:
-            engine = self._timeline.engine
-            self.census = engine.generation, (yield from census(engine))
+            stamp = Stamp.of(self._timeline)
+            self.census = yield from census(self._timeline.engine)
+            self.counted = stamp
             self._shell.show_panel()
 
         self._scheduler.submit("Counting objects", job())

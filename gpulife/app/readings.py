@@ -2,37 +2,83 @@
 
 import time
 from collections import deque
+from typing import NamedTuple
 
 from gpulife.analysis.cycles import CycleWatch
 from gpulife.app.timeline import Timeline
-from gpulife.core.jobs import Job, clocked
+from gpulife.core.jobs import Job, Running, clocked
 from gpulife.shell.pace import FLAT_OUT
 
 GIANT = 1 << 28
 TIME_SHARE = 0.2
-"""While running, counting takes at most this share of the time."""
+"""While running, slow counts take at most this share of the time."""
+QUICK_SLICES = 2
+"""A world that was counted in one slice is counted in every frame, until it needs more than this.
+The gap keeps a world near the limit from going to and fro."""
+
+
+class Stamp(NamedTuple):
+    """Tells one state of the world from every other."""
+
+    changes: int
+    generation: int
+
+    @staticmethod
+    def of(timeline: Timeline) -> "Stamp":
+        # A change that is under way has already touched the cells, but is not yet among these.
+        changes = timeline.changes if timeline.whole else timeline.changes + 1
+        return Stamp(changes, timeline.engine.generation)
 
 
 class Readings:
     def __init__(self, timeline: Timeline) -> None:
         self._timeline = timeline
-        self.population = 0
+        self.population: int | None = None
+        """As last counted."""
+        self.counted = Stamp(-1, -1)
+        """The state that has that population."""
+        self.progress = 0.0
+        """Of the count that is under way."""
+        self.quick = True
+        """Whether counting is so quick that every frame has a count of its own."""
         self.plot: deque[tuple[int, int]] = deque(maxlen=600)
         """Generation and population."""
-        self._watch = CycleWatch()
-        self._taken = (-1, -1)
+        self._plotted = timeline.home.start
+        self._watch, self._watched = CycleWatch(), Stamp(-1, -1)
         self._next = 0.0
+        self._held = False
+
+    @property
+    def current(self) -> bool:
+        return self.counted == Stamp.of(self._timeline)
+
+    @property
+    def edited(self) -> bool:
+        """Whether anything but stepping has happened since the count."""
+        return self.counted.changes != Stamp.of(self._timeline).changes
 
     @property
     def period(self) -> int | None:
-        return self._watch.period if self._timeline.changes == self._taken[0] else None
+        unchanged = self._watched.changes == Stamp.of(self._timeline).changes
+        return self._watch.period if unchanged else None
+
+    def hold_still(self) -> None:
+        """Ask that the world stay as it is for one more frame, since its picture is half done."""
+        self._held = True
+
+    def release_hold(self) -> bool:
+        """False if there was none."""
+        held, self._held = self._held, False
+        return held
 
     def wanted(self, running: bool) -> bool:
-        generation = self._timeline.engine.generation
-        if self._taken == (self._timeline.changes, generation):
+        now = Stamp.of(self._timeline)
+        if self._watched == now:
             return False
         return (
-            not running or time.perf_counter() >= self._next or self._watch.next_stop == generation
+            not running
+            or time.perf_counter() >= self._next
+            or self._watch.next_stop == now.generation
         )
 
     def most_generations(self) -> int:
@@ -41,20 +87,45 @@ class Readings:
         return stop - generation if stop and stop > generation else FLAT_OUT
 
     def take(self) -> Job[None]:
+        """Count, and look for a repeat."""
         seconds = yield from clocked(self._take())
         self._next = time.perf_counter() + seconds * (1 / TIME_SHARE - 1)
 
+    def catch_up(self) -> Job[None]:
+        """Bring the population up to date, if that is quick."""
+        if self.current or not self.quick or not self._timeline.whole:
+            return
+        self.quick, counting = False, Running(self._timeline.engine.count())
+        for _ in range(QUICK_SLICES):
+            if not counting.proceed():
+                self.quick = True
+                self._note_count()
+                return
+            yield None
+
     def _take(self) -> Job[None]:
         engine = self._timeline.engine
-        yield from engine.count()
-        self.population, generation = engine.population, engine.generation
-        while self.plot and self.plot[-1][0] >= generation:
-            self.plot.pop()
-        self.plot.append((generation, self.population))
-        edited = self._timeline.changes != self._taken[0]
+        counting, quick = Running(engine.count()), not self.current
+        while counting.proceed():
+            self.progress, quick = counting.progress or 0.0, False
+            yield self.progress
+        self.quick = self.quick or quick
+        self._note_count()
+        edited = self.counted.changes != self._watched.changes
         if edited:
             self._watch = CycleWatch(len(engine.rule.phases))
         # Hashing a giant world after every dab of the brush would be wasted.
         if not engine.mutation and not (edited and engine.grid.box.area > GIANT):
-            self._watch.see(generation, engine.digest())
-        self._taken = (self._timeline.changes, generation)
+            self._watch.see(engine.generation, engine.digest())
+        self._watched = self.counted
+
+    def _note_count(self) -> None:
+        timeline = self._timeline
+        self.population, self.counted = timeline.engine.population, Stamp.of(timeline)
+        self.progress = 0.0
+        if self._plotted is not timeline.home.start:
+            self._plotted = timeline.home.start
+            self.plot.clear()
+        while self.plot and self.plot[-1][0] >= self.counted.generation:
+            self.plot.pop()
+        self.plot.append((self.counted.generation, self.population))

@@ -1,5 +1,6 @@
 """The counts of one level, redone only where they are seen and stale. See counts.glsl."""
 
+import math
 import time
 from typing import NamedTuple
 
@@ -14,12 +15,12 @@ from gpulife.gl.target import Target
 
 PAGE = 32
 """Staleness is kept for squares of this many texels."""
-DRAW_TEXELS = 1 << 21
-"""World texels to read in one draw, between looks at the clock."""
+DRAW_WORK = 1 << 21
+"""The work of one draw, between looks at the clock. Work is counted in reads of 128 cells."""
 
 
 class Axis(NamedTuple):
-    """How a count map lies along x or y. All but `cells` are in the map's texels."""
+    """How a count map lies along x or y. All but `cells` are in the count map's texels."""
 
     cells: int
     """The world's length."""
@@ -46,17 +47,20 @@ class CountMap:
         self.version = 0
         """Rises whenever the texture is drawn into."""
         shape = -(-self.size[1] // PAGE), -(-self.size[0] // PAGE)
-        self._blank, self._stale = np.ones(shape, bool), np.ones(shape, bool)
-        self._counted_version, self._activity, self._next_row = 0, False, 0
+        self._stale = np.ones(shape, bool)
+        self._matching = np.zeros(shape, bool)
+        """The pages that were up to date when any was last counted, and so go together."""
+        self._page_work = PAGE**2 * max(self.side**2 // 128, 2)
+        self._counted_version, self._activity = 0, False
 
     def position(self, axis: int, cell: float) -> float:
-        """Where a point lies, in cells from the map's origin, not counting the seam's padding."""
+        """Where a point lies, in cells from the origin, not counting the seam's padding."""
         along = self.axes[axis]
         offset = cell - along.origin * self.side
         return offset % along.cells if self._world.grid.wraps else offset
 
     def frame(self, visible: Box) -> Box:
-        """Move the window if the view has left it. Returns the texels that the view needs."""
+        """Move the count map if these cells have left it. Returns the texels that they need."""
         spans = []
         for index, axis in enumerate(self.axes):
             start, extent = visible[index], visible[2 + index]
@@ -72,61 +76,18 @@ class CountMap:
                 origin = start % axis.cells // self.side - (axis.length - count) // 2
                 origin = origin % axis.period if self._world.grid.wraps else max(origin, 0)
                 self.axes[index] = axis._replace(origin=origin)
-                self._blank[:] = self._stale[:] = True
+                self._stale[:], self._matching[:] = True, False
                 first = int(self.position(index, start) // self.side)
-            # In whole pages, so that it stays the same while the view moves a little.
+            # In whole pages, so that it stays the same while the camera moves a little.
             first, stop = first // PAGE * PAGE, -(-(first + count) // PAGE) * PAGE
             spans.append((first, min(stop, axis.length) - first))
         return Box(spans[0][0], spans[1][0], spans[0][1], spans[1][1])
 
-    def refresh(self, area: Box, activity: bool, deadline: float) -> bool:
-        """Count the stale pages of an area; past the deadline, only those never counted.
-
-        Returns whether the area is now up to date.
-        """
+    def note_changes(self, activity: bool) -> None:
+        """Find what has gone stale, given whether changing cells are to be counted too."""
         if activity and not self._activity:
-            self._blank[:] = self._stale[:] = True
-        self._activity = activity
-        self._note_changes()
-        rows = slice(area.y // PAGE, -(-area.bottom // PAGE))
-        columns = slice(area.x // PAGE, -(-area.right // PAGE))
-        wanted = np.zeros_like(self._stale)
-        wanted[rows, columns] = self._stale[rows, columns]
-        page_cost = PAGE**2 * max(self.side**2 // 128, 2)
-        needy = np.flatnonzero(wanted.any(axis=1))
-        # Going on from where the last frame stopped keeps the bottom rows from starving.
-        todo = np.roll(needy, -int(np.searchsorted(needy, self._next_row))).tolist()
-        while todo:
-            top = bottom = todo.pop(0)
-            if time.perf_counter() > deadline and not (wanted[top] & self._blank[top]).any():
-                continue
-            left, right = np.flatnonzero(wanted[top])[[0, -1]].tolist()
-            while (
-                todo[:1] == [bottom + 1]
-                and (bottom + 1 - top) * (right + 1 - left) * page_cost < DRAW_TEXELS
-                and np.array_equal(wanted[top], wanted[bottom + 1])
-            ):
-                bottom = todo.pop(0)
-            for run in _runs(wanted[top]):
-                self._count(Box(run.start, top, run.stop - run.start, bottom + 1 - top))
-                self._blank[top : bottom + 1, run] = self._stale[top : bottom + 1, run] = False
-            self._next_row = bottom + 1
-            if todo and (bottom + 1 - top) * (right + 1 - left) * page_cost * 8 > DRAW_TEXELS:
-                self._device.gl.finish()
-        return not self._stale[rows, columns].any()
-
-    def copy(self, other: "CountMap") -> None:
-        self._device.gl.copy_framebuffer(self.target.framebuffer, other.target.framebuffer)
-        self.version += 1
-
-    def coarsen(self, finer: "CountMap") -> None:
-        program = self._device.program("cover.vert", "coarsen.frag")
-        program.set(finer=finer.target.texture, size=finer.size, level=self.level)
-        program.cover(self.target.framebuffer)
-        self.version += 1
-
-    def _note_changes(self) -> None:
-        version = self._world.version
+            self._stale[:] = True
+        self._activity, version = activity, self._world.version
         if self._counted_version == version:
             return
         changed, self._counted_version = self._world.changed_since(self._counted_version), version
@@ -146,11 +107,56 @@ class CountMap:
                 seen = (x < self.size[0]) & (y < self.size[1])
                 self._stale[y[seen] // PAGE, x[seen] // PAGE] = True
 
+    def work(self, area: Box) -> int:
+        """What it would take to bring an area up to date."""
+        return int(np.count_nonzero(self._stale[_pages(area)])) * self._page_work
+
+    def showable(self, area: Box) -> bool:
+        """Whether all of an area shows the world at one moment, even if that has passed."""
+        return bool(self._matching[_pages(area)].all())
+
+    def refresh(self, area: Box, seconds: float = math.inf) -> float:
+        """Count stale pages of an area for about so long. Returns the share that is up to date."""
+        deadline = time.perf_counter() + seconds
+        wanted = np.zeros_like(self._stale)
+        wanted[_pages(area)] = self._stale[_pages(area)]
+        rows = np.flatnonzero(wanted.any(axis=1)).tolist()
+        while rows:
+            top = bottom = rows.pop(0)
+            row_work = np.count_nonzero(wanted[top]) * self._page_work
+            while (
+                rows[:1] == [bottom + 1]
+                and (bottom + 1 - top) * row_work < DRAW_WORK
+                and np.array_equal(wanted[top], wanted[bottom + 1])
+            ):
+                bottom = rows.pop(0)
+            for run in _runs(wanted[top]):
+                self._count(Box(run.start, top, run.stop - run.start, bottom + 1 - top))
+            if rows and (bottom + 1 - top) * row_work * 8 > DRAW_WORK:
+                self._device.gl.finish()
+            if time.perf_counter() > deadline:
+                break
+        return 1 - float(self._stale[_pages(area)].mean())
+
+    def coarsen(self, finer: "CountMap") -> None:
+        program = self._device.program("cover.vert", "coarsen.frag")
+        program.set(finer=finer.target.texture, size=finer.size, level=self.level)
+        program.cover(self.target.framebuffer)
+        self.version += 1
+
     def _count(self, pages: Box) -> None:
         area = Box(*(PAGE * number for number in pages)).overlap(Box(0, 0, *self.size))
         origin = self.axes[0].origin, self.axes[1].origin
         self._world.count_into(self.target, area, origin, self.level, self._activity)
+        self._stale[_pages(area)] = False
+        self._matching = ~self._stale
         self.version += 1
+
+
+def _pages(area: Box) -> tuple[slice, slice]:
+    """The rows and columns of pages that hold an area of texels."""
+    rows = slice(area.y // PAGE, -(-area.bottom // PAGE))
+    return rows, slice(area.x // PAGE, -(-area.right // PAGE))
 
 
 def _runs(flags: np.ndarray) -> list[slice]:

@@ -1,87 +1,84 @@
 """A world's count maps, from which its picture is shaded at any zoom.
 
-Fine levels cover a window round what is in sight, so their memory follows the screen. From level 5
+Fine levels cover what is in sight and a margin, so their memory follows the screen. From level 5
 up they cover the world, in 1/25 of its memory.
 """
 
-import math
-import time
+from typing import NamedTuple
 
 from gpulife.core.box import Box
 from gpulife.core.camera import Camera, Size
 from gpulife.drawing.count_map import CountMap
 from gpulife.drawing.countable import Countable
+from gpulife.drawing.drafts import DraftedMap, Freshness
 from gpulife.gl.device import Device
 
 WHOLE_FROM = 5
 WHOLE = (2**30, 2**30)
-LONGEST_WAIT = 8.0
-"""Seconds after which a draft is shown even though the world keeps outrunning it."""
 MARGIN = 384
-"""Texels that a window has to spare, so that panning seldom moves it."""
+"""Texels that a fine level has to spare, so that panning seldom moves it."""
+
+
+class Counted(NamedTuple):
+    counts: CountMap
+    area: Box
+    """The texels in sight."""
+    generation: int
+    freshness: Freshness
 
 
 class Counts:
-    """Each viewer has its own window, and all share the coarse levels."""
+    """Each viewer has a fine level of its own, and all share the coarse levels."""
 
     def __init__(self, world: Countable, device: Device) -> None:
         self._world, self._device = world, device
+        self._fine: dict[str, DraftedMap] = {}
+        self._whole: DraftedMap | None = None
         self._coarse: dict[int, CountMap] = {}
-        self._draft: CountMap | None = None
-        self._published, self._published_at = 0, -math.inf
-        self._fresh = WHOLE_FROM
-        """The coarsest level that was made from the draft as last published."""
-        self._windows: dict[str, tuple[Size, CountMap]] = {}
+        self._made_from: dict[int, tuple[CountMap, int]] = {}
+        """For each coarse level, the count map that it was last made from, and its version."""
 
     def for_viewer(
-        self, viewer: str, camera: Camera, size: Size, activity: bool, deadline: float
-    ) -> tuple[CountMap, Box, bool]:
-        """The map for a viewer, the texels of it in sight, and whether those are up to date."""
+        self, viewer: str, camera: Camera, size: Size, activity: bool, seconds: float | None
+    ) -> Counted:
+        """See `DraftedMap.update` for `seconds`."""
+        visible = camera.visible(size)
         if camera.level < WHOLE_FROM:
-            counts = self._window(viewer, camera.level, size)
-            area = counts.frame(camera.visible(size))
-            return counts, area, counts.refresh(area, activity, deadline)
-        current = self._recount(activity, deadline)
-        counts = self._whole(camera.level)
-        return counts, counts.frame(camera.visible(size)), current
+            source = self._fine_level(viewer, camera.level, size)
+            freshness = source.update(visible, activity, seconds)
+            counts = source.shown
+        else:
+            source = self._whole or DraftedMap(self._world, self._device, WHOLE_FROM, WHOLE)
+            self._whole = source
+            freshness = source.update(self._world.grid.box, activity, seconds)
+            counts = source.shown
+            while counts.level < camera.level and not freshness.blank:
+                counts = self._coarser(counts)
+        return Counted(counts, counts.frame(visible), source.generation, freshness)
 
     def release(self) -> None:
-        windows = (counts for _, counts in self._windows.values())
-        for counts in (*self._coarse.values(), *windows, *filter(None, [self._draft])):
+        for source in filter(None, (*self._fine.values(), self._whole)):
+            source.release()
+        for counts in self._coarse.values():
             counts.target.release()
-        self._coarse, self._windows, self._draft = {}, {}, None
+        self._fine, self._whole, self._coarse, self._made_from = {}, None, {}, {}
 
-    def _recount(self, activity: bool, deadline: float) -> bool:
-        """Counting a giant world takes many frames, so it is done in a draft, and shown whole."""
-        draft = self._draft = self._draft or CountMap(self._world, self._device, WHOLE_FROM, WHOLE)
-        current = draft.refresh(Box(0, 0, *draft.size), activity, deadline)
-        if current or time.perf_counter() > self._published_at + LONGEST_WAIT:
-            self._published_at = time.perf_counter()
-            if self._published != draft.version:
-                self._published, self._fresh = draft.version, WHOLE_FROM
-                self._whole(WHOLE_FROM).copy(draft)
-        return current
-
-    def _whole(self, level: int) -> CountMap:
+    def _coarser(self, finer: CountMap) -> CountMap:
+        level = finer.level + 1
         if level not in self._coarse:
             self._coarse[level] = CountMap(self._world, self._device, level, WHOLE)
-        if level > self._fresh:
-            self._coarse[level].coarsen(self._whole(level - 1))
-            self._fresh = level
+        if self._made_from.get(level) != (finer, finer.version):
+            self._coarse[level].coarsen(finer)
+            self._made_from[level] = finer, finer.version
         return self._coarse[level]
 
-    def _window(self, viewer: str, level: int, size: Size) -> CountMap:
+    def _fine_level(self, viewer: str, level: int, size: Size) -> DraftedMap:
         grid, most = self._world.grid, self._device.max_texture
         room = min(size[0] + MARGIN, most), min(size[1] + MARGIN, most)
-        old_room, counts = self._windows.get(viewer, (None, None))
-        if counts and old_room == room and counts.level == level:
-            return counts
-        if counts and old_room != room:
-            counts.target.release()
-            del self._windows[viewer]
-            counts = None
-        needed = min(room[0], -(-grid.width // 2)), min(room[1], -(-grid.height // 2))
-        target = counts.target if counts else self._device.target(needed)
-        counts = CountMap(self._world, self._device, level, room, target)
-        self._windows[viewer] = room, counts
-        return counts
+        if viewer in self._fine and self._fine[viewer].room != room:
+            self._fine.pop(viewer).release()
+        if viewer not in self._fine:
+            texels = min(room[0], -(-grid.width // 2)), min(room[1], -(-grid.height // 2))
+            self._fine[viewer] = DraftedMap(self._world, self._device, level, room, texels)
+        self._fine[viewer].set_level(level)
+        return self._fine[viewer]

@@ -20,34 +20,36 @@ class GrowingTargets:
 
     def __init__(self, device: Device, components: int, dtype: str) -> None:
         self._device, self._format = device, (components, dtype)
-        self.targets: list[Target] = []
+        self._targets: list[Target] = []
 
     def at_least(self, index: int, size: tuple[int, int]) -> Target:
-        while len(self.targets) <= index:
-            self.targets.append(self._device.target(size, *self._format))
-        old = self.targets[index]
+        while len(self._targets) <= index:
+            self._targets.append(self._device.target(size, *self._format))
+        old = self._targets[index]
         if old.size[0] < size[0] or old.size[1] < size[1]:
             larger = max(old.size[0], size[0]), max(old.size[1], size[1])
-            self.targets[index] = self._device.target(larger, *self._format)
+            self._targets[index] = self._device.target(larger, *self._format)
             old.release()
-        return self.targets[index]
+        return self._targets[index]
+
+    def swap(self) -> None:
+        self._targets.reverse()
 
     def release(self) -> None:
-        while self.targets:
-            self.targets.pop().release()
+        while self._targets:
+            self._targets.pop().release()
 
 
 class Glow:
     def __init__(self, device: Device) -> None:
-        self._device, self.textures = device, GrowingTargets(device, 4, "f1")
+        self._device, self._textures = device, GrowingTargets(device, 4, "f1")
         self._area = Box(0, 0, 0, 0)
         self._made_from: object = None
 
     def of(self, counts: CountMap, area: Box) -> moderngl.Texture:
         size = -(-counts.size[0] // 4), -(-counts.size[1] // 4)
-        sharp, soft = self.textures.at_least(0, size), self.textures.at_least(1, size)
+        sharp, soft = self._textures.at_least(0, size), self._textures.at_least(1, size)
         if self._made_from != (counts, counts.version, soft) or not self._area.holds(area):
-            self._made_from, self._area = (counts, counts.version, soft), area
             small = Box(area.x // 4, area.y // 4, -(-area.width // 4), -(-area.height // 4))
             program = self._device.program("cover.vert", "glow.frag", BLUR=0)
             program.set(
@@ -57,25 +59,27 @@ class Glow:
             program = self._device.program("cover.vert", "glow.frag", BLUR=1)
             program.set(sharp=sharp.texture, known=_edges(small))
             program.cover(soft.framebuffer, small)
+            self._made_from, self._area = (counts, counts.version, soft), area
         return soft.texture
+
+    def release(self) -> None:
+        self._textures.release()
 
 
 class Ages:
     def __init__(self, device: Device) -> None:
-        self._device, self.textures = device, GrowingTargets(device, 4, "u4")
+        self._device, self._textures = device, GrowingTargets(device, 4, "u4")
         self._made_from: object = None
         self._last: tuple[int, list[Axis], Box, int] | None = None
+        """Of the ages last worked out: their count map's side and axes, area and generation."""
 
     def of(self, counts: CountMap, area: Box, generation: int) -> moderngl.Texture:
-        """The map with ages and trails."""
-        if not self.textures.targets:
-            self._made_from = self._last = None
-        last = self.textures.at_least(0, (1, 1))
+        """The count map with ages and trails."""
+        last = self._textures.at_least(0, (1, 1))
         source = (counts, counts.version, generation)
         if self._made_from == source and self._last and self._last[2].holds(area):
             return last.texture
-        self._made_from = source
-        fresh = self.textures.at_least(1, counts.size)
+        fresh = self._textures.at_least(1, counts.size)
         side, axes, known, then = self._last or (counts.side, counts.axes, Box(0, 0, 0, 0), 0)
         if generation < then:
             known = Box(0, 0, 0, 0)
@@ -95,6 +99,10 @@ class Ages:
             unknown_age=min(generation, 32),
         )
         program.cover(fresh.framebuffer, area)
-        self.textures.targets.reverse()
-        self._last = (counts.side, list(counts.axes), area, generation)
+        self._textures.swap()
+        self._made_from, self._last = source, (counts.side, list(counts.axes), area, generation)
         return fresh.texture
+
+    def release(self) -> None:
+        self._textures.release()
+        self._made_from = self._last = None

@@ -1,7 +1,6 @@
 """Draws a world into any framebuffer: the window, pictures and video all come through here."""
 
 import math
-import time
 from dataclasses import dataclass, replace
 
 import moderngl
@@ -12,6 +11,7 @@ from gpulife.drawing import tables
 from gpulife.drawing.count_map import CountMap
 from gpulife.drawing.countable import Countable
 from gpulife.drawing.counts import Counts
+from gpulife.drawing.drafts import Freshness
 from gpulife.drawing.effects import Ages, Glow
 from gpulife.gl.device import Device
 from gpulife.gl.program import Program
@@ -52,59 +52,64 @@ class Renderer:
         self,
         framebuffer: moderngl.Framebuffer,
         shot: Shot,
-        seconds: float = math.inf,
+        seconds: float | None = math.inf,
         *,
         inset: bool = False,
         opacity: float = 1.0,
-    ) -> bool:
-        """Returns False if counting ran out of time, so that parts show an earlier generation.
+    ) -> Freshness:
+        """All of the picture is of one generation, though short of time that is an earlier one.
 
-        An inset is a second, smaller picture, which leaves the main one's counts and ages alone.
+        `seconds` may be spent on a slow count, and None keeps the last counts if it can. An inset
+        is a second, smaller picture, which leaves the main one's counts and ages alone. After a
+        MemoryError it can be called again.
         """
-        view = "cells" if inset else shot.view
-        if not inset and view != self._view:
-            self._view = view
-            with self._device:
-                self._glow.textures.release()
-                self._ages.textures.release()
-        activity = self._view == "activity"
-        if (
-            activity
-            and not self._world.knows_changing
-            and self._generation != self._world.generation
-        ):
-            seconds = 0  # Blinkers would light up, so the last counts are kept.
-        else:
-            self._generation = self._world.generation
         with self._device:
-            counts, area, current = self._counts.for_viewer(
+            if inset:
+                shot = replace(shot, view="cells")
+            elif shot.view != self._view:
+                self._view = shot.view
+                self._glow.release()
+                self._ages.release()
+            counts, area, generation, freshness = self._counts.for_viewer(
                 "inset" if inset else "main",
                 shot.camera,
                 shot.size,
-                activity,
-                time.perf_counter() + seconds,
+                self._view == "activity",
+                self._allowance(seconds),
             )
-            if current or not self._mean:
+            if freshness.blank:
+                if opacity == 1:
+                    framebuffer.clear(*shot.theme.background, 1, viewport=shot.size)
+                return freshness
+            if freshness.current or not self._mean:
                 self._mean = self._world.last_population / self._world.grid.box.area
             textures = {"counts": counts.target.texture}
-            if view == "age":
-                textures["counts"] = self._ages.of(counts, area, self._world.generation)
-            elif view == "activity":
+            if shot.view == "age":
+                textures["counts"] = self._ages.of(counts, area, generation)
+            elif shot.view == "activity":
                 textures["glow"] = self._glow.of(counts, area)
-            program = self._shader(replace(shot, view=view), counts, textures)
+            program = self._shader(shot, counts, textures)
             program.set(opacity=opacity)
             framebuffer.viewport = (0, 0, *shot.size)
             if opacity < 1:
                 self._device.gl.enable(moderngl.BLEND)
             program.cover(framebuffer, (0, 0, *shot.size))
             self._device.gl.disable(moderngl.BLEND)
-        return current
+        return freshness
 
     def close(self) -> None:
         with self._device:
             self._counts.release()
-            self._glow.textures.release()
-            self._ages.textures.release()
+            self._glow.release()
+            self._ages.release()
+
+    def _allowance(self, seconds: float | None) -> float | None:
+        """Until the world knows what is changing, a count of that would light up the blinkers."""
+        if self._view != "activity" or self._world.knows_changing:
+            self._generation = self._world.generation
+            return seconds
+        # An edit must still show at once.
+        return 0 if seconds is not None and self._generation == self._world.generation else None
 
     def _shader(
         self, shot: Shot, counts: CountMap, textures: dict[str, moderngl.Texture]

@@ -9,13 +9,14 @@ from gpulife.core.box import Box
 from gpulife.core.camera import Camera
 from gpulife.core.picture import Pixels, densities
 from gpulife.core.tiles import Tiles
+from gpulife.drawing.drafts import Freshness
 from gpulife.drawing.pixels import read_pixels
 from gpulife.drawing.renderer import Renderer, Shot
 from gpulife.gl.device import Device
 from gpulife.gl.target import Target
 
-COUNT_SECONDS = 0.015
-"""What a frame may spend on bringing its counts up to date."""
+COUNT_SECONDS = 0.03
+"""What a frame may spend on a slow count."""
 FADE_SECONDS = 0.3
 """With flash safety, how slowly a pixel follows its cell."""
 GHOST_SIDE = 1024
@@ -26,39 +27,53 @@ class Screen:
         self._device, self._framebuffer = device, framebuffer
         self._faded: Target | None = None
         self._shown: object = None
-        self._fading = 0.0
+        self._fade_left = 0.0
         self._ghost: tuple[Tiles, moderngl.Texture, Box] | None = None
 
-    def draw(self, renderer: Renderer, shot: Shot, seconds: float, flash_safe: bool) -> bool:
-        """Returns False if drawing again would show more. `seconds` passed since the last time."""
+    @property
+    def fading(self) -> bool:
+        """Whether flash safety has yet to show the last change in full."""
+        return self._faded is not None and self._fade_left > 0
+
+    def draw(
+        self,
+        renderer: Renderer,
+        shot: Shot,
+        seconds: float,
+        flash_safe: bool,
+        counting: float | None = COUNT_SECONDS,
+    ) -> Freshness:
+        """`seconds` have passed since the last time. `counting` is the renderer's allowance."""
         if self._faded and (not flash_safe or self._faded.size != shot.size):
-            self._faded.release()
-            self._faded = None
+            self._release_faded()
         if not flash_safe:
-            return renderer.draw(self._framebuffer, shot, COUNT_SECONDS)
-        opacity = -math.expm1(-min(seconds, 0.1) / FADE_SECONDS) if self._faded else 1.0
+            return renderer.draw(self._framebuffer, shot, counting)
+        seconds = min(seconds, 0.1)
+        opacity = -math.expm1(-seconds / FADE_SECONDS) if self._shown else 1.0
         self._faded = self._faded or self._device.target(shot.size, 4, "f2")
-        current = renderer.draw(self._faded.framebuffer, shot, COUNT_SECONDS, opacity=opacity)
+        freshness = renderer.draw(self._faded.framebuffer, shot, counting, opacity=opacity)
         self._stamp(shot, self._faded.texture, (0, 0, *shot.size), ghost=False)
-        shown = (shot, renderer, renderer.version)
-        self._fading = (
-            6 * FADE_SECONDS if shown != self._shown else self._fading - min(seconds, 0.1)
-        )
+        shown = (shot, renderer, renderer.version, freshness.current)
+        self._fade_left = self._fade_left - seconds if shown == self._shown else 6 * FADE_SECONDS
         self._shown = shown
-        return current and self._fading <= 0
+        return freshness
+
+    def clear(self, shot: Shot) -> None:
+        self._framebuffer.clear(*shot.theme.background, 1, viewport=shot.size)
 
     def draw_ghost(self, shot: Shot, tiles: Tiles, x: int, y: int) -> None:
         if not len(tiles):
             return
         if not self._ghost or self._ghost[0] is not tiles:
-            if self._ghost:
-                self._ghost[1].release()
+            self._release_ghost()
             box = tiles.box
             side = 2 ** max(0, math.ceil(math.log2(max(box.width, box.height) / GHOST_SIDE)))
             size = -(-box.width // side), -(-box.height // side)
             box = Box(box.x, box.y, size[0] * side, size[1] * side)
             mask = densities(tiles, Camera.fitting(box, size), size) > 0
-            texture = self._device.texture(size, 1, "f1", (mask * np.uint8(255)).tobytes())
+            texture = self._device.texture(
+                size, 1, "f1", np.where(mask, 255, 0).astype("u1").tobytes()
+            )
             self._ghost = (tiles, texture, box)
         _, texture, box = self._ghost
         left, top = shot.camera.to_screen((box.x + x, box.y + y), shot.size)
@@ -70,6 +85,20 @@ class Screen:
 
     def pixels(self, size: tuple[int, int]) -> Pixels:
         return read_pixels(self._framebuffer.read((0, 0, *size), components=4), size)
+
+    def release(self) -> None:
+        self._release_faded()
+        self._release_ghost()
+
+    def _release_faded(self) -> None:
+        if self._faded:
+            self._faded.release()
+        self._faded = self._shown = None
+
+    def _release_ghost(self) -> None:
+        if self._ghost:
+            self._ghost[1].release()
+        self._ghost = None
 
     def _stamp(
         self,

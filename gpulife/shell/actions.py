@@ -28,8 +28,9 @@ class Action:
     """Whether what it switches on is on."""
 
     @property
-    def enabled(self) -> bool:
-        return self.needs is None or bool(self.needs.met())
+    def refusal(self) -> str:
+        """Why it is not enabled, or nothing if it is."""
+        return self.needs.otherwise if self.needs and not self.needs.met() else ""
 
 
 class Actions:
@@ -49,6 +50,9 @@ class Actions:
     def __getitem__(self, name: str) -> Action:
         return self._actions[name]
 
+    def __contains__(self, name: str) -> bool:
+        return name in self._actions
+
     def for_key(self, key: str) -> Action | None:
         name = self._keymap.action(key)
         return self[name] if name else None
@@ -60,6 +64,6 @@ class Actions:
         """Raises Error if it is not enabled, or goes wrong."""
         action = self[name]
         if do := action.repeat if repeating else action.do:
-            if action.needs and not action.enabled:
-                raise Error(action.needs.otherwise)
+            if refusal := action.refusal:
+                raise Error(refusal)
             do(*values)

@@ -18,12 +18,8 @@ class Dialogs:
     def __init__(
         self, widgets: Widgets, shell: Shell, actions: Actions, gestures: dict[str, str]
     ) -> None:
-        self._widgets, self._shell, self._actions, self._gestures = (
-            widgets,
-            shell,
-            actions,
-            gestures,
-        )
+        self._widgets, self._shell = widgets, shell
+        self._actions, self._gestures = actions, gestures
 
     def draw(self) -> None:
         display, shell = imgui.get_io().display_size, self._shell
@@ -42,10 +38,10 @@ class Dialogs:
         widgets = self._widgets
         imgui.spacing()
         width = widgets.share(2)
-        declined = widgets.plain_button(no, width)
+        declined = widgets.plain_button(no, width, name="cancel")
         widgets.tooltip(no, "cancel")
         imgui.same_line()
-        return widgets.plain_button(yes, width, lit=True), declined
+        return widgets.plain_button(yes, width, lit=True, name="agree"), declined
 
     def _question(self) -> None:
         if question := self._shell.question:
@@ -58,7 +54,7 @@ class Dialogs:
         widgets = self._widgets
         imgui.separator_text(chooser.title)
         for text, folder in {ICONS["parent"]: chooser.folder.parent, **chooser.places()}.items():
-            if imgui.button(text):
+            if widgets.plain_button(text, name="parent" if text == ICONS["parent"] else text):
                 widgets.request("choose-folder", folder)
             imgui.same_line()
         imgui.text_disabled(printable(str(chooser.folder)[-48:]))
@@ -69,6 +65,7 @@ class Dialogs:
         flags = imgui.InputTextFlags_.auto_select_all
         imgui.set_next_item_width(-1)
         changed, name = imgui.input_text_with_hint("##name", "Name or path", chooser.name, flags)
+        widgets.name("Name")
         if changed:
             widgets.request("choose-name", name)
         accepted = accepted or (
@@ -82,7 +79,7 @@ class Dialogs:
                 imgui.same_line()
             imgui.new_line()
         if chooser.problem:
-            widgets.note(chooser.problem, widgets.warning)
+            widgets.error(chooser.problem)
         agreed, declined = self._buttons(chooser.title, "Cancel")
         if accepted or agreed or declined:
             widgets.request("cancel" if declined else "agree")
@@ -104,6 +101,7 @@ class Dialogs:
                     elif not is_folder:
                         self._widgets.request("choose-name", printable(name, 4096))
                         accepted = twice
+                self._widgets.name(f"file/{printable(name)}")
                 imgui.same_line()
                 imgui.text_disabled(ICONS["folder" if is_folder else "file"])
                 imgui.same_line(40 * self._widgets.scale)
@@ -134,7 +132,7 @@ class Dialogs:
                         imgui.text_unformatted(label)
             imgui.end_table()
         imgui.spacing()
-        if widgets.plain_button("Close", lit=True):
+        if widgets.plain_button("Close", lit=True, name="cancel"):
             widgets.request("cancel")
         imgui.same_line(spacing=16 * widgets.scale)
         imgui.text_disabled(f"Keys, colours and defaults: {printable(str(settings_path()), 100)}")

@@ -1,6 +1,9 @@
 """One frame of the window: the workspace, then the notices and dialogs over it."""
 
+import ctypes
 import math
+import zlib
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -18,6 +21,8 @@ from gpulife.ui.workspace import Workspace
 PANEL_WIDTH = 320
 LAYOUT_FRAMES = 3
 """Widgets take a few frames to lay themselves out after a change."""
+SETTLING_SECONDS = 1 / 30
+"""While the widgets differ from frame to frame, the next frame is at most this far off."""
 
 
 def picture_size(pixels: Size, scale: float, panel: bool) -> Size:
@@ -44,6 +49,16 @@ def widget_context(clipboard: Clipboard) -> Iterator[None]:
         imgui.destroy_context()
 
 
+def _checksum(drawn: imgui.ImDrawData) -> int:
+    """Of all that the widgets look like."""
+    checksum = 0
+    for part in drawn.cmd_lists:
+        vertices = part.vtx_buffer
+        data = ctypes.string_at(vertices.data_address(), vertices.size() * imgui.VERTEX_SIZE)
+        checksum = zlib.crc32(data, checksum)
+    return checksum
+
+
 class Interface:
     def __init__(self, workspace: Workspace, shell: Shell, device: Device) -> None:
         self._workspace, self._shell, self._device = workspace, shell, device
@@ -55,6 +70,8 @@ class Interface:
         self._right = 0.0
         self._frames_owed = LAYOUT_FRAMES
         self._tooltip_seconds = 0.0
+        self._checksums: deque[int] = deque(maxlen=LAYOUT_FRAMES)
+        self._resets = device.resets()
 
     def over_widget(self, x: float, y: float) -> bool:
         """Whether the pointer, at this place in the window, is not for the world."""
@@ -79,6 +96,8 @@ class Interface:
         if self._frames_owed > 0 or recorder.recording:
             return 0
         soon = 0.1 if self._tooltip_seconds > 0 or recorder.busy else math.inf
+        if len(set(self._checksums)) > 1:
+            soon = SETTLING_SECONDS
         return min(soon, self._notices.wait(), self._workspace.wait())
 
     def resize(self, window: Size, pixels: Size, scale: float) -> None:
@@ -96,6 +115,10 @@ class Interface:
     def draw(self, seconds: float) -> None:
         self._frames_owed -= 1
         self._tooltip_seconds -= seconds
+        if self._resets != (resets := self._device.resets()):
+            self._resets = resets
+            # The next frame makes them again, with the fonts' texture.
+            imgui.backends.opengl3_destroy_device_objects()
         self._workspace.draw_picture(seconds)
         imgui.get_io().delta_time = max(seconds, 1e-4)
         imgui.backends.opengl3_new_frame()
@@ -106,7 +129,9 @@ class Interface:
         imgui.end_disabled()
         self._notices.draw(self._workspace.hint(), self._right)
         self._dialogs.draw()
+        self._widgets.end_frame()
         imgui.render()
+        self._checksums.append(_checksum(imgui.get_draw_data()))
         self._device.gl.screen.use()
         imgui.backends.opengl3_render_draw_data(imgui.get_draw_data())
         if self._widgets.perform_requests() or backlog:

@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from imgui_bundle import ImVec2, imgui
 
+from gpulife.shell.layout import STATUS_HEIGHT
 from gpulife.shell.messages import Messages
 from gpulife.shell.scheduler import Scheduler
 from gpulife.ui.look import ink, shade
+from gpulife.ui.places import Place
 from gpulife.ui.widgets import FIXED, Widgets
 
-STATUS_HEIGHT = 28
 HANDLE_WIDTH = 44
 QUIET_SECONDS = 0.3
 """A task shows its progress once it has taken this long."""
@@ -21,6 +22,8 @@ class Field(NamedTuple):
     label: str
     value: str
     least_width: int = 0
+    mark: str = ""
+    """Says that the value is out of date, or why there is none."""
 
 
 def status_top(widgets: Widgets) -> float:
@@ -37,13 +40,17 @@ def draw_status(widgets: Widgets, fields: list[Field], right: float, faint: bool
     canvas.add_rect_filled(ImVec2(0, top), ImVec2(right, display.y), ground)
     x, y = 12 * scale, (top + display.y - imgui.get_font_size()) // 2
     limit = min(right, display.x - HANDLE_WIDTH * scale)
-    for label, value, least in fields:
-        indent = imgui.calc_text_size(label + " ").x if label else 0
-        width = indent + imgui.calc_text_size(value).x
+    dim, bright, space = ink(theme.text, 0.6), ink(theme.text), imgui.calc_text_size(" ").x
+    for field in fields:
+        parts = [(field.label, dim), (field.value, bright), (field.mark, dim)]
+        parts = [(text, colour) for text, colour in parts if text]
+        width = imgui.calc_text_size(" ".join(text for text, _ in parts)).x
         if x + width < limit:
-            canvas.add_text(ImVec2(x // 1, y), ink(theme.text, 0.6), label)
-            canvas.add_text(ImVec2((x + indent) // 1, y), ink(theme.text), value)
-            x += max(width + 20 * scale, least * scale)
+            left = x
+            for text, colour in parts:
+                canvas.add_text(ImVec2(left // 1, y), colour, text)
+                left += imgui.calc_text_size(text).x + space
+            x += max(width + 20 * scale, field.least_width * scale)
 
 
 def draw_panel_handle(widgets: Widgets, right: float) -> None:
@@ -73,13 +80,16 @@ class Notices:
     def draw(self, hint: str, right: float) -> None:
         widgets, bottom = self._widgets, status_top(self._widgets)
         plain, warning = ink(widgets.theme.text), imgui.color_convert_float4_to_u32(widgets.warning)
-        notices = [(hint, plain), (self._progress(), ink(widgets.theme.accent))]
+        for text, colour in ((hint, plain), (self._progress(), ink(widgets.theme.accent))):
+            if text:
+                bottom = self._notice(text, colour, right, bottom).top
         for message in reversed(list(self._messages)):
             if message.seconds_left > 0:
-                notices.append((message.text, warning if message.trouble else plain))
-        for text, colour in notices:
-            if text:
-                bottom = self._pill(text, colour, right, bottom)
+                colour = warning if message.trouble else plain
+                place = self._notice(message.text, colour, right, bottom)
+                bottom = place.top
+                if message.trouble:
+                    widgets.mark_error(place)
 
     def _progress(self) -> str:
         scheduler, now = self._scheduler, time.perf_counter()
@@ -92,22 +102,17 @@ class Notices:
             text += f"      {self._widgets.keys_of('cancel')} cancels"
         return text
 
-    def _pill(self, text: str, colour: int, right: float, bottom: float) -> float:
-        """A line of text in a rounded box, just above `bottom`. Returns its top."""
-        scale, theme, canvas = (
-            self._widgets.scale,
-            self._widgets.theme,
-            imgui.get_background_draw_list(),
-        )
+    def _notice(self, text: str, colour: int, right: float, bottom: float) -> Place:
+        """A line of text in a rounded box, just above `bottom`."""
+        scale, theme = self._widgets.scale, self._widgets.theme
+        canvas = imgui.get_background_draw_list()
         wrap, pad = max(min(right - 60 * scale, 860 * scale), 40), 8 * scale
         size = imgui.calc_text_size(text, False, wrap)
         corner = ImVec2((right - size.x) // 2, (bottom - 2 * pad - size.y) // 1)
-        near, far = (
-            ImVec2(corner.x - 2 * pad, corner.y - pad),
-            ImVec2(corner.x + size.x + 2 * pad, bottom - pad),
-        )
+        near = ImVec2(corner.x - 2 * pad, corner.y - pad)
+        far = ImVec2(corner.x + size.x + 2 * pad, bottom - pad)
         ground = imgui.color_convert_float4_to_u32(shade(theme, theme.text, 0.07, 0.95))
         canvas.add_rect_filled(near, far, ground, pad)
         canvas.add_rect(near, far, ink(theme.text, 0.15), pad)
         canvas.add_text(imgui.get_font(), imgui.get_font_size(), corner, colour, text, wrap)
-        return near.y
+        return Place.between(near, far)

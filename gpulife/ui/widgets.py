@@ -10,7 +10,9 @@ from gpulife.core.errors import Error
 from gpulife.core.theme import Theme
 from gpulife.shell.actions import Actions
 from gpulife.shell.state import Shell
-from gpulife.ui.look import ICONS, shade
+from gpulife.ui.look import ICONS, ink, shade
+from gpulife.ui.places import Place, Places
+from gpulife.ui.tooltips import draw_tooltip
 
 LABEL_WIDTH = 68
 _FLAGS = imgui.WindowFlags_
@@ -18,19 +20,48 @@ FIXED = _FLAGS.no_title_bar | _FLAGS.no_move | _FLAGS.no_resize | _FLAGS.no_nav
 FIXED |= _FLAGS.no_saved_settings
 
 
+def _sentence(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 class Widgets:
-    """Whatever a widget asks for is done after the frame, so that a frame shows one state."""
+    """Whatever a widget asks for is done after the frame, so that a frame shows one state.
+
+    A button is named for its action, a choice in a list "Label/choice", and others for their label.
+    """
 
     def __init__(self, shell: Shell, actions: Actions) -> None:
         self._shell, self._actions = shell, actions
         self.scale = 1.0
         self.theme: Theme = shell.settings.coloured()
+        self.places = Places()
+        self._errors: list[Place] = []
+        self._tooltip: tuple[str, str] | None = None
         self._requests: list[Callable[[], object]] = []
         self._drafts: dict[str, str] = {}
         self._problems: dict[str, tuple[str, str]] = {}
 
     def request(self, action: str, *values: object) -> None:
         self._requests.append(partial(self._actions.perform, action, *values))
+
+    def name(self, name: str) -> None:
+        """Of the widget that was just drawn."""
+        self.places.name_last_widget(name)
+
+    def mark_error(self, place: Place) -> None:
+        """An error is shown here, which no tooltip may cover."""
+        self._errors.append(place)
+        self.places.add(f"error {len(self._errors)}", place)
+
+    def end_frame(self) -> None:
+        """The tooltip comes last, when all that it must avoid is known."""
+        if self._tooltip:
+            accent = shade(self.theme, self.theme.accent, 1)
+            if place := draw_tooltip(*self._tooltip, accent, self.scale, self._errors):
+                self.places.add("tooltip", place)
+        self._tooltip, self._errors = None, []
+        with self._shell.messages.showing_errors():
+            self.places.end_frame()
 
     def perform_requests(self) -> bool:
         """False if there were none."""
@@ -51,40 +82,34 @@ class Widgets:
         flags = int(imgui.HoveredFlags_.delay_short)
         if not self._shell.asking:
             flags |= imgui.HoveredFlags_.allow_when_disabled
-        if imgui.is_item_hovered(flags) and not imgui.is_item_active() and imgui.begin_tooltip():
-            imgui.push_text_wrap_pos(320 * self.scale)
-            imgui.text_unformatted(text)
-            imgui.pop_text_wrap_pos()
-            if keys := "  ".join(filter(None, map(self.keys_of, actions))):
-                imgui.same_line(spacing=14 * self.scale)
-                imgui.text_colored(shade(self.theme, self.theme.accent, 1), keys)
-            imgui.end_tooltip()
+        if imgui.is_item_hovered(flags) and not imgui.is_item_active():
+            self._tooltip = text, "  ".join(filter(None, map(self.keys_of, actions)))
 
     def share(self, parts: int) -> float:
         """The width of one of this many equal widgets that fill the rest of the line."""
         spacing = imgui.get_style().item_spacing.x
         return (imgui.get_content_region_avail().x - spacing * (parts - 1)) / parts
 
-    def plain_button(self, text: str, width: float = 0, lit: bool = False) -> bool:
+    def plain_button(self, text: str, width: float = 0, lit: bool = False, name: str = "") -> bool:
         if lit:
             imgui.push_style_color(imgui.Col_.button, shade(self.theme, self.theme.accent, 0.45))
-        pressed = imgui.button(text, ImVec2(width, 0))
+        pressed = imgui.button(f"{text}###{name or text}", ImVec2(width, 0))
         if lit:
             imgui.pop_style_color()
+        self.name(name or text)
         return pressed
 
     def button(self, name: str, text: str = "", width: float = 0, lit: bool = False) -> None:
         """For an action. Its text may start with an icon of its own."""
-        action, icon = (
-            self._actions[name],
-            "" if text[:1] in ICONS.values() else ICONS.get(name, ""),
-        )
-        lit = lit or bool(action.lit and action.lit())
-        imgui.begin_disabled(not action.enabled)
-        if self.plain_button(f"{icon}  {text}".strip() + f"###{name}", width, lit):
+        action = self._actions[name]
+        if text[:1] not in ICONS.values():
+            text = f"{ICONS.get(name, '')}  {text}".strip()
+        refusal = action.refusal
+        imgui.begin_disabled(bool(refusal))
+        if self.plain_button(text, width, lit or bool(action.lit and action.lit()), name):
             self.request(name)
         imgui.end_disabled()
-        self.tooltip(action.label, name)
+        self.tooltip(f"{action.label}\n{_sentence(refusal)}." if refusal else action.label, name)
 
     def row(self, *buttons: str) -> None:
         """Equally wide buttons, each given as "action" or "action:Text"."""
@@ -106,8 +131,42 @@ class Widgets:
     def note(self, text: str, colour: ImVec4 | None = None) -> None:
         dim = imgui.get_style_color_vec4(imgui.Col_.text_disabled)
         imgui.push_style_color(imgui.Col_.text, colour or dim)
-        imgui.text_wrapped(text)
+        imgui.push_text_wrap_pos(0)
+        imgui.text_unformatted(text)
+        imgui.pop_text_wrap_pos()
         imgui.pop_style_color()
+
+    def error(self, text: str) -> None:
+        self.note(text, self.warning)
+        self.mark_error(Place.of_last_widget())
+
+    def checkbox(self, label: str, checked: bool) -> bool:
+        """True if it was clicked."""
+        clicked = imgui.checkbox(label, checked)[0]
+        self.name(label)
+        return clicked
+
+    def slider(self, label: str, share: float, text: str) -> float | None:
+        """From 0 to 1. Returns where it was dragged to, if it was.
+
+        The thumb runs along its lower edge, since Dear ImGui's own would lie under the text.
+        """
+        flags = imgui.SliderFlags_.no_input | imgui.SliderFlags_.no_round_to_format
+        for colour in (imgui.Col_.slider_grab, imgui.Col_.slider_grab_active):
+            imgui.push_style_color(colour, 0)
+        text = text.replace("%", "%%")
+        changed, dragged = imgui.slider_float(self.label(label), share, 0, 1, text, flags)
+        imgui.pop_style_color(2)
+        self.name(label)
+        place, style, scale = Place.of_last_widget(), imgui.get_style(), self.scale
+        inset = 2 + style.grab_min_size / 2
+        left, right, y = place.left + inset, place.right - inset, place.bottom - scale
+        thumb = ImVec2(left + (right - left) * min(max(share, 0), 1), y)
+        canvas, accent = imgui.get_window_draw_list(), self.theme.accent
+        filled = ImVec2(left, y - scale), ImVec2(thumb.x, y + scale)
+        canvas.add_rect_filled(*filled, ink(accent, 0.6 * style.alpha))
+        canvas.add_circle_filled(thumb, 4 * scale, ink(accent, style.alpha))
+        return dragged if changed else None
 
     def choice(self, label: str, current: str, action: str, choices: Mapping[str, object]) -> None:
         """The action gets the value of the name that is chosen."""
@@ -115,7 +174,9 @@ class Widgets:
             for name, value in choices.items():
                 if imgui.selectable(name, name == current)[0]:
                     self.request(action, value)
+                self.name(f"{label}/{name}")
             imgui.end_combo()
+        self.name(label)
 
     def field(
         self,
@@ -139,6 +200,7 @@ class Widgets:
             self._drafts[label] = text
         if imgui.is_item_deactivated_after_edit():
             self._commit(label, value, action, text)
+        self.name(label)
         self.tooltip(tip)
         if presets:
             imgui.same_line(spacing=2 * self.scale)
@@ -147,12 +209,14 @@ class Widgets:
                 for name, preset in presets.items():
                     if imgui.selectable(name, preset == value)[0]:
                         self._commit(label, value, action, preset)
+                    self.name(f"{label}/{name}")
                     if name != preset:
                         imgui.same_line(150 * self.scale)
                         imgui.text_disabled(preset)
                 imgui.end_combo()
+            self.name(f"{label} presets")
         if label in self._problems:
-            self.note(self._problems[label][0], self.warning)
+            self.error(self._problems[label][0])
 
     def _commit(self, label: str, value: str, action: str, text: str) -> None:
         def commit() -> None:
@@ -162,7 +226,7 @@ class Widgets:
                 self._drafts.pop(label, None)
             except Error as error:
                 self._drafts[label] = text
-                self._problems[label] = (str(error)[:1].upper() + str(error)[1:], value)
+                self._problems[label] = (_sentence(str(error)), value)
 
         self._requests.append(commit)
 

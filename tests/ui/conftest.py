@@ -1,11 +1,13 @@
 """A real window, under Xvfb and openbox, driven by xdotool."""
 
+import json
 import os
 import re
 import subprocess
 import time
 from contextlib import ExitStack
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import pytest
@@ -48,7 +50,8 @@ class App:
 
     def __init__(self, stack, display, folder, arguments):
         self.display, self._stack = display, stack
-        self._environment = os.environ | {"DISPLAY": display}
+        self._places = Path(stack.enter_context(TemporaryDirectory()), "widgets.json")
+        self._environment = os.environ | {"DISPLAY": display, "GPULIFE_WIDGETS": str(self._places)}
         self._log = stack.enter_context((folder / "stderr").open("w+"))
         command = [*COMMAND, *map(str, arguments)]
         self.process = started(stack, command, env=self._environment, cwd=folder, stderr=self._log)
@@ -69,6 +72,22 @@ class App:
 
     def move(self, x, y, then=""):
         self.xdotool(f"mousemove --window {self.window} {x} {y} {then}")
+
+    @property
+    def widgets(self):
+        """The left, top, right and bottom of each widget in sight, by name."""
+        return json.loads(self._places.read_text()) if self._places.exists() else {}
+
+    def hover(self, name, across=0.5, then=""):
+        left, top, right, bottom = until(lambda: self.widgets.get(name))
+        self.move(round(left + across * (right - left)), round((top + bottom) / 2), then)
+
+    def click(self, name, across=0.5):
+        """As soon as there is such a widget."""
+        self.hover(name, across, "click 1")
+
+    def type(self, text):
+        self.output("xdotool", "type", "--", text)
 
     def drag(self, start, end, button=1):
         self.move(*start, f"mousedown {button}")

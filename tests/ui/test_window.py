@@ -100,21 +100,36 @@ def test_the_clipboard_carries_rle_both_ways(launch):
 
 def test_the_panel_works_by_mouse(launch):
     app = launch(*EMPTY)
-    app.move(1040, 430, "click 1")  # New soup
+    app.click("soup")
     app.until(lambda: app.counts[1] > 20000)
-    app.move(1120, 216, "click 1 type B/S")  # Rule
+    app.click("Rule")
+    app.type("B/S")
     app.keys("Return")
-    app.move(1166, 22, "click 1")  # Step
+    app.click("step")
     app.expect(1, 0)
-    app.move(1100, 186, "click 1")  # Patterns
-    app.move(1100, 216, "click 1 type pulsar")
-    app.move(1015, 290, "click 1")
-    app.keys("Return")  # Agrees to switch back to its rule.
+    app.click("Patterns")
+    app.click("Search")
+    app.type("pulsar")
+    app.until(lambda: sum(name.startswith("pattern/") for name in app.widgets) < 5)
+    app.click("pattern/pulsar")
+    app.click("agree")  # To switch back to its rule.
+    app.until(lambda: "agree" not in app.widgets)
     app.move(400, 300, "click 1")
     app.expect(1, 48)
-    for x in (1044, 1158, 1215):  # The other tabs draw.
-        app.move(x, 186, "click 1")
-    app.keys("c h")
+    app.click("Rewind", across=0.02)
+    app.until(lambda: app.counts[0] == 0)
+    app.click("Edit")
+    app.click("select-all")
+    app.click("clear-selection")
+    app.expect(0, 0)
+    app.click("View")
+    app.click("Minimap")
+    app.until(lambda: "map" not in app.widgets)
+    app.click("Objects")
+    app.click("census")
+    app.click("help")
+    app.click("cancel")
+    app.until(lambda: "cancel" not in app.widgets)
     app.quit()
 
 

@@ -12,6 +12,8 @@ from gpulife.core.errors import printable
 from gpulife.core.picture import draw_tiles
 from gpulife.formats import library
 from gpulife.gl.device import Device
+from gpulife.shell.messages import Messages
+from gpulife.ui.editor.retries import Retries
 from gpulife.ui.look import ink
 from gpulife.ui.widgets import Widgets
 
@@ -21,8 +23,9 @@ DRAWING_SECONDS = 0.02
 
 
 class Browser:
-    def __init__(self, widgets: Widgets, device: Device) -> None:
+    def __init__(self, widgets: Widgets, device: Device, messages: Messages) -> None:
         self._widgets, self._device = widgets, device
+        self._retries = Retries(messages, "the patterns' thumbnails")
         self._query, self._found = "", list[library.Entry]()
         self._thumbnails: dict[str, moderngl.Texture] = {}
         self._style: object = None
@@ -32,12 +35,20 @@ class Browser:
 
     def wait(self) -> float:
         """Seconds until it wants drawing again."""
-        return 0 if self._unfinished_frame == imgui.get_frame_count() else math.inf
+        if self._unfinished_frame != imgui.get_frame_count():
+            return math.inf
+        return 0 if self._retries.due else self._retries.wait()
+
+    def release(self) -> None:
+        """Give up the thumbnails, which are drawn again when they are next needed."""
+        while self._thumbnails:
+            self._thumbnails.popitem()[1].release()
 
     def draw(self) -> None:
         widgets = self._widgets
         imgui.set_next_item_width(-1)
         changed, self._query = imgui.input_text_with_hint("##search", "Search", self._query)
+        widgets.name("Search")
         if changed or not (self._found or self._query):
             self._found = library.search(self._query)
         if not self._found:
@@ -49,8 +60,7 @@ class Browser:
         side, kind, column = int(widgets.share(COLUMNS)), "", 0
         if self._style != (widgets.theme, side):
             self._style = (widgets.theme, side)
-            while self._thumbnails:
-                self._thumbnails.popitem()[1].release()
+            self.release()
         for entry in self._found:
             if entry.kind != kind:
                 kind, column = entry.kind, 0
@@ -68,6 +78,7 @@ class Browser:
             widgets.request("take-blueprint", entry.name)
         if not imgui.is_item_visible():
             return
+        widgets.name(f"pattern/{entry.name}")
         canvas, far = imgui.get_window_draw_list(), ImVec2(corner.x + side, corner.y + size[1])
         if texture := self._thumbnail(entry, size):
             canvas.add_image(imgui.ImTextureRef(texture.glo), corner, far)
@@ -83,19 +94,23 @@ class Browser:
         widgets.tooltip(f"{entry.title}\n{entry.description}{credit}", entry.name)
 
     def _thumbnail(self, entry: library.Entry, size: tuple[int, int]) -> moderngl.Texture | None:
+        in_time = time.perf_counter() < self._deadline
+        if entry.name not in self._thumbnails and in_time and self._retries.due:
+            with self._retries.attempt():
+                self._thumbnails[entry.name] = self._draw_thumbnail(entry, size)
         if entry.name not in self._thumbnails:
-            if time.perf_counter() > self._deadline:
-                self._unfinished_frame = imgui.get_frame_count()
-                return None
-            ratio = imgui.get_io().display_framebuffer_scale.x
-            size = round(size[0] * ratio), round(size[1] * ratio)
-            tiles = formats.read(entry.path).tiles()
-            zoom = Camera.fitting(tiles.box, size, 0.9, size[1] / 7).zoom
-            zoom, box = float(int(zoom)) or zoom, tiles.box
-            # An odd number of spare pixels would put every cell across a pixel's edge.
-            x, y = (
-                box[i] + (size[i] / 2 - (size[i] - box[2 + i] * zoom) // 2) / zoom for i in (0, 1)
-            )
-            pixels = draw_tiles(tiles, Camera(x, y, zoom), size, self._widgets.theme)
-            self._thumbnails[entry.name] = self._device.texture(size, 3, "f1", pixels.tobytes())
-        return self._thumbnails[entry.name]
+            self._unfinished_frame = imgui.get_frame_count()
+        return self._thumbnails.get(entry.name)
+
+    def _draw_thumbnail(self, entry: library.Entry, size: tuple[int, int]) -> moderngl.Texture:
+        ratio = imgui.get_io().display_framebuffer_scale.x
+        size = round(size[0] * ratio), round(size[1] * ratio)
+        tiles = formats.read(entry.path).tiles()
+        box = tiles.box
+        zoom = Camera.fitting(box, size, 0.9, size[1] / 7).zoom
+        if zoom >= 1:
+            zoom = math.floor(zoom)
+        # An odd number of spare pixels would put every cell across a pixel's edge.
+        x, y = (box[i] + (size[i] / 2 - (size[i] - box[2 + i] * zoom) // 2) / zoom for i in (0, 1))
+        pixels = draw_tiles(tiles, Camera(x, y, zoom), size, self._widgets.theme)
+        return self._device.texture(size, 3, "f1", pixels.tobytes())

@@ -1,4 +1,4 @@
-"""The whole world in a corner, with the view marked on it. A click goes there."""
+"""The whole world in a corner, with what is in sight marked on it. A click goes there."""
 
 import math
 import time
@@ -11,50 +11,93 @@ from gpulife.drawing.renderer import Shot
 from gpulife.gl.device import Device
 from gpulife.gl.target import Target
 from gpulife.ui.editor.picture import Picture
+from gpulife.ui.editor.retries import Retries
+from gpulife.ui.editor.turns import Turns
 from gpulife.ui.look import ink
+from gpulife.ui.places import Place
 from gpulife.ui.widgets import FIXED, Widgets
 
-SIDE = 150
 REFRESH_SECONDS = 0.3
+TIME_SHARE = 0.1
 
 
 class Minimap:
     def __init__(self, widgets: Widgets, editor: Editor, picture: Picture, device: Device) -> None:
         self._widgets, self._editor, self._picture, self._device = widgets, editor, picture, device
+        self._navigator = editor.navigator
+        self._turns = Turns(editor, TIME_SHARE)
+        self._retries = Retries(editor.shell.messages, "the minimap")
         self._target: Target | None = None
         self._shown: object = None
         self._next = 0.0
         self._stale = False
-        self._area = (0.0, 0.0, 0.0, 0.0)
-        """Where it is: left, top, right and bottom."""
+        self._place: Place | None = None
 
     def wait(self) -> float:
         """Seconds until it wants drawing again."""
-        return REFRESH_SECONDS if self._stale else math.inf
+        if not self._retries.due:
+            return self._retries.wait()
+        refresh = max(self._next - time.perf_counter(), 0) if self._stale else math.inf
+        return min(refresh, self._retries.wait())
 
     def covers(self, x: float, y: float) -> bool:
-        left, top, right, bottom = self._area
-        return left <= x < right and top <= y < bottom
+        return self._place is not None and self._place.holds(x, y)
 
-    def draw(self, right: float) -> None:
-        widgets, editor, navigator = self._widgets, self._editor, self._editor.navigator
-        grid, camera = editor.engine.grid, navigator.wrapped()
-        visible = camera.visible(navigator.size)
-        all_seen = visible.width >= grid.width and visible.height >= grid.height
-        self._area, self._stale = (0, 0, 0, 0), False
-        if not editor.steering.minimap or (all_seen if grid.wraps else visible.holds(grid.box)):
+    def draw(self) -> None:
+        if not self._wanted():
+            self._place, self._stale = None, False
+            self._turns.end()
+            self._retries.forget()
             return
-        zoom = min(SIDE * widgets.scale, right / 5) / max(grid.width, grid.height)
-        width, height = (max(round(side * zoom), 8) for side in (grid.width, grid.height))
-        left, top = round(right - width - 12 * widgets.scale), round(12 * widgets.scale)
-        self._area = (left, top, left + width, top + height)
-        corner, far = ImVec2(left, top), ImVec2(left + width, top + height)
+        box, ratio = self._navigator.minimap, imgui.get_io().display_framebuffer_scale.x
+        if self._retries.due:
+            with self._retries.attempt():
+                self._refresh((box.width, box.height))
+        self._place = Place(*(edge / ratio for edge in (box.x, box.y, box.right, box.bottom)))
+        self._draw_widget(self._place)
+
+    def release(self) -> None:
+        """Give up its texture, which is made again when it is next needed."""
+        if self._target:
+            self._target.release()
+        self._target, self._shown, self._next = None, None, 0.0
+
+    def _wanted(self) -> bool:
+        editor, navigator, grid = self._editor, self._navigator, self._navigator.grid
+        visible = navigator.camera.visible(navigator.size)
+        if grid.wraps:
+            all_seen = visible.width >= grid.width and visible.height >= grid.height
+        else:
+            all_seen = visible.holds(grid.box)
+        return editor.steering.minimap and not editor.tour and not all_seen
+
+    def _refresh(self, size: tuple[int, int]) -> None:
+        if self._target is None or self._target.size != size:
+            self.release()
+            self._target = self._device.target(size, 4, "f1")
+        renderer = self._picture.renderer
+        shot = Shot(Camera.fitting(self._navigator.grid.box, size), size, self._widgets.theme)
+        state = (shot, renderer, renderer.version)
+        if state != self._shown and time.perf_counter() >= self._next:
+            seconds = self._turns.seconds(from_afar=True)
+            freshness = renderer.draw(self._target.framebuffer, shot, seconds, inset=True)
+            self._turns.note(freshness)
+            if freshness.current:
+                self._shown, self._next = state, time.perf_counter() + REFRESH_SECONDS
+        self._stale = state != self._shown
+
+    def _draw_widget(self, place: Place) -> None:
+        widgets, grid, camera = self._widgets, self._navigator.grid, self._navigator.wrapped()
+        left, top = place.left, place.top
+        width, height = place.right - left, place.bottom - top
+        corner, far = ImVec2(left, top), ImVec2(place.right, place.bottom)
         imgui.set_next_window_pos(corner)
         imgui.set_next_window_size(ImVec2(width, height))
         bare = imgui.WindowFlags_.no_background | imgui.WindowFlags_.no_scrollbar
         imgui.begin("minimap", None, FIXED | bare | imgui.WindowFlags_.no_focus_on_appearing)
         imgui.set_cursor_screen_pos(corner)
         imgui.invisible_button("map", ImVec2(width, height))
+        widgets.places.add("map", place)
         if imgui.is_item_active():
             mouse = imgui.get_mouse_pos()
             x = min(max((mouse.x - left) / width, 0), 1) * grid.width
@@ -62,9 +105,13 @@ class Minimap:
             widgets.request("look-at", (x, y))
         canvas, theme = imgui.get_window_draw_list(), widgets.theme
         canvas.push_clip_rect(corner, far)
-        texture = imgui.ImTextureRef(self._drawn(width, height).texture.glo)
-        canvas.add_image(texture, corner, far, ImVec2(0, 1), ImVec2(1, 0))
-        half_x, half_y = (max(side * zoom / 2, 2.5 * widgets.scale) for side in visible[2:])
+        canvas.add_rect_filled(corner, far, ink(theme.background))
+        if self._target:
+            texture = imgui.ImTextureRef(self._target.texture.glo)
+            canvas.add_image(texture, corner, far, ImVec2(0, 1), ImVec2(1, 0))
+        visible = camera.visible(self._navigator.size)
+        half_x = max(visible.width / grid.width * width / 2, 2.5 * widgets.scale)
+        half_y = max(visible.height / grid.height * height / 2, 2.5 * widgets.scale)
         if grid.wraps:
             half_x, half_y = min(half_x, width / 2), min(half_y, height / 2)
         copies = (-1, 0, 1) if grid.wraps else (0,)
@@ -76,19 +123,3 @@ class Minimap:
         canvas.add_rect(corner, far, ink(theme.text, 0.35))
         canvas.pop_clip_rect()
         imgui.end()
-
-    def _drawn(self, width: int, height: int) -> Target:
-        renderer, ratio = self._picture.renderer, imgui.get_io().display_framebuffer_scale.x
-        size = round(width * ratio), round(height * ratio)
-        if self._target is None or self._target.size != size:
-            if self._target:
-                self._target.release()
-            self._target, self._next = self._device.target(size, 4, "f1"), 0
-        shot = Shot(Camera.fitting(self._editor.engine.grid.box, size), size, self._widgets.theme)
-        state = (shot, renderer, renderer.version)
-        if state != self._shown and time.perf_counter() >= self._next:
-            current = renderer.draw(self._target.framebuffer, shot, 0.005, inset=True)
-            self._shown = state if current else None
-            self._next = time.perf_counter() + (REFRESH_SECONDS if current else 0)
-        self._stale = state != self._shown
-        return self._target

@@ -17,13 +17,17 @@ from gpulife.ui.widgets import FIXED, Widgets
 class Panel:
     def __init__(self, widgets: Widgets, editor: Editor, device: Device) -> None:
         self._widgets, self._editor = widgets, editor
-        self._tabs, self._browser = Tabs(widgets, editor), Browser(widgets, device)
+        self._tabs = Tabs(widgets, editor)
+        self._browser = Browser(widgets, device, editor.shell.messages)
         self._scrubbed: int | None = None
         self._census_shown: object = None
 
     def wait(self) -> float:
         """Seconds until it wants drawing again."""
         return self._browser.wait()
+
+    def release(self) -> None:
+        self._browser.release()
 
     def draw(self, left: float) -> None:
         widgets, display = self._widgets, imgui.get_io().display_size
@@ -35,6 +39,11 @@ class Panel:
         self._transport()
         self._timeline()
         self._plot()
+        self._tab_bar()
+        widgets.row("open", "save", "screenshot", "record", "fullscreen", "help", "panel")
+        imgui.end()
+
+    def _tab_bar(self) -> None:
         tabs = {
             "World": self._tabs.world,
             "Edit": self._tabs.edit,
@@ -42,25 +51,23 @@ class Panel:
             "View": self._tabs.view,
             "Objects": self._tabs.objects,
         }
-        fresh_census, self._census_shown = (
-            self._census_shown is not self._editor.objects.census,
-            self._editor.objects.census,
-        )
-        if imgui.begin_tab_bar("tabs"):
-            for name, contents in tabs.items():
-                flags = (
-                    imgui.TabItemFlags_.set_selected if fresh_census and name == "Objects" else 0
-                )
-                if imgui.begin_tab_item(name, None, flags)[0]:
-                    foot = imgui.get_frame_height_with_spacing()
-                    height = max(imgui.get_content_region_avail().y - foot, 3 * foot)
-                    imgui.begin_child(name, ImVec2(0, height), 0, imgui.WindowFlags_.no_nav)
-                    contents()
-                    imgui.end_child()
-                    imgui.end_tab_item()
-            imgui.end_tab_bar()
-        widgets.row("open", "save", "screenshot", "record", "fullscreen", "help", "panel")
-        imgui.end()
+        census = self._editor.objects.census
+        brought_up = "Objects" if census is not self._census_shown else ""
+        self._census_shown = census
+        if not imgui.begin_tab_bar("tabs"):
+            return
+        for name, contents in tabs.items():
+            flags = imgui.TabItemFlags_.set_selected if name == brought_up else 0
+            selected = imgui.begin_tab_item(name, None, flags)[0]
+            self._widgets.name(name)
+            if selected:
+                foot = imgui.get_frame_height_with_spacing()
+                height = max(imgui.get_content_region_avail().y - foot, 3 * foot)
+                imgui.begin_child(name, ImVec2(0, height), 0, imgui.WindowFlags_.no_nav)
+                contents()
+                imgui.end_child()
+                imgui.end_tab_item()
+        imgui.end_tab_bar()
 
     def _transport(self) -> None:
         widgets, pace = self._widgets, self._editor.pace
@@ -75,16 +82,10 @@ class Panel:
             imgui.same_line()
         imgui.new_line()
         notch = next(index for index, speed in enumerate(SPEEDS) if speed >= pace.speed)
-        changed, notch = imgui.slider_int(
-            widgets.label("Speed"),
-            notch,
-            0,
-            len(SPEEDS) - 1,
-            speed_text(pace.speed),
-            imgui.SliderFlags_.no_input,
-        )
-        if changed:
-            widgets.request("set-speed", SPEEDS[notch])
+        last = len(SPEEDS) - 1
+        dragged = widgets.slider("Speed", notch / last, speed_text(pace.speed))
+        if dragged is not None:
+            widgets.request("set-speed", SPEEDS[round(dragged * last)])
         widgets.tooltip("Generations a second", "slower", "faster")
 
     def _timeline(self) -> None:
@@ -92,19 +93,15 @@ class Panel:
         first, last = timeline.span
         time = timeline.time if self._scrubbed is None else self._scrubbed
         offset = self._editor.engine.generation - timeline.time
-        flags = imgui.SliderFlags_.no_input | imgui.SliderFlags_.no_round_to_format
-        imgui.begin_disabled(first == last)
-        changed, place = imgui.slider_float(
-            widgets.label("Rewind"),
+        share, text = (
             (time - first) / max(last - first, 1),
-            0,
-            1,
             f"{time + offset:,} of {last + offset:,}",
-            flags,
         )
+        imgui.begin_disabled(first == last)
+        dragged = widgets.slider("Rewind", share, text)
         imgui.end_disabled()
-        wanted = first + round(place * (last - first))
-        if (changed and wanted != time) or (imgui.is_item_deactivated() and time != timeline.time):
+        wanted = time if dragged is None else first + round(dragged * (last - first))
+        if wanted != time or (imgui.is_item_deactivated() and time != timeline.time):
             widgets.request("rewind", wanted)
         self._scrubbed = wanted if imgui.is_item_active() else None
         widgets.tooltip("Drag through the generations so far", "back")
@@ -116,7 +113,8 @@ class Panel:
         imgui.dummy(ImVec2(width, height))
         far = ImVec2(corner.x + width, corner.y + height)
         canvas.add_rect_filled(corner, far, ink(theme.background), 5 * scale)
-        samples = np.array(self._editor.readings.plot, float).reshape(-1, 2)
+        readings = self._editor.readings
+        samples = np.array(readings.plot, float).reshape(-1, 2)
         text = "Population"
         if len(samples) > 1:
             low, span = samples.min(axis=0), np.maximum(np.ptp(samples, axis=0), 1)
@@ -128,6 +126,8 @@ class Panel:
             ]
             canvas.add_polyline(points, ink(theme.accent), thickness=1.5 * scale, flags=0)
             text += f"  {low[1]:,.0f} to {samples[:, 1].max():,.0f}"
+        if readings.edited:
+            text = "Population  counting..."
         canvas.add_text(
             ImVec2(corner.x + 7 * scale, corner.y + 3 * scale), ink(theme.text, 0.6), text
         )

@@ -1,38 +1,100 @@
 """The world as the editor's camera sees it."""
 
+import math
+import time
 from functools import partial
 
 from gpulife.app.editor import Editor
 from gpulife.core.theme import Theme
+from gpulife.drawing.counts import WHOLE_FROM
+from gpulife.drawing.drafts import Freshness
 from gpulife.drawing.renderer import Renderer, Shot
 from gpulife.drawing.screen import Screen
 from gpulife.engines.choice import counter_for
 from gpulife.gl.device import Device
+from gpulife.ui.editor.retries import Retries
+from gpulife.ui.editor.turns import Turns
+from gpulife.ui.status import QUIET_SECONDS
+
+TIME_SHARE = 0.4
 
 
 class Picture:
     def __init__(self, editor: Editor, device: Device) -> None:
-        self._editor, self._device = editor, device
-        self._shell, self._settings = editor.shell, editor.shell.settings
+        self._editor, self._device, shell = editor, device, editor.shell
+        self._settings, self._recorder = shell.settings, shell.recorder
         self._screen = Screen(device, device.gl.screen)
         self._engine = editor.engine
-        self._renderer = Renderer(counter_for(self._engine, device), device)
-        self.unfinished = False
-        """Whether drawing again would show more."""
+        self._renderer: Renderer | None = None
+        self._turns = Turns(editor, TIME_SHARE)
+        self._retries = Retries(shell.messages, "the picture")
+        self._ghost_retries = Retries(shell.messages, "the blueprint's picture")
+        self._freshness = Freshness(current=True)
+        self._behind_since = math.inf
 
     @property
     def renderer(self) -> Renderer:
         """For the editor's present engine."""
         if self._engine is not self._editor.engine:
-            self._renderer.close()
+            self._close_renderer()
             self._engine = self._editor.engine
+        if self._renderer is None:
             self._renderer = Renderer(counter_for(self._engine, self._device), self._device)
         return self._renderer
 
+    @property
+    def progress(self) -> float | None:
+        """From 0 to 1, while the user has nothing to look at, or has to wait for the picture."""
+        editor, freshness = self._editor, self._freshness
+        late = time.perf_counter() - self._behind_since > QUIET_SECONDS
+        if freshness.current or not (freshness.blank or late):
+            return None
+        if freshness.progress is not None:
+            return (1 + freshness.progress) / 2
+        return None if editor.scheduler.busy else editor.readings.progress / 2
+
+    def wait(self) -> float:
+        """Seconds until it wants drawing again."""
+        if not self._retries.due:
+            return self._retries.wait()
+        if not self._freshness.current or self._screen.fading:
+            return 0
+        return min(self._retries.wait(), self._ghost_retries.wait())
+
     def draw(self, theme: Theme, seconds: float) -> None:
-        navigator, settings, screen = self._editor.navigator, self._settings, self._screen
-        shot = Shot(navigator.camera, navigator.size, theme, settings.view)
-        self.unfinished = not screen.draw(self.renderer, shot, seconds, settings.flash_safe)
-        self._shell.recorder.see_frame(partial(screen.pixels, shot.size))
-        if ghost := self._editor.tools.ghost():
-            screen.draw_ghost(shot, ghost[0].tiles, ghost[1].x, ghost[1].y)
+        navigator = self._editor.navigator
+        shot = Shot(navigator.camera, navigator.size, theme, self._settings.view)
+        if self._retries.due:
+            with self._retries.attempt():
+                self._draw_world(shot, seconds)
+        if not self._retries.due:
+            self._turns.end()
+            self._freshness = Freshness(current=True)
+            self._screen.clear(shot)
+        self._recorder.see_frame(partial(self._screen.pixels, shot.size))
+        if not (ghost := self._editor.tools.ghost()):
+            self._ghost_retries.forget()
+        elif self._ghost_retries.due:
+            blueprint, box = ghost
+            with self._ghost_retries.attempt():
+                self._screen.draw_ghost(shot, blueprint.tiles, box.x, box.y)
+
+    def release(self) -> None:
+        """Give up all textures. They are made again when they are next needed."""
+        self._close_renderer()
+        self._screen.release()
+
+    def _draw_world(self, shot: Shot, seconds: float) -> None:
+        counting = self._turns.seconds(from_afar=shot.camera.level >= WHOLE_FROM)
+        flash_safe = self._settings.flash_safe
+        self._freshness = self._screen.draw(self.renderer, shot, seconds, flash_safe, counting)
+        self._turns.note(self._freshness)
+        if self._freshness.current or self._editor.pace.running or self._editor.scheduler.busy:
+            self._behind_since = math.inf
+        else:
+            self._behind_since = min(self._behind_since, time.perf_counter())
+
+    def _close_renderer(self) -> None:
+        if self._renderer:
+            self._renderer.close()
+            self._renderer = None

@@ -1,36 +1,25 @@
-"""The editor's numbers, for the status line and the title."""
+"""The editor's numbers, for the status line and the title. One that may be out of date says so."""
 
 from gpulife.app.editor import Editor
 from gpulife.core.box import Box
 from gpulife.core.errors import printable
-from gpulife.shell.pace import speed_text
 from gpulife.ui.look import ICONS
 from gpulife.ui.status import Field
 
 
-def zoom_text(zoom: float) -> str:
-    return f"{zoom:.3g}:1" if zoom >= 1 else f"1:{1 / zoom:.3g}"
-
-
 def title(editor: Editor) -> str:
     parts = ["gpulife", editor.files.name, f"gen {editor.engine.generation:,}"]
-    parts.append(f"pop {editor.readings.population:,}")
+    if (population := editor.readings.population) is not None:
+        parts.append(f"pop {population:,} {_population_mark(editor)}".strip())
     if editor.timeline.from_soup:
         parts.append(f"seed {editor.engine.seed}")
     return " - ".join(filter(None, parts))
 
 
 def readout(editor: Editor) -> list[Field]:
-    engine, pace, readings = editor.engine, editor.pace, editor.readings
+    engine, readings = editor.engine, editor.readings
     grid, recorder = engine.grid, editor.shell.recorder
-    speed = speed_text(pace.speed) if pace.running else "paused"
-    if (measured := pace.measured) is not None:
-        speed = f"{measured:.1f} gen/s" if measured < 10 else f"{measured:,.0f} gen/s"
-    fields = [
-        Field("gen", f"{engine.generation:,}", 80),
-        Field("pop", f"{readings.population:,}", 100),
-        Field("", speed, 84),
-    ]
+    fields = [Field("gen", f"{engine.generation:,}", 80), _population(editor), _rate(editor)]
     if period := readings.period:
         still = "still" if readings.population else "empty"
         fields.append(Field("settled:", f"period {period:,}" if period > 1 else still))
@@ -38,7 +27,8 @@ def readout(editor: Editor) -> list[Field]:
         fields.append(Field(ICONS["record"], "recording"))
     if editor.follower.target and not editor.tour:
         fields.append(Field(ICONS["follow"], "following"))
-    fields.append(Field("zoom", zoom_text(editor.navigator.camera.zoom), 92))
+    zoom = editor.navigator.camera.zoom
+    fields.append(Field("zoom", f"{zoom:.3g}:1" if zoom >= 1 else f"1:{1 / zoom:.3g}", 92))
     if cell := editor.tools.cell:
         for piece, dx, dy in grid.pieces(Box(*cell, 1, 1)):
             if grid.wraps or not (dx or dy):
@@ -48,3 +38,30 @@ def readout(editor: Editor) -> list[Field]:
     if editor.timeline.from_soup:
         fields.append(Field("seed", str(engine.seed)))
     return fields
+
+
+def _population(editor: Editor) -> Field:
+    population = editor.readings.population
+    if population is None:
+        return Field("pop", "", 100, "counting...")
+    return Field("pop", f"{population:,}", 100, _population_mark(editor))
+
+
+def _population_mark(editor: Editor) -> str:
+    readings = editor.readings
+    if readings.edited:
+        return "(recounting)"
+    # A slow world that runs is current now and then, but a mark that came and went would flicker.
+    if readings.current and (readings.quick or not editor.pace.running):
+        return ""
+    return f"(at gen {readings.counted.generation:,})"
+
+
+def _rate(editor: Editor) -> Field:
+    if not editor.pace.running:
+        return Field("", "paused", 84)
+    if editor.scheduler.busy:
+        return Field("", "", 84, "waiting")
+    if (rate := editor.pace.measured) is None:
+        return Field("", "", 84, "timing...")
+    return Field("", f"{rate:.1f} gen/s" if rate < 10 else f"{rate:,.0f} gen/s", 84)

@@ -1,5 +1,7 @@
 """The contents of the panel's tabs, but for the library's."""
 
+import math
+
 from imgui_bundle import imgui
 
 from gpulife.app.editor import Editor
@@ -37,11 +39,9 @@ class Tabs:
         tip = "The chance that a cell flips after each generation"
         widgets.field("Mutation", f"{engine.mutation:g}", "set-mutation", tip, MUTATIONS)
         imgui.separator_text("Soup")
-        changed, percent = imgui.slider_float(
-            widgets.label("Density"), self._settings.density * 100, 1, 100, "%.0f%%"
-        )
-        if changed:
-            widgets.request("set-density", round(percent) / 100)
+        density = self._settings.density
+        if (dragged := widgets.slider("Density", density, f"{density:.0%}")) is not None:
+            widgets.request("set-density", max(round(dragged, 2), 0.01))
         widgets.field("Seed", str(engine.seed), "set-seed", "Enter a seed to get its soup")
         widgets.row("soup:New soup", "clear:Clear")
         imgui.separator_text("History")
@@ -56,14 +56,11 @@ class Tabs:
     def edit(self) -> None:
         widgets, tools, settings = self._widgets, self._editor.tools, self._settings
         widgets.row(*TOOLS)
-        flags = imgui.SliderFlags_.logarithmic | imgui.SliderFlags_.always_clamp
         cells = max(1, round(2 * tools.radius))
-        text = f"%.0f px, {cells:,} {'cells' if cells > 1 else 'cell'} wide"
-        changed, brush = imgui.slider_float(
-            widgets.label("Brush"), settings.brush, 1, MAX_BRUSH, text, flags
-        )
-        if changed:
-            widgets.request("set-brush", brush)
+        text = f"{settings.brush:.0f} px, {cells:,} {'cells' if cells > 1 else 'cell'} wide"
+        dragged = widgets.slider("Brush", math.log(settings.brush, MAX_BRUSH), text)
+        if dragged is not None:
+            widgets.request("set-brush", round(MAX_BRUSH**dragged))
         widgets.tooltip("Its width on the screen, at any zoom", "brush-smaller", "brush-larger")
         box = tools.selection
         imgui.separator_text(f"Selection: {box.width:,} x {box.height:,}" if box else "Selection")
@@ -90,11 +87,11 @@ class Tabs:
         widgets.note(VIEW_NOTES[settings.view])
         widgets.choice("Theme", settings.theme, "set-theme", {name: name for name in THEMES})
         widgets.tooltip("Next theme", "theme")
-        if imgui.checkbox("Minimap", self._editor.steering.minimap)[0]:
+        if widgets.checkbox("Minimap", self._editor.steering.minimap):
             widgets.request("minimap")
-        widgets.tooltip("Shown while part of the world is out of view", "minimap")
+        widgets.tooltip("Shown while part of the world is out of sight", "minimap")
         imgui.same_line(spacing=20 * widgets.scale)
-        if imgui.checkbox("Flash-safe", settings.flash_safe)[0]:
+        if widgets.checkbox("Flash-safe", settings.flash_safe):
             widgets.request("set-flash-safe", not settings.flash_safe)
         widgets.tooltip("Cells fade in and out, so that nothing flickers")
         imgui.separator_text("Camera")
@@ -108,13 +105,15 @@ class Tabs:
         widgets.row("census:Count objects", "identify:Identify selection")
         if objects.identity:
             imgui.text_wrapped(objects.identity)
-        if not objects.census:
+        if not (census := objects.census):
             widgets.note("Run a soup until it settles, then count what it left.")
             return
-        generation, census = objects.census
+        generation = objects.counted.generation
         summary = f"{sum(census.objects.values()):,} objects at generation {generation:,}."
         if census.active_cells:
             summary += f" {census.active_cells:,} cells are still active."
+        if not objects.census_current:
+            summary += " The world has changed since."
         widgets.note(summary)
         if imgui.begin_table(
             "census", 3, imgui.TableFlags_.row_bg | imgui.TableFlags_.sizing_fixed_fit
@@ -126,6 +125,7 @@ class Tabs:
                 name = printable(census.names.get(code, ""), 18)
                 if imgui.selectable(f"{name}##{code}", False)[0]:
                     widgets.request("take-blueprint", code)
+                widgets.name(f"object/{code}")
                 widgets.tooltip(f"{printable(code)}: click for a blueprint")
                 imgui.table_next_column()
                 imgui.text_disabled(printable(code, 16))

@@ -25,7 +25,8 @@ class EditorWorkspace:
     gestures = GESTURES
 
     def __init__(self, editor: Editor, device: Device) -> None:
-        self._editor, self._shell = editor, editor.shell
+        self._editor, self._shell, self._device = editor, editor.shell, device
+        self._resets = device.resets()
         self.scheduler, self.pointer = editor.scheduler, editor.tools
         self.actions = editor_actions(editor)
         self.widgets = widgets = Widgets(editor.shell, self.actions)
@@ -40,6 +41,8 @@ class EditorWorkspace:
 
     def hint(self) -> str:
         editor, keys = self._editor, self.actions.keys_of
+        if (progress := self._picture.progress) is not None:
+            return f"Counting the cells {progress:.0%}"
         if blueprint := editor.tools.blueprint:
             name = printable(blueprint.name, 40) or f"{blueprint.tiles.population:,} cells"
             turns = f"{keys('rotate')} rotates, {keys('flip-x')} and {keys('flip-y')} flip"
@@ -56,6 +59,7 @@ class EditorWorkspace:
 
     def resize(self, size: Size, scale: float, keep_corner: bool) -> None:
         navigator = self._editor.navigator
+        navigator.set_scale(scale)
         if size != navigator.size:
             navigator.resize(size, keep_corner)
         self.pointer.set_scale(scale)
@@ -64,13 +68,12 @@ class EditorWorkspace:
         self._editor.tick(seconds, budget)
 
     def wait(self) -> float:
-        if self._picture.unfinished:
-            return 0
         hint = self._hint_until - time.perf_counter()
         return min(
             self._editor.wait(),
+            self._picture.wait(),
             self._minimap.wait(),
-            self._panel.wait(),
+            self._panel.wait() if self._shell.panel else math.inf,
             hint if hint > 0 else math.inf,
         )
 
@@ -78,13 +81,17 @@ class EditorWorkspace:
         return self._minimap.covers(x, y)
 
     def draw_picture(self, seconds: float) -> None:
+        if self._resets != (resets := self._device.resets()):
+            self._resets = resets
+            for part in (self._picture, self._minimap, self._panel):
+                part.release()
         self._picture.draw(self.widgets.theme, seconds)
 
     def draw_widgets(self, right: float) -> None:
         touring = self._editor.tour is not None
         if not touring:
             self._marks.draw(right)
-            self._minimap.draw(right)
+        self._minimap.draw()
         draw_status(self.widgets, readout(self._editor), right, faint=touring)
         if self._shell.panel:
             self._panel.draw(right)
