@@ -84,7 +84,12 @@ class Screen:
         self._device.gl.disable(moderngl.BLEND)
 
     def pixels(self, size: tuple[int, int]) -> Pixels:
-        return read_pixels(self._framebuffer.read((0, 0, *size), components=4), size)
+        """Through a copy, since moderngl's `read` of a window's framebuffer is a GL error."""
+        copy = self._device.target(size, 4, "f1")
+        self._device.gl.copy_framebuffer(copy.texture, self._framebuffer)
+        data = copy.read(*size)
+        copy.release()
+        return read_pixels(data, size)
 
     def release(self) -> None:
         self._release_faded()

@@ -14,6 +14,7 @@ import pytest
 from PIL import ImageGrab
 
 from tests.command import COMMAND
+from tests.ui.frames import frames_of
 
 PATIENCE = 60
 
@@ -136,3 +137,12 @@ class App:
 def launch(display, tmp_path):
     with ExitStack() as stack:
         yield lambda *arguments: App(stack, display, tmp_path, arguments)
+
+
+@pytest.fixture
+def off_screen(monkeypatch):
+    """Makes the `Frames` of a new editor, given what a `Desk` takes."""
+    with ExitStack() as stack:
+        yield lambda *pattern, **options: stack.enter_context(
+            frames_of(monkeypatch, *pattern, **options)
+        )

@@ -29,6 +29,7 @@ class Picture:
         self._turns = Turns(editor, TIME_SHARE)
         self._retries = Retries(shell.messages, "the picture")
         self._ghost_retries = Retries(shell.messages, "the blueprint's picture")
+        self._recording_retries = Retries(shell.messages, "a copy of the picture")
         self._freshness = Freshness(current=True)
         self._behind_since = math.inf
 
@@ -59,7 +60,7 @@ class Picture:
             return self._retries.wait()
         if not self._freshness.current or self._screen.fading:
             return 0
-        return min(self._retries.wait(), self._ghost_retries.wait())
+        return min(self._retries.wait(), self._ghost_retries.wait(), self._recording_retries.wait())
 
     def draw(self, theme: Theme, seconds: float) -> None:
         navigator = self._editor.navigator
@@ -71,7 +72,8 @@ class Picture:
             self._turns.end()
             self._freshness = Freshness(current=True)
             self._screen.clear(shot)
-        self._recorder.see_frame(partial(self._screen.pixels, shot.size))
+        with self._recording_retries.attempt():
+            self._recorder.see_frame(partial(self._screen.pixels, shot.size))
         if not (ghost := self._editor.tools.ghost()):
             self._ghost_retries.forget()
         elif self._ghost_retries.due:

@@ -83,9 +83,13 @@ class EditorWorkspace:
     def draw_picture(self, seconds: float) -> None:
         if self._resets != (resets := self._device.resets()):
             self._resets = resets
-            for part in (self._picture, self._minimap, self._panel):
-                part.release()
+            self.release()
         self._picture.draw(self.widgets.theme, seconds)
+
+    def release(self) -> None:
+        """Give up all textures. They are made again when they are next needed."""
+        for part in (self._picture, self._minimap, self._panel):
+            part.release()
 
     def draw_widgets(self, right: float) -> None:
         touring = self._editor.tour is not None
