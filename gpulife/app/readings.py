@@ -73,7 +73,7 @@ class Readings:
 
     def wanted(self, running: bool) -> bool:
         now = Stamp.of(self._timeline)
-        if self._watched == now:
+        if self._watched == now or not self._timeline.whole:
             return False
         return (
             not running

@@ -1,10 +1,16 @@
+import itertools
 import math
 import shlex
+from dataclasses import replace
 
 import pytest
 
 from gpulife.app import tour
+from gpulife.app.navigator import Navigator
+from gpulife.core.box import Box
 from gpulife.core.camera import Camera
+from gpulife.core.grid import Grid
+from gpulife.shell.layout import STATUS_HEIGHT
 from gpulife.shell.pace import Pace
 from tests.app.desk import Desk
 from tests.command import result
@@ -45,6 +51,51 @@ def test_fit_goes_between_the_world_and_its_cells():
     assert desk.navigator.camera.zoom == 0.2
     desk.keys("f")
     assert desk.navigator.camera.zoom > 10
+
+
+def uncovered(navigator, camera, box):
+    """Whether all of a box is in the picture, and under neither the minimap nor the status line."""
+    (width, height), status = navigator.size, round(STATUS_HEIGHT * navigator.scale)
+    left, top = map(math.floor, camera.to_screen(box[:2], navigator.size))
+    right, bottom = map(math.ceil, camera.to_screen((box.right, box.bottom), navigator.size))
+    pixels = Box(left, top, right - left, bottom - top)
+    return (
+        Box(0, 0, width, height - status).holds(pixels)
+        and not pixels.overlap(navigator.minimap).area
+    )
+
+
+@pytest.mark.parametrize(("size", "scale"), [((960, 720), 1), ((320, 200), 1), ((1280, 900), 2)])
+def test_framing_keeps_cells_clear_or_shows_the_whole_world(size, scale):
+    navigator, clear = Navigator(Grid(1000, 1000), size), 0
+    navigator.set_scale(scale)
+    for width, height in itertools.product((3, 40, 60, 300, 400, 990), repeat=2):
+        box = Box(5, 5, width, height)
+        if (camera := navigator.framing(box)) != navigator.whole_world():
+            assert uncovered(navigator, camera, box), box
+            clear += 1
+    assert clear >= 25
+
+
+@pytest.mark.parametrize("keys", ["", "f f", "l"])
+def test_opening_fit_and_follow_keep_cells_clear(keys, tmp_path):
+    far = "$" * 70 + "100b"
+    (tmp_path / "two.rle").write_text(f"x = 103, y = 75\nbo$2bo$3o{far}bo$100b2bo$100b3o!")
+    desk = Desk(tmp_path / "two.rle", size=(2000, 2000))
+    if keys:
+        desk.navigator.jump(replace(desk.navigator.camera, zoom=7.5))
+    desk.keys(keys)
+    assert desk.navigator.camera.zoom > 3
+    assert uncovered(desk.navigator, desk.navigator.camera, desk.cells.box)
+
+
+def test_a_census_knows_when_the_world_has_changed_since():
+    desk = Desk("pulsar")
+    for change in (lambda: desk.keys("space"), lambda: desk.drag((3, 3))):
+        desk.keys("c")
+        assert desk.editor.objects.census_current
+        change()
+        assert not desk.editor.objects.census_current
 
 
 def test_jump_finds_the_last_glider_among_ash_in_a_giant_world():

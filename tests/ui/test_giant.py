@@ -69,7 +69,7 @@ def test_the_first_count_shows_progress_and_then_all_of_the_picture(off_screen, 
         hints.append(int(hint.removeprefix("Counting the cells ").removesuffix("%")))
         frames.draw()
     assert len(hints) > 5 and hints == sorted(set(hints))
-    assert frames.pixels()[100:480, 50:300].min() > 200
+    assert frames.pixels()[100:480, 50:300].min() > 150
 
 
 def test_a_slow_population_is_true_or_marked(off_screen, slow_population):

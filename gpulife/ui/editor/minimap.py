@@ -84,7 +84,7 @@ class Minimap:
             self._turns.note(freshness)
             if freshness.current:
                 self._shown, self._next = state, time.perf_counter() + REFRESH_SECONDS
-        self._stale = state != self._shown
+        self._stale = state != self._shown and self._editor.timeline.whole
 
     def _draw_widget(self, place: Place) -> None:
         widgets, grid, camera = self._widgets, self._navigator.grid, self._navigator.wrapped()

@@ -29,7 +29,6 @@ class Picture:
         self._turns = Turns(editor, TIME_SHARE)
         self._retries = Retries(shell.messages, "the picture")
         self._ghost_retries = Retries(shell.messages, "the blueprint's picture")
-        self._recording_retries = Retries(shell.messages, "a copy of the picture")
         self._freshness = Freshness(current=True)
         self._behind_since = math.inf
 
@@ -58,9 +57,10 @@ class Picture:
         """Seconds until it wants drawing again."""
         if not self._retries.due:
             return self._retries.wait()
-        if not self._freshness.current or self._screen.fading:
+        behind = not self._freshness.current and self._editor.timeline.whole
+        if behind or self._screen.fading:
             return 0
-        return min(self._retries.wait(), self._ghost_retries.wait(), self._recording_retries.wait())
+        return min(self._retries.wait(), self._ghost_retries.wait())
 
     def draw(self, theme: Theme, seconds: float) -> None:
         navigator = self._editor.navigator
@@ -72,8 +72,7 @@ class Picture:
             self._turns.end()
             self._freshness = Freshness(current=True)
             self._screen.clear(shot)
-        with self._recording_retries.attempt():
-            self._recorder.see_frame(partial(self._screen.pixels, shot.size))
+        self._recorder.see_frame(partial(self._screen.pixels, shot.size))
         if not (ghost := self._editor.tools.ghost()):
             self._ghost_retries.forget()
         elif self._ghost_retries.due:
