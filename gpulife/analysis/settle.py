@@ -49,8 +49,7 @@ class Settler:
         if near_limit and not self._swept_before_limit and not self._can_copy():
             # It could not be brought back from a sweep past the limit.
             self._swept_before_limit = True
-            if not finder.sweeping:
-                finder.begin_sweep(engine.generation)
+            finder.begin_sweep(engine.generation)
         finder.see(engine.generation, engine.digest())
         if engine.generation >= self._next_copy:
             self._next_copy = engine.generation + COPY_EVERY

@@ -10,6 +10,7 @@ from typer import Exit, Option
 from gpulife.cli import options as o
 from gpulife.cli.progress import working
 from gpulife.core.errors import Error, printable
+from gpulife.gl.adapters import INDEX_VARIABLE
 from gpulife.gl.context import headless_device
 
 
@@ -45,7 +46,7 @@ def bench(
     if number is not None:
         headless_device(number)  # Refuses a wrong number.
         # The parts and their child processes each ask for the default device, which this sets.
-        os.environ["GLCONTEXT_DEVICE_INDEX"] = str(number)
+        os.environ[INDEX_VARIABLE] = str(number)
     device, figures = headless_device(), list[Figure]()
     with working("Measuring") as report:
         for done, name in enumerate(chosen):

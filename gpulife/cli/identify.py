@@ -22,9 +22,7 @@ def identify(
         int, Option(metavar="N", help="Generations to wait for a repeat.")
     ] = identification.LIMIT,
     as_json: o.Json = False,
-    rule: Annotated[
-        str | None, Option("--rule", metavar="RULE", help="In place of the file's.")
-    ] = None,
+    rule: Annotated[str | None, o.world_flag("rule")] = None,
 ) -> None:
     """Say whether a pattern is a still life, an oscillator or a spaceship."""
     document = find_document(pattern, ignore_rule=rule is not None)

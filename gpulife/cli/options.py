@@ -55,6 +55,17 @@ Theme = Annotated[
 ]
 
 
+def world_flag(name: str) -> Any:
+    declared = DECLARATIONS[name]
+    return Option(
+        f"--{name.replace('_', '-')}",
+        metavar=declared.metavar,
+        help=declared.help,
+        rich_help_panel="World",
+        show_default=False,
+    )
+
+
 def with_world_options(command: Callable[..., None]) -> Callable[..., None]:
     """Gives a command a flag for each world option, in place of its parameter `options`."""
     signature = inspect.signature(command)
@@ -63,16 +74,7 @@ def with_world_options(command: Callable[..., None]) -> Callable[..., None]:
             name,
             inspect.Parameter.KEYWORD_ONLY,
             default=None,
-            annotation=Annotated[
-                declared.typed_as | None,
-                Option(
-                    f"--{name.replace('_', '-')}",
-                    metavar=declared.metavar,
-                    help=declared.help,
-                    rich_help_panel="World",
-                    show_default=False,
-                ),
-            ],
+            annotation=Annotated[declared.typed_as | None, world_flag(name)],
         )
         for name, declared in DECLARATIONS.items()
     ]

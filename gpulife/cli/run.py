@@ -69,8 +69,8 @@ def run(
 
     with (
         prepared_world(start, engine, chosen_device(device), count) as world,
-        signals.held() as held,
         PopulationLog(log, every) if log else nullcontext() as rows,
+        signals.held() as held,
     ):
         settler = Settler(world, world.generation + count) if until_settled else None
         stepping = Stepping(world, count, settler, rows)

@@ -1,6 +1,7 @@
 """Saving so that a kill, a power cut or a full disk leaves the previous file whole."""
 
 import errno
+import io
 import os
 import stat
 from collections.abc import Iterator
@@ -18,6 +19,16 @@ _REMEDIES = {
     errno.ENOENT: "Check that its folder is still there, or save elsewhere",
     errno.ENAMETOOLONG: "Choose a shorter name",
 }
+
+
+class _File(io.BufferedRandom):
+    """Keeps its descriptor back, so that every write goes through Python and is checked.
+
+    Pillow writes a JPEG straight to a descriptor, and does not notice if the disk takes only part.
+    """
+
+    def fileno(self) -> int:
+        raise io.UnsupportedOperation("fileno")
 
 
 def write_error(path: Path, problem: str) -> Error:
@@ -74,19 +85,19 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
                     os.chmod(file.name, stat.S_IMODE(mode))
             yield file
             file.flush()
-            os.fsync(file.fileno())
+            os.fsync(file.raw.fileno())
             file.close()
             os.replace(file.name, target)
         _sync_folder(os.path.dirname(target))
 
 
 @contextmanager
-def _draft(target: str) -> Iterator[BinaryIO]:
+def _draft(target: str) -> Iterator[_File]:
     """A hidden file beside the target, which is removed unless the block has renamed it."""
     folder, name = os.path.split(target)
     draft = os.path.join(folder, f".{name[:40]}.{os.urandom(4).hex()}.tmp")
     try:
-        with open(draft, "x+b") as file:
+        with _File(io.FileIO(draft, "x+")) as file:
             yield file
     finally:
         with suppress(OSError):

@@ -49,3 +49,12 @@ def test_a_shader_that_does_not_compile_is_bad_input(tmp_path):
     folder = edited(tmp_path, "step.frag", "void main", "viod main")
     assert "step.frag does not compile" in gpulife("verify", "--shaders", folder, status=2).stderr
     assert "whole copy" in gpulife("verify", "--shaders", tmp_path, status=2).stderr
+
+
+def test_a_flat_copy_as_in_the_first_release_still_works(tmp_path):
+    for path in resource_dir("shaders").glob("*/*"):
+        if path.parent.name != "gl":
+            shutil.copy(path, tmp_path)
+    assert result("verify", "--shaders", tmp_path, "--case", 1)["ok"]
+    (tmp_path / "life.glsl").write_text("not GLSL")
+    assert "compile" in gpulife("verify", "--shaders", tmp_path, "--case", 1, status=2).stderr
