@@ -37,6 +37,6 @@ def decode(data: bytes) -> str:
     return padded.decode(codec, "replace").rstrip("\0")
 
 
-def _likeness_to_syntax(text: str) -> tuple[bool, int]:
+def _likeness_to_syntax(text: str) -> int:
     """Patterns and settings are ASCII outside their comments, and have a zero only at the end."""
-    return "\0" not in text[:-1], len(re.findall(r"[\t\n\r -~]", text))
+    return len(re.findall(r"[\t\n\r -~]", text)) - 2 * text[:-1].count("\0")

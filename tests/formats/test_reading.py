@@ -161,6 +161,7 @@ def test_position(text, corner):
         ("#MCell 4.20\n#L 3A", "MCell"),
         (b"PK\x03\x04\x14\0", "zip archive"),
         (b"\x7fELF\2\1\1" + bytes(99), "not text"),
+        (b"#C a stray \0\nx = 1, y = 1\no!", "not text"),
         (gzip.compress(b"3o!")[:-3], "gzip data is damaged"),
         (gzip.compress(gzip.compress(b"3o!")), "gzipped twice"),
     ],
