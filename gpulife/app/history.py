@@ -10,7 +10,7 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from gpulife.app.operations import Operation, Restart, cost
+from gpulife.app.operations import NOTHING, Operation, Restart, cost
 from gpulife.core.blocks import Blocks
 from gpulife.core.start import Start
 from gpulife.core.tiles import Tiles
@@ -48,6 +48,10 @@ class Logged:
     spent: int = 0
     """The cost of all operations up to this one, without their patches."""
 
+    @property
+    def cost(self) -> int:
+        return cost(self.operation) + (self.patch.cost if self.patch else 0)
+
 
 class History:
     def __init__(self, first: Restart, budget: int) -> None:
@@ -63,13 +67,18 @@ class History:
         self._checkpointed: list[Moment] = []
         """Their moments, in order."""
         self._on_disk: list[Moment] = []
-        self._used = cost(first)
+        self._used = 0
+        """By the checkpoints, and by the operations after the earliest moment."""
 
     @property
     def used(self) -> int:
-        """Bytes of the budget. What a reset needs still counts once its operations are dropped."""
-        oldest = self._log[self.earliest.done - 1]
-        return self._used + (0 if oldest.home is oldest.operation else cost(oldest.home))
+        """Bytes of the budget."""
+        return self._used + cost(self._oldest.home)
+
+    @property
+    def _oldest(self) -> Logged:
+        """It is never replayed, but a reset may need its home."""
+        return self._log[self.earliest.done - 1]
 
     @property
     def lacks_start(self) -> bool:
@@ -78,8 +87,13 @@ class History:
 
     @property
     def cost_since_anchor(self) -> float:
-        anchor = self.anchor(self.now)
-        return self.latest.spent - self._log[anchor[0].done - 1].spent if anchor else math.inf
+        """Infinite if there is none, or only a checkpoint that a lowered budget cannot keep."""
+        if (anchor := self.anchor(self.now)) is None:
+            return math.inf
+        moment, restart = anchor
+        if moment in self._checkpoints and cost(restart) > self.budget / 2:
+            return math.inf
+        return self.latest.spent - self._log[moment.done - 1].spent
 
     @property
     def latest(self) -> Logged:
@@ -121,7 +135,7 @@ class History:
         spent += cost(operation)
         self._log[index] = Logged(self.now.time, operation, patch, home, home_moment, spent)
         self.end = self.now
-        self._used += cost(operation) + (patch.cost if patch else 0)
+        self._used += self.latest.cost
         self._economise()
 
     def keep(self, checkpoint: Start) -> None:
@@ -140,12 +154,15 @@ class History:
         if self.lacks_start:
             self._forget_future()  # Its operations lead on from the borrowed start.
             owning = latest.home.owning(copy)
-            self._used += cost(owning) - cost(latest.operation)
+            if latest is not self._oldest:
+                self._used += cost(owning) - cost(latest.operation)
             latest.operation = latest.home = owning
             self._economise()
             return
         if latest.home.before and latest.home_moment.time == self.now.time:
             latest.home = latest.home.condensed(copy)
+        if self.now in self._checkpoints:
+            self._forget_checkpoint(self.now)
         self.keep(copy)
 
     def undo_target(self) -> Moment | None:
@@ -207,15 +224,12 @@ class History:
     def _forget_future(self) -> None:
         if self.now == self.end:
             return
-        self._forget_operations(range(self.now.done, self.end.done))
+        for index in range(self.now.done, self.end.done):
+            self._used -= self._log.pop(index).cost
         for moment in [moment for moment in self._checkpoints if moment > self.now]:
             self._forget_checkpoint(moment)
         del self._marks[bisect.bisect_right(self._marks, self.now) :]
         self.end = self.now
-
-    def _forget_operations(self, indices: range) -> None:
-        for logged in map(self._log.pop, indices):
-            self._used -= cost(logged.operation) + (logged.patch.cost if logged.patch else 0)
 
     def _forget_checkpoint(self, moment: Moment) -> None:
         self._checkpointed.remove(moment)
@@ -223,18 +237,22 @@ class History:
 
     def _economise(self) -> None:
         """Give up speed first, by thinning checkpoints and patches, and only then the past."""
-        while self.used > self.budget and len(self._checkpoints) > 8:
+        while self._over(1) and len(self._checkpoints) > 8:
             self._thin()
-        for logged in self._log.values() if self.used > self.budget else ():
-            if logged.patch and self.used > 0.9 * self.budget:
+        for logged in self._log.values() if self._over(1) else ():
+            if logged.patch and self._over(0.9):
                 self._used -= logged.patch.cost
                 logged.patch = None
-        while self.used > self.budget and len(self._checkpoints) > 2:
+        while self._over(1) and len(self._checkpoints) > 2:
             self._thin()
-        while self.used > self.budget and self.earliest < self.now:
+        while self._over(1) and self.earliest < self.now:
             restarts = {logged.home_moment for logged in self._log.values()}
             anchors = [m for m in (*restarts, *self._checkpoints) if self.earliest < m <= self.now]
             self._forget_before(min(anchors, default=self.now))
+
+    def _over(self, share: float) -> bool:
+        """No dropping frees what a reset needs, so that never crowds out all the rest."""
+        return self._used + min(cost(self._oldest.home), self.budget / 2) > share * self.budget
 
     def _thin(self) -> None:
         """Drop the checkpoint that leaves the smallest gap for its distance from now."""
@@ -251,7 +269,13 @@ class History:
         self._forget_checkpoint(moments[min(range(len(moments)), key=loss)])
 
     def _forget_before(self, moment: Moment) -> None:
-        self._forget_operations(range(min(self._log), moment.done - 1))
+        for index in range(self.earliest.done, moment.done):
+            self._used -= self._log[index].cost
+            del self._log[index - 1]
+        oldest = self._log[moment.done - 1]
+        oldest.patch = None
+        if not isinstance(oldest.operation, Restart):
+            oldest.operation = NOTHING
         for old in [old for old in self._checkpoints if old < moment]:
             self._forget_checkpoint(old)
         del self._marks[: bisect.bisect_left(self._marks, moment)]

@@ -98,6 +98,8 @@ class Restart:
 
 Operation = Fill | Paste | SetRule | SetMutation | Reshape | Restart
 
+NOTHING = Paste(Tiles.empty(), 0, 0)
+
 
 def cost(operation: Operation) -> int:
     """Roughly the bytes that remembering it takes."""

@@ -61,6 +61,7 @@ def spool_world(engine: Engine, most_in_memory: int) -> Job[Start]:
         if spool.size:
             yield start.document.progress(band)
         spool.add(band)
-    nbytes = spool.size if spool.size <= most_in_memory else 0
+    # A size of 0 tells the history that it is on the disk.
+    nbytes = max(spool.size, 1) if spool.size <= most_in_memory else 0
     document = replace(start.document, box=engine.grid.box, bands=spool.bands, nbytes=nbytes)
     return replace(start, document=document)
