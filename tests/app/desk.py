@@ -1,14 +1,29 @@
 """An editor with no window, driven by keys, by actions and by the pointer."""
 
+import time
+
+from gpulife import formats
 from gpulife.app.actions import editor_actions
 from gpulife.app.launch import Launch
 from gpulife.core import regions
 from gpulife.core.jobs import finish
 from gpulife.core.options import Options
+from gpulife.core.start import resolve
+from gpulife.engines.choice import make_engine
 from gpulife.gl.context import headless_device
 from gpulife.pattern import find_document
 from gpulife.shell.clipboard import MemoryClipboard
 from gpulife.shell.settings import Settings
+
+
+def state_of(engine):
+    cells = regions.read_tiles(engine, engine.grid.box)
+    return engine.grid, engine.rule, (engine.mutation, engine.seed), engine.generation, cells
+
+
+def stored(path):
+    """The state that a file opens as."""
+    return state_of(make_engine(resolve(formats.read(path), Options()), "numpy"))
 
 
 class Desk:
@@ -37,6 +52,13 @@ class Desk:
         editor.tick(0.05, 0.05)
         while editor.scheduler.busy or (editor.wait() == 0 and not editor.pace.running):
             editor.tick(0.05, 0.05)
+
+    def pass_time(self, monkeypatch, seconds=60):
+        """Move the clock on, and let the editor do all that has come due."""
+        clock = time.perf_counter
+        monkeypatch.setattr(time, "perf_counter", lambda: clock() + seconds)
+        self.settle()
+        finish(self.editor.autosave.settling())
 
     def do(self, function, *values, **named):
         with self.shell.messages.showing_errors():
@@ -72,14 +94,7 @@ class Desk:
 
     @property
     def state(self):
-        engine = self.editor.engine
-        return (
-            engine.grid,
-            engine.rule,
-            (engine.mutation, engine.seed),
-            engine.generation,
-            self.cells,
-        )
+        return state_of(self.editor.engine)
 
     @property
     def said(self):

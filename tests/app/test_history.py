@@ -2,7 +2,8 @@ import random
 
 import pytest
 
-from gpulife.app import checkpoints, edits, playback, replay
+from gpulife.app import checkpoints, edits, playback, replay, timeline
+from gpulife.core import regions
 from gpulife.shell.settings import Settings
 from tests.app.desk import Desk
 
@@ -99,6 +100,75 @@ def test_redo_comes_back_to_where_undo_left():
     desk.run(7)
     desk.keys("ctrl+z space ctrl+z ctrl+y")
     assert desk.editor.engine.generation == 1
+
+
+def test_a_run_over_an_undone_one_is_one_entry():
+    desk = Desk(soup=0.3)
+    desk.run(7)
+    desk.keys("space ctrl+z ctrl+z")
+    desk.run(10)
+    desk.keys("ctrl+z")
+    assert desk.editor.engine.generation == 0
+
+
+@pytest.mark.parametrize("size", [(200, 150), (1500, 1500)], ids=["small", "over the budget"])
+@pytest.mark.parametrize("filler", ["clicks", "one paste"])
+def test_however_full_the_history_is_a_small_action_can_be_undone(filler, size):
+    desk, budget = Desk(soup=0.3, size=size), 100_000
+    desk.timeline.set_budget(budget)
+    if filler == "clicks":
+        for index in range(300):
+            desk.tools.press("right", desk.pixel((index % 100, index // 100)))
+            desk.tools.release("right")
+            while desk.editor.scheduler.busy:
+                desk.settle()
+            assert desk.timeline.used <= budget and desk.timeline.undo_target()
+    else:
+        desk.keys("ctrl+a x escape")
+    drawn = desk.state
+    for change in (lambda: desk.run(1), lambda: desk.drag((3, 3), (50, 60)), lambda: desk.run(2)):
+        before = desk.state
+        change()
+        after = desk.state
+        desk.keys("ctrl+z")
+        assert desk.state == before
+        desk.keys("ctrl+y")
+        assert desk.state == after and desk.timeline.used <= budget
+    desk.keys("ctrl+r")
+    assert desk.state == drawn
+
+
+@pytest.mark.usefixtures("_checkpoints")
+def test_a_budget_lowered_below_what_is_kept_still_undoes_the_next_action():
+    desk = Desk("block", soup=0.3, size=(1500, 1500))
+    first = desk.state
+    desk.run(2)
+    desk.timeline.set_budget(200_000)
+    for row in range(3):
+        before = desk.state
+        desk.drag((3, row), (500, row))
+        desk.keys("ctrl+z")
+        assert desk.state == before
+        desk.run(1)
+    desk.keys("ctrl+r")
+    desk.act("agree")
+    assert desk.state == first
+
+
+def test_cancelling_cannot_fall_between_the_halves_of_one_entry(monkeypatch):
+    monkeypatch.setattr(edits, "SMALL_EDIT", 0)
+    monkeypatch.setattr(timeline, "LARGEST_PATCH", 0)
+    monkeypatch.setattr(regions, "BAND", 1)
+    monkeypatch.setattr(checkpoints, "CHECKPOINT_SECONDS", 0)
+    for slices in range(12):
+        desk = Desk(soup=0.3)
+        population = desk.cells.population
+        desk.tools.select_all()
+        desk.tools.turn("flip_x")
+        for _ in range(slices):
+            desk.editor.scheduler.run(-1, lambda: None)
+        desk.keys("escape")
+        assert desk.cells.population == population
 
 
 def test_reset_keeps_what_was_drawn_before_the_first_run():

@@ -1,39 +1,10 @@
-"""Autosaves and settings."""
+"""Settings."""
 
 import warnings
 
-import pytest
-
-from gpulife import Notice, World
-from gpulife.app import autosave
-from gpulife.shell.autosaves import autosaves
 from gpulife.shell.keymap import spell
 from gpulife.shell.settings import load_settings, settings_path
 from tests.app.desk import Desk
-
-
-def populations():
-    return sorted(World.open(path).population for path in autosaves())
-
-
-@pytest.mark.parametrize("small", [0, 1000], ids=["streamed", "copied"])
-def test_each_window_and_each_edited_world_keeps_its_own_file(small, monkeypatch):
-    monkeypatch.setattr(autosave, "SMALL_BLOCKS", small)
-    first, second = Desk(autosave=True), Desk(autosave=True)
-    first.drag((0, 0), (9, 0))
-    second.drag((0, 0), (19, 0))
-    second.keys("delete")
-    second.drag((0, 0), (29, 0))
-    first.editor.close()
-    second.editor.close()
-    assert populations() == [10, 20, 30]
-
-
-def test_an_autosave_that_fails_is_reported(tmp_path, monkeypatch):
-    (tmp_path / "file").touch()
-    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "file"))
-    with pytest.warns(Notice, match="autosave is not working"):
-        Desk(autosave=True).editor.close()
 
 
 def load(text):
