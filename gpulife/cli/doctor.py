@@ -1,12 +1,13 @@
 """gpulife doctor: what this machine has and lacks, to paste into a bug report."""
 
 import json
-from typing import Annotated
+from collections.abc import Iterator
+from typing import Annotated, Any
 
-from typer import Option
+from typer import Exit, Option
 
 from gpulife.cli import options as o
-from gpulife.gl.context import headless_device
+from gpulife.cli.checkup import examine
 
 
 def doctor(
@@ -15,6 +16,49 @@ def doctor(
         int | None, Option("--device", metavar="N", help="Check this device.", show_default=False)
     ] = None,
 ) -> None:
-    """Report the devices, check one, and say what to install."""
-    device = headless_device(number)
-    print(json.dumps({"device": device.name}) if as_json else device.name)
+    """List the devices, check one, and say what to install. Exits with 1 if the check fails."""
+    report = examine(number)
+    if as_json:
+        print(json.dumps(report))
+    else:
+        for label, text in _rows(report):
+            print(f"{label:12}{text}")
+    if not report["ok"]:
+        raise Exit(1)
+
+
+def _rows(report: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    yield "gpulife", f"{report['gpulife']}, {report['python']}, {report['system']}"
+    versions = (f"{name} {version or 'missing'}" for name, version in report["libraries"].items())
+    yield "libraries", ", ".join(versions)
+    for name, value in report["environment"].items():
+        yield "variable", f"{name}={value}"
+    if not report["devices"]:
+        yield "devices", "none"
+    for device in report["devices"]:
+        yield from _device_rows(device, device["number"] == report["device"])
+    if report["device"] is None:
+        yield "kernel", report["kernel"]
+    else:
+        chosen = "won the race" if report["raced"] else "not raced yet; a large world does that"
+        yield "kernel", f"{report['kernel']} ({chosen})"
+    for check in report["checks"]:
+        verdict = check["detail"] if check["ok"] else f"FAILED: {check['detail']}"
+        yield "self-check", f"{check['kernel']} {check['check']}: {verdict}"
+    for label, found in (("window", report["window"]), ("MP4", report["mp4"])):
+        yield label, f"{'yes' if found['ok'] else 'no'}: {found['detail']}"
+    for advice in report["advice"]:
+        yield "advice", advice
+
+
+def _device_rows(device: dict[str, Any], in_use: bool) -> Iterator[tuple[str, str]]:
+    label = f"device {device['number']}"
+    if device["problem"]:
+        yield label, f"unusable through {device['interface']}: {device['problem']}"
+        return
+    kind = "software" if device["software"] else "hardware"
+    yield label, f"{device['name']}, {kind}{', in use' if in_use else ''}"
+    yield "", f"OpenGL {device['driver']}, through {device['interface']}"
+    compute = "compute shaders" if device["compute"] else "no compute shaders"
+    width, height = device["largest_world"]
+    yield "", f"{compute}; worlds up to {width}x{height}, at 4 cells a byte"

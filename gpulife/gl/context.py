@@ -62,6 +62,12 @@ def list_devices() -> list[Listing]:
     return _with_driver(_list)
 
 
+def number_of(device: Device) -> int:
+    """Of one that `headless_device` gave."""
+    shared = _this_process().shared
+    return next(number for number, each in shared.items() if each is device and number is not None)
+
+
 def _this_process() -> _Process:
     pid = os.getpid()
     if any(each.started_driver for other, each in list(_PROCESSES.items()) if other != pid):
