@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 PIP = $(VENV)/bin/python -m pip install --quiet --disable-pip-version-check --prefer-binary
 GL_PACKAGES = libegl1 libgl1 libgl1-mesa-dri
-TEST_PACKAGES = $(GL_PACKAGES) xvfb xdotool openbox xclip golly glslang-tools
+TEST_PACKAGES = $(GL_PACKAGES) xvfb xdotool openbox xclip golly glslang-tools mesa-vulkan-drivers
 
 .PHONY: run test lint bench gl-packages test-packages
 

@@ -21,9 +21,10 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session", autouse=True)
 def cache_home(tmp_path_factory):
-    # Compiled shaders may be shared with other runs; the choice of kernel may not.
+    # Compiled shaders and downloads may be shared with other runs; the choice of kernel may not.
     usual = os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
     os.environ.setdefault("MESA_SHADER_CACHE_DIR", str(usual))
+    os.environ.setdefault("UV_CACHE_DIR", str(Path(usual) / "uv"))
     os.environ["XDG_CACHE_HOME"] = str(tmp_path_factory.mktemp("cache"))
     for name in ("DISPLAY", "WAYLAND_DISPLAY"):
         os.environ.pop(name, None)

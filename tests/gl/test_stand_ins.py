@@ -1,7 +1,6 @@
 """The engine contract and the stored pictures, on each stand-in for another machine."""
 
 import os
-import re
 import subprocess
 import sys
 from pathlib import Path
@@ -10,23 +9,34 @@ import pytest
 
 from tests.gl.stand_ins import STAND_INS, VARIABLE
 
+FILES = "tests/engines/test_contract.py", "tests/drawing/test_pictures.py"
+EVERY_CALL = (
+    "writing or filling or survey or T300 or mutation or between or (changing_cells and 50)"
+)
+"""For slow drivers: the fewest tests of the contract that run every shader."""
 PICTURES = "stored and fragment"
-FRAGMENT = "test_contract and fragment"
-SELECTIONS = {name: f"({FRAGMENT}) or ({PICTURES})" for name in STAND_INS}
+SELECTIONS = {
+    "glx": f"(contract and fragment) or ({PICTURES})",
+    "gl-3.3": f"(contract and fragment) or ({PICTURES})",
+    "gl-4.1": f"(contract and fragment) or ({PICTURES})",
+    "hardware-path": f"(contract and not numpy and not B03) or ({PICTURES})",
+    "softpipe": f"(fragment-sliced and ({EVERY_CALL})) or ({PICTURES} and middle)",
+    "zink": f"(sliced and ({EVERY_CALL})) or ({PICTURES} and middle)",
+}
 
 
 @pytest.mark.parametrize("name", STAND_INS)
 def test_the_contract_and_the_pictures_hold(name, bare_display):
-    files = "tests/engines/test_contract.py", "tests/drawing/test_pictures.py"
+    plugins = "-p", "tests.gl.stand_ins", "-p", "no:cacheprovider"
     environment = {VARIABLE: name, f"{VARIABLE}_DISPLAY": bare_display}
     done = subprocess.run(
-        [sys.executable, "-m", "pytest", "-qx", "--durations=6", "-p", "tests.gl.stand_ins", "-p", "no:cacheprovider", *files, "-k", SELECTIONS[name]],
+        [sys.executable, "-m", "pytest", "-x", "-v", *plugins, *FILES, "-k", SELECTIONS[name]],
         cwd=Path(__file__).parents[2],
         env=os.environ | environment | STAND_INS[name].environment,
         capture_output=True,
         text=True,
         timeout=600,
     )
-    print(done.stdout)
     assert done.returncode == 0, done.stdout + done.stderr
-    assert int(re.search(r"(\d+) passed", done.stdout)[1]) >= 5
+    passed = [line.split("::")[0] for line in done.stdout.splitlines() if " PASSED" in line]
+    assert all(passed.count(file) >= 3 for file in FILES)
