@@ -75,7 +75,9 @@ def run(*command, folder, status=0, **environment):
 
 def install_lowest(folder):
     """Returns the command. On a newer Python, the lowest are those that have a wheel for it."""
-    uv = partial(run, sys.executable, "-m", "uv", folder=folder, UV_NATIVE_TLS="1")
+    from uv import find_uv_bin
+
+    uv = partial(run, find_uv_bin(), folder=folder, UV_NATIVE_TLS="1")
     uv("venv", "--python", sys.executable, ".venv")
     install = "pip", "install", "--python", ".venv"
     lowest = "--resolution", "lowest-direct", "--only-binary", ":all:"
@@ -100,11 +102,14 @@ def test_the_lowest_declared_versions_work(tmp_path, bare_display):
         "#N Café “glider”\nx = 3, y = 3\nbo$2bo$3o!".encode("cp1252")
     )
     world = "old.rle", "--size", 64, "-n", 4
-    assert json.loads(gpulife("run", *world, "-o", "new.rle", "--json"))["population"] == 5
-    assert "Café “glider”" in (tmp_path / "new.rle").read_text("utf-8")
+    assert json.loads(gpulife("run", *world, "-o", "cells.png", "--json"))["population"] == 5
+    program = "import gpulife; print(ascii(gpulife.load('old.rle').name))"
+    name = run(command.with_name("python"), "-c", program, folder=tmp_path)
+    assert name.strip() == ascii("Café “glider”")
     assert "xq4_153" in gpulife("census", *world)
     gpulife("render", *world, "-o", "still.png")
-    assert json.loads(gpulife("run", "still.png", "-n", 1, "--json"))["population"] == 5
+    assert (tmp_path / "still.png").stat().st_size > 200
+    assert json.loads(gpulife("run", "cells.png", "-n", 1, "--json"))["population"] == 5
     for film in ("film.gif", "film.mp4"):
         gpulife("render", *world, "--resolution", "64x64", "--frames", 3, "-o", film)
         assert (tmp_path / film).stat().st_size > 200

@@ -2,20 +2,15 @@
 
 import json
 from collections.abc import Iterator
-from typing import Annotated, Any
+from typing import Any
 
-from typer import Exit, Option
+from typer import Exit
 
 from gpulife.cli import options as o
 from gpulife.cli.checkup import examine
 
 
-def doctor(
-    as_json: o.Json = False,
-    number: Annotated[
-        int | None, Option("--device", metavar="N", help="Check this device.", show_default=False)
-    ] = None,
-) -> None:
+def doctor(as_json: o.Json = False, number: o.Device = None) -> None:
     """List the devices, check one, and say what to install. Exits with 1 if the check fails."""
     report = examine(number)
     if as_json:

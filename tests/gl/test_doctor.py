@@ -35,7 +35,8 @@ def test_a_healthy_desktop(bare_display, tmp_path, monkeypatch):
 
     width, height = used["largest_world"]
     assert (
-        f"limit is {width}x{height}" in gpulife("run", "--size", f"{width + 1}x8", status=2).stderr
+        f"limit is {width}x{height}"
+        in gpulife("run", "--size", f"{width + 1}x8", "-n", 1, status=2).stderr
     )
     assert (
         result("doctor", "--device", display["number"], DISPLAY=bare_display)["device"]
