@@ -12,9 +12,6 @@ from gpulife.shell.actions import Action, Actions, Need
 from gpulife.shell.pace import STEADY, speed_text
 from gpulife.shell.state import recorder_actions, shell_setters, window_actions
 
-_Travel = tuple[Callable[[], object], Need, Callable[[], object]]
-"""What an action does, needs, and does while its key is held."""
-
 FAVOURITES = {
     "gosper-glider-gun": "Gosper glider gun",
     "pufferfish": "pufferfish",
@@ -81,44 +78,49 @@ def _selection(editor: Editor) -> Need:
 
 def _time(editor: Editor) -> list[Action]:
     playback, timeline, scheduler = editor.playback, editor.timeline, editor.scheduler
+    pace, shell = editor.pace, editor.shell
 
     def when_idle(do: Callable[[], object]) -> Callable[[], object]:
         """A held key must not pile up work that goes on after it is let go."""
         return lambda: None if scheduler.busy else do()
 
-    def travel(do: Callable[[], object], target: Callable[[], object], otherwise: str) -> _Travel:
+    def somewhere(target: Callable[[], object], otherwise: str) -> Need:
         # A task that is under way may yet give it somewhere to go.
-        return do, Need(lambda: scheduler.busy or target(), otherwise), when_idle(do)
+        return Need(lambda: scheduler.busy or target(), otherwise)
+
+    def travel(name: str, keys: str, label: str, do: Callable[[], object], needs: Need) -> Action:
+        return Action(name, keys, label, do, needs, repeat=when_idle(do))
 
     def shift_speed(notches: int) -> None:
-        editor.pace.shift(notches)
-        editor.shell.say(f"speed: {speed_text(editor.pace.speed)}")
+        pace.shift(notches)
+        shell.say(f"speed: {speed_text(pace.speed)}")
 
     step_on = when_idle(partial(playback.step, new_entry=False))
-    back = travel(playback.step_back, timeline.step_back_target, AT_THE_START)
-    undo = travel(playback.undo, timeline.undo_target, NOTHING_TO_UNDO)
-    redo = travel(playback.redo, timeline.redo_target, NOTHING_TO_REDO)
-    has_run = Need(lambda: timeline.has_run or editor.pace.running, "the world is at its start")
+    has_past = somewhere(timeline.step_back_target, AT_THE_START)
+    can_undo = somewhere(timeline.undo_target, NOTHING_TO_UNDO)
+    can_redo = somewhere(timeline.redo_target, NOTHING_TO_REDO)
+    has_run = Need(lambda: timeline.has_run or pace.running, "the world is at its start")
     return [
         Action("play", "enter", "Run or stop", editor.toggle_running),
         Action("step", "space", "Step one generation", playback.step, repeat=step_on),
         Action("steady", "shift+space", f"Run at {STEADY} a second", lambda: playback.play(STEADY)),
-        Action("back", "b backspace", "Step back", *back),
+        travel("back", "b backspace", "Step back", playback.step_back, has_past),
         _held("faster", "+ =", "Faster", partial(shift_speed, 1)),
         _held("slower", "-", "Slower", partial(shift_speed, -1)),
         Action("soup", "n", "New soup", editor.setup.new_soup),
         Action("reset", "ctrl+r", "Reset to the start", editor.setup.reset, has_run),
-        Action("undo", "ctrl+z", "Undo", *undo),
-        Action("redo", "ctrl+y ctrl+shift+z", "Redo", *redo),
+        travel("undo", "ctrl+z", "Undo", playback.undo, can_undo),
+        travel("redo", "ctrl+y ctrl+shift+z", "Redo", playback.redo, can_redo),
     ]
 
 
 def _look(editor: Editor) -> list[Action]:
-    steering, follower, settings = editor.steering, editor.follower, editor.shell.settings
+    steering, follower, shell = editor.steering, editor.follower, editor.shell
+    settings = shell.settings
 
     def next_view() -> None:
         settings.next_view()
-        editor.shell.say(f"view: {settings.view}")
+        shell.say(f"view: {settings.view}")
 
     return [
         _held("zoom-in", "]", "Zoom in", partial(steering.zoom, 1)),
@@ -187,8 +189,7 @@ def _know_and_share(editor: Editor) -> list[Action]:
     selection, soup = _selection(editor), Need(partial(has_command, timeline), NOT_A_SOUP)
 
     def copy_command() -> None:
-        start, camera = timeline.home.start, editor.navigator.wrapped()
-        command = command_for(start, editor.engine.generation, camera, shell.settings.view)
+        command = command_for(timeline, editor.navigator.wrapped(), shell.settings.view)
         shell.clipboard.put(command)
         shell.say(f"copied: {command}")
 

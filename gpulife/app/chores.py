@@ -100,5 +100,5 @@ class Chores:
         if self._follower.target:
             yield from finding_changes(engine)
             if not self._follower.track(engine):
-                self._shell.say("it has settled, so the camera lets it go")
+                self._shell.say("it has settled, so it is no longer followed")
         self._step_until = None  # A frame shows what was found before the world moves on.

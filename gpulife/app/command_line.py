@@ -1,11 +1,10 @@
-"""The command that makes the window's soup and view again."""
+"""The command that makes the window's soup and picture again."""
 
 import shlex
 
 from gpulife.app.timeline import Timeline
 from gpulife.core.camera import Camera
 from gpulife.core.grid import Grid
-from gpulife.core.start import Start
 
 NOT_A_SOUP = "only an unedited soup can be made again by a command: save this instead"
 
@@ -14,7 +13,8 @@ def has_command(timeline: Timeline) -> bool:
     return not timeline.edited and timeline.home.start.document is None
 
 
-def command_for(start: Start, generation: int, camera: Camera, view: str) -> str:
+def command_for(timeline: Timeline, camera: Camera, view: str) -> str:
+    start, generation = timeline.home.start, timeline.engine.generation
     grid, words = start.grid, ["gpulife", "--rule"]
     if grid == Grid(grid.width, grid.height, grid.edges):
         words += [start.rule.name, "--size", f"{grid.width}x{grid.height}"]

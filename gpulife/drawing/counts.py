@@ -10,7 +10,7 @@ from gpulife.core.box import Box
 from gpulife.core.camera import Camera, Size
 from gpulife.drawing.count_map import CountMap
 from gpulife.drawing.countable import Countable
-from gpulife.drawing.drafts import DraftedMap, Freshness
+from gpulife.drawing.drafts import DraftedCountMap, Freshness
 from gpulife.gl.device import Device
 
 WHOLE_FROM = 5
@@ -28,27 +28,27 @@ class Counted(NamedTuple):
 
 
 class Counts:
-    """Each viewer has a fine level of its own, and all share the coarse levels."""
+    """Each picture has a fine level of its own, and all share the coarse levels."""
 
     def __init__(self, world: Countable, device: Device) -> None:
         self._world, self._device = world, device
-        self._fine: dict[str, DraftedMap] = {}
-        self._whole: DraftedMap | None = None
+        self._fine: dict[str, DraftedCountMap] = {}
+        self._whole: DraftedCountMap | None = None
         self._coarse: dict[int, CountMap] = {}
         self._made_from: dict[int, tuple[CountMap, int]] = {}
         """For each coarse level, the count map that it was last made from, and its version."""
 
-    def for_viewer(
-        self, viewer: str, camera: Camera, size: Size, activity: bool, seconds: float | None
+    def for_picture(
+        self, picture: str, camera: Camera, size: Size, activity: bool, seconds: float | None
     ) -> Counted:
-        """See `DraftedMap.update` for `seconds`."""
+        """See `DraftedCountMap.update` for `seconds`."""
         visible = camera.visible(size)
         if camera.level < WHOLE_FROM:
-            source = self._fine_level(viewer, camera.level, size)
+            source = self._fine_level(picture, camera.level, size)
             freshness = source.update(visible, activity, seconds)
             counts = source.shown
         else:
-            source = self._whole or DraftedMap(self._world, self._device, WHOLE_FROM, WHOLE)
+            source = self._whole or DraftedCountMap(self._world, self._device, WHOLE_FROM, WHOLE)
             self._whole = source
             freshness = source.update(self._world.grid.box, activity, seconds)
             counts = source.shown
@@ -72,13 +72,13 @@ class Counts:
             self._made_from[level] = finer, finer.version
         return self._coarse[level]
 
-    def _fine_level(self, viewer: str, level: int, size: Size) -> DraftedMap:
+    def _fine_level(self, picture: str, level: int, size: Size) -> DraftedCountMap:
         grid, most = self._world.grid, self._device.max_texture
         room = min(size[0] + MARGIN, most), min(size[1] + MARGIN, most)
-        if viewer in self._fine and self._fine[viewer].room != room:
-            self._fine.pop(viewer).release()
-        if viewer not in self._fine:
+        if picture in self._fine and self._fine[picture].room != room:
+            self._fine.pop(picture).release()
+        if picture not in self._fine:
             texels = min(room[0], -(-grid.width // 2)), min(room[1], -(-grid.height // 2))
-            self._fine[viewer] = DraftedMap(self._world, self._device, level, room, texels)
-        self._fine[viewer].set_level(level)
-        return self._fine[viewer]
+            self._fine[picture] = DraftedCountMap(self._world, self._device, level, room, texels)
+        self._fine[picture].set_level(level)
+        return self._fine[picture]

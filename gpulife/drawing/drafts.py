@@ -28,7 +28,7 @@ class Freshness(NamedTuple):
     """How far a count that is spread over frames has got, if one was worked on."""
 
 
-class DraftedMap:
+class DraftedCountMap:
     def __init__(
         self, world: Countable, device: Device, level: int, room: Size, texels: Size | None = None
     ) -> None:

@@ -70,7 +70,7 @@ class Renderer:
                 self._view = shot.view
                 self._glow.release()
                 self._ages.release()
-            counts, area, generation, freshness = self._counts.for_viewer(
+            counts, area, generation, freshness = self._counts.for_picture(
                 "inset" if inset else "main",
                 shot.camera,
                 shot.size,

@@ -24,12 +24,16 @@ def slow_picture(monkeypatch):
     monkeypatch.setattr(minimap, "REFRESH_SECONDS", 0)
 
 
+def slow_down_engines(monkeypatch, blocks):
+    """Slices are of so many blocks, and a frame ends after one."""
+    make = Slicer.__init__
+    monkeypatch.setattr(Slicer, "__init__", lambda self, device, _: make(self, device, blocks))
+    monkeypatch.setattr(scheduler, "OVERTIME", -math.inf)
+
+
 @pytest.fixture
 def slow_population(monkeypatch):
-    """One slice of a few blocks is done in a frame."""
-    make = Slicer.__init__
-    monkeypatch.setattr(Slicer, "__init__", lambda self, device, _: make(self, device, 16))
-    monkeypatch.setattr(scheduler, "OVERTIME", -math.inf)
+    slow_down_engines(monkeypatch, 16)
 
 
 def status(frames):
@@ -38,7 +42,11 @@ def status(frames):
 
 
 @pytest.mark.parametrize(("zoom", "where"), [(1 / 20, "picture"), (1 / 33, "picture"), (1, "map")])
-def test_a_running_picture_is_refreshed_and_never_has_a_band(zoom, where, off_screen, slow_picture):
+def test_a_running_picture_is_refreshed_and_never_has_a_band(
+    zoom, where, off_screen, slow_picture, monkeypatch
+):
+    if zoom < 1 / 32:  # From this far, the picture also takes turns with the population.
+        slow_down_engines(monkeypatch, 1100)
     # Without births or deaths, mutation alone fills the world, evenly and by degrees.
     frames = off_screen(size=(6144, 6144) if zoom < 1 else (4864, 4864), rule="B/S012345678")
     frames.act("set-mutation", "0.02")

@@ -108,13 +108,13 @@ class Tabs:
         if not (census := objects.census):
             widgets.note("Run a soup until it settles, then count what it left.")
             return
-        generation = objects.counted.generation
-        summary = f"{sum(census.objects.values()):,} objects at generation {generation:,}."
+        total, generation = sum(census.objects.values()), objects.counted.generation
+        summary = f"{total:,} {'object' if total == 1 else 'objects'} at generation {generation:,}"
         if census.active_cells:
-            summary += f" {census.active_cells:,} cells are still active."
-        if not objects.census_current:
-            summary += " The world has changed since."
-        widgets.note(summary)
+            summary += f", and {census.active_cells:,} cells still active"
+        widgets.note(
+            summary + ("." if objects.census_current else ". The world has changed since.")
+        )
         if imgui.begin_table(
             "census", 3, imgui.TableFlags_.row_bg | imgui.TableFlags_.sizing_fixed_fit
         ):
