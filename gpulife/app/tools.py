@@ -197,6 +197,8 @@ class Tools:
     def lifted(self) -> Blueprint:
         """A copy of the selection."""
         box, engine = self.selected(), self._timeline.engine
+        if self._timeline.damaged or not self._timeline.whole:
+            raise Error("the world is still being changed: try again when that is done")
         if box.area / BLOCK**2 > MAX_LIFTED_BLOCKS < len(engine.survey().blocks):
             raise Error("the selection is too large to lift: select at most 32768x32768 of a soup")
         return Blueprint(regions.read_tiles(engine, box), box.width, box.height)

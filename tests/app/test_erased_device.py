@@ -5,7 +5,7 @@ import gc
 import moderngl
 import pytest
 
-from gpulife import Notice
+from gpulife import Error, Notice
 from gpulife.app import autosave, checkpoints, recovery, replay
 from gpulife.core import regions
 from gpulife.gl.context import headless_device
@@ -97,6 +97,9 @@ def test_a_restoring_that_is_cut_short_leaves_the_autosave_alone(how, monkeypatc
     while not 0 < desk.timeline.time < 25:
         desk.editor.tick(0, -1)
     assert desk.editor.scheduler.shown.label == "Restoring the world"
+    desk.tools.select_all()
+    with pytest.raises(Error, match="still being changed"):
+        desk.tools.turn("flip_x")
     if how == "quit":
         with pytest.warns(Notice, match="quitting without"):
             assert not desk.editor.close()
