@@ -23,11 +23,12 @@ def in_mid_write(happen):
             happen(Path(self.name))
             return written
 
-    def opened(path, mode):
-        return io.BufferedRandom(Draft(path, mode))
+    def opened(raw, buffered=atomic._File):
+        raw.close()
+        return buffered(Draft(raw.name, "r+"))
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(atomic, "open", opened, raising=False)
+        patch.setattr(atomic, "_File", opened)
         yield
 
 
