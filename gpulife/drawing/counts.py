@@ -24,6 +24,7 @@ class Counted(NamedTuple):
     area: Box
     """The texels in sight."""
     generation: int
+    mean: float
     freshness: Freshness
 
 
@@ -54,7 +55,7 @@ class Counts:
             counts = source.shown
             while counts.level < camera.level and not freshness.blank:
                 counts = self._coarser(counts)
-        return Counted(counts, counts.frame(visible), source.generation, freshness)
+        return Counted(counts, counts.frame(visible), source.generation, source.mean, freshness)
 
     def release(self) -> None:
         for source in filter(None, (*self._fine.values(), self._whole)):

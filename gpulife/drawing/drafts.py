@@ -36,8 +36,8 @@ class DraftedCountMap:
         self._world, self._device, self.room = world, device, room
         target = device.target(texels) if texels else None
         self.shown = CountMap(world, device, level, room, target)
-        self.generation = world.generation
-        """The one that is shown."""
+        self.generation, self.mean = world.generation, 0.0
+        """The generation that is shown, and the world's mean density as it was known then."""
         self._draft: CountMap | None = None
 
     def set_level(self, level: int) -> None:
@@ -65,6 +65,8 @@ class DraftedCountMap:
         current = not self.shown.work(area)
         if current:
             self.generation = self._world.generation
+        if current or not self.mean:
+            self.mean = self._world.last_population / self._world.grid.box.area
         return Freshness(current, not self.shown.showable(area), progress)
 
     def release(self) -> None:

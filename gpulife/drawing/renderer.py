@@ -40,7 +40,7 @@ class Renderer:
     def __init__(self, world: Countable, device: Device) -> None:
         self._world, self._device = world, device
         self._counts, self._glow, self._ages = Counts(world, device), Glow(device), Ages(device)
-        self._view, self._mean = VIEWS[0], 0.0
+        self._view = VIEWS[0]
         self._generation = world.generation
 
     @property
@@ -70,7 +70,7 @@ class Renderer:
                 self._view = shot.view
                 self._glow.release()
                 self._ages.release()
-            counts, area, generation, freshness = self._counts.for_picture(
+            counts, area, generation, mean, freshness = self._counts.for_picture(
                 "inset" if inset else "main",
                 shot.camera,
                 shot.size,
@@ -81,14 +81,12 @@ class Renderer:
                 if opacity == 1:
                     framebuffer.clear(*shot.theme.background, 1, viewport=shot.size)
                 return freshness
-            if freshness.current or not self._mean:
-                self._mean = self._world.last_population / self._world.grid.box.area
             textures = {"counts": counts.target.texture}
             if shot.view == "age":
                 textures["counts"] = self._ages.of(counts, area, generation)
             elif shot.view == "activity":
                 textures["glow"] = self._glow.of(counts, area)
-            program = self._shader(shot, counts, textures)
+            program = self._shader(shot, counts, mean, textures)
             program.set(opacity=opacity)
             framebuffer.viewport = (0, 0, *shot.size)
             if opacity < 1:
@@ -112,14 +110,14 @@ class Renderer:
         return 0 if seconds is not None and self._generation == self._world.generation else None
 
     def _shader(
-        self, shot: Shot, counts: CountMap, textures: dict[str, moderngl.Texture]
+        self, shot: Shot, counts: CountMap, mean: float, textures: dict[str, moderngl.Texture]
     ) -> Program:
         device, grid, theme, zoom = self._device, self._world.grid, shot.theme, shot.camera.zoom
         shared = device.shared(_Tables)
         axes, palette = shared.axes, shared.palette
         places = tables.axes(counts, shot.camera, shot.size, grid.wraps)
         axes.write(places, (0, 0, max(shot.size), 2))
-        palette.write(tables.palette(theme, shot.view, zoom, self._mean))
+        palette.write(tables.palette(theme, shot.view, zoom, mean))
         program = device.program(
             "cover.vert", "shade.frag", VIEW=VIEWS.index(shot.view), NEAR=zoom > OUTLINES_FROM
         )

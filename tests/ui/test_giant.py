@@ -59,7 +59,7 @@ def test_a_running_picture_is_refreshed_and_never_has_a_band(
         if where == "picture":
             pixels = frames.pixels()[212:388, 160:320, 2]
         else:
-            pixels = frames.pixels("map")[3:-3, -20:-3, 2]
+            pixels = frames.pixels("map")[5:-5, -20:-5, 2]
         top, bottom = pixels[:16].mean(), pixels[-16:].mean()
         assert abs(top - bottom) < 3
         shades.add(round(top / 8))
@@ -106,6 +106,18 @@ def test_there_is_no_population_before_the_first_count(off_screen, slow_populati
     frames.draw()
     assert "pop" not in frames.workspace.title()
     assert "pop counting... timing..." in status(frames)
+
+
+def test_the_minimap_takes_its_colours_from_a_late_count(off_screen, slow_population, monkeypatch):
+    monkeypatch.setattr("tests.app.desk.Desk.settle", lambda _: None)
+    monkeypatch.setattr(minimap, "REFRESH_SECONDS", 0)
+    frames = off_screen(size=(2048, 2048), soup=0.3)
+    frames.desk.navigator.jump(Camera(0, 0, 4))
+    frames.rest()
+    first = frames.pixels("map")
+    frames.workspace.release()
+    frames.rest()
+    assert (first == frames.pixels("map")).all()
 
 
 def test_a_small_population_is_current_in_every_frame(off_screen):

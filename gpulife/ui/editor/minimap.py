@@ -77,7 +77,8 @@ class Minimap:
             self._target = self._device.target(size, 4, "f1")
         renderer = self._picture.renderer
         shot = Shot(Camera.fitting(self._navigator.grid.box, size), size, self._widgets.theme)
-        state = (shot, renderer, renderer.version)
+        # Its colours are set about the mean density, which may be counted after it is drawn.
+        state = (shot, renderer, renderer.version, self._editor.readings.population)
         if state != self._shown and time.perf_counter() >= self._next:
             seconds = self._turns.seconds(from_afar=True)
             freshness = renderer.draw(self._target.framebuffer, shot, seconds, inset=True)
@@ -120,6 +121,8 @@ class Minimap:
                 frame = ImVec2(x - half_x, y - half_y), ImVec2(x + half_x, y + half_y)
                 canvas.add_rect(*frame, ink(theme.background), thickness=3.5 * widgets.scale)
                 canvas.add_rect(*frame, ink(theme.text), thickness=1.5 * widgets.scale)
+        # Without a dark rim it would merge into a soup.
+        canvas.add_rect(corner, far, ink(theme.background), thickness=5 * widgets.scale)
         canvas.add_rect(corner, far, ink(theme.text, 0.35))
         canvas.pop_clip_rect()
         imgui.end()
