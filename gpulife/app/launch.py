@@ -80,6 +80,7 @@ class Launch:
             yield from aside(engine.count())
         editor = Editor(engine, start, make, shell, picture, self.autosaving and not self.tour)
         editor.tools.set_scale(scale)
+        editor.navigator.set_scale(scale)
         editor.files.name_world(self.name)
         camera = opening_camera(start, engine, editor.navigator)
         zoom = (SOUP_ZOOM if start.soup else EMPTY_ZOOM) * scale if unsized else camera.zoom

@@ -1,11 +1,14 @@
 """What the user has asked about the world's objects, and the answers."""
 
+import importlib
+from functools import partial
 from typing import TYPE_CHECKING
 
 from gpulife.app.readings import Stamp
 from gpulife.app.timeline import Timeline
 from gpulife.app.tools import Tools
 from gpulife.core.jobs import Job
+from gpulife.shell.background import on_thread
 from gpulife.shell.scheduler import Kind, Scheduler
 from gpulife.shell.state import Shell
 
@@ -44,6 +47,8 @@ class Objects:
         from gpulife.analysis.census import census
 
         def job() -> Job[None]:
+            for name in ("scipy.ndimage", "scipy.sparse.csgraph"):  # Each would stall a frame.
+                yield from on_thread(partial(importlib.import_module, name))
             stamp = Stamp.of(self._timeline)
             self.census = yield from census(self._timeline.engine)
             self.counted = stamp

@@ -34,7 +34,7 @@ class Held:
 @contextmanager
 def exiting() -> Iterator[None]:
     """A signal ends the block at once, by an exception, so that what is open is closed."""
-    with _handled_by(_exit):
+    with handled_by(_exit):
         yield
 
 
@@ -45,7 +45,7 @@ def held() -> Iterator[Held]:
     A second one is no more urgent, since `timeout` and others deliver every signal twice.
     """
     signals = Held()
-    with _handled_by(signals.receive):
+    with handled_by(signals.receive):
         yield signals
     if signals.number:
         _exit(signals.number)
@@ -56,7 +56,7 @@ def _exit(number: int) -> None:
 
 
 @contextmanager
-def _handled_by(handler: Callable[[int], None]) -> Iterator[None]:
+def handled_by(handler: Callable[[int], None]) -> Iterator[None]:
     with ExitStack() as stack:
         for number in (each for each in signal.Signals if each.name in NAMES):
             # What nohup has ignored stays ignored. A script's background jobs have SIGINT ignored

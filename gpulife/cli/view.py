@@ -1,7 +1,6 @@
 """gpulife view: the live window."""
 
 import os
-import signal
 import sys
 import warnings
 from collections import deque
@@ -12,6 +11,7 @@ from typing import Annotated, Any
 from typer import Option
 
 from gpulife.cli import options as o
+from gpulife.cli import signals
 from gpulife.core.checks import whole
 from gpulife.core.errors import Error, printable
 from gpulife.core.jobs import finish
@@ -85,9 +85,7 @@ def view(
         source = "standard input" if pattern == "-" else name
         loading = Loading(lambda: make(o.read_pattern(pattern, options)), source, pattern)
     shell = new_shell(settings, GlfwClipboard(), fullscreen, tour)
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: shell.quit())
-    with closing(Window(shell, notices)) as screen:
+    with signals.handled_by(lambda _: shell.quit()), closing(Window(shell, notices)) as screen:
         opening = loading.opening(
             lambda launch: launch.opening(screen.device, shell, screen.picture_size, screen.scale)
         )

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from gpulife.core.errors import Error
+from gpulife.shell.failures import describe_error
 
 MOST_SHOWN = 4
 
@@ -37,7 +38,7 @@ class Messages:
         self._said = [*kept, Message(text, trouble)][-MOST_SHOWN:]
 
     def say_error(self, error: Error | MemoryError) -> None:
-        self.say(str(error) or "there is not enough memory for that", trouble=True)
+        self.say(describe_error(error), trouble=True)
 
     @contextmanager
     def showing_errors(self) -> Iterator[None]:

@@ -32,9 +32,14 @@ def speed_text(speed: float) -> str:
     return "flat out" if speed == math.inf else f"{speed:,g} gen/s"
 
 
+def _share(draw_seconds: float) -> float:
+    """Where drawing alone is too slow, starving the world would gain the frames little."""
+    return min(draw_seconds, max(SLOWEST_FRAME - draw_seconds, draw_seconds / 2))
+
+
 def step_budget(draw_seconds: float) -> float:
     """Stepping gets as long as drawing takes, but less if frames would then be too slow."""
-    return max(min(draw_seconds, SLOWEST_FRAME - draw_seconds), LEAST_BUDGET)
+    return max(_share(draw_seconds), LEAST_BUDGET)
 
 
 def synced_budget(draw_seconds: float, overrun: float, refresh_rate: float) -> float:
@@ -43,7 +48,7 @@ def synced_budget(draw_seconds: float, overrun: float, refresh_rate: float) -> f
     A frame takes the fewest refreshes that give stepping its share, and stepping gets all that
     drawing leaves of them. `overrun` is how far past its budget stepping tends to go.
     """
-    share = max(min(draw_seconds, SLOWEST_FRAME - draw_seconds), LEAST_SYNCED_BUDGET)
+    share = max(_share(draw_seconds), LEAST_SYNCED_BUDGET)
     taken = draw_seconds + SWAP_MARGIN
     refreshes = math.ceil((taken + share) * refresh_rate)
     return max(refreshes / refresh_rate - taken - overrun, LEAST_SYNCED_BUDGET)

@@ -116,9 +116,9 @@ class Events:
             return
         pressed = action == glfw.PRESS
         if pressed and self._just_moved and self._over_widget(*self._position):
-            # A tab misses a press unless the pointer was already over it in the frame before.
+            # A tab misses a press unless the pointer was already over it in the frames before.
             self._queue.appendleft(Event("button", (button, action, modifiers)))
-            self._held = 1
+            self._held = 2
             return
         imgui.get_io().add_mouse_pos_event(*self._position)
         imgui.get_io().add_mouse_button_event(button, pressed)

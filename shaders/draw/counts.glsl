@@ -1,8 +1,8 @@
 // Counts of cells, from which the picture is shaded.
 //
 // bin    A square of 2^level cells a side, no larger than a pixel unless it is one cell.
-// map    An RGBA32UI texture with 2 x 2 bins a texel: top left, top right, bottom left, bottom
-//        right. A pixel overlaps at most 3 x 3 bins, which 2 x 2 texels always hold.
+// map    A count map: an RGBA32UI texture with 2 x 2 bins a texel, the top left, top right, bottom
+//        left and bottom right. A pixel overlaps at most 3 x 3 bins, which 2 x 2 texels always hold.
 // count  The low 20 bits: live cells, divided by 4 (rounding up) for each level above 9. The high
 //        12 bits: in the activity view, live cells that are changing, up to 4095; in the age view,
 //        6 bits of age and then 6 of trail.

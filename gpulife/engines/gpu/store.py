@@ -183,7 +183,7 @@ class Store:
         if self.device.resets() != self._resets:
             raise CellsLost(
                 f"{self.device.name} has erased its memory, as a suspend or a driver reset can, "
-                "and the world with it. Open the last save"
+                "and the world with it"
             )
 
     def _numbers(self, values: Ints) -> moderngl.Texture:
