@@ -5,7 +5,7 @@ PIP = $(VENV)/bin/python -m pip install --quiet --disable-pip-version-check --pr
 GL_PACKAGES = libegl1 libgl1 libgl1-mesa-dri
 TEST_PACKAGES = $(GL_PACKAGES) xvfb xdotool openbox xclip golly glslang-tools mesa-vulkan-drivers
 
-.PHONY: run test lint bench gl-packages test-packages
+.PHONY: run test lint bench kernels gl-packages test-packages
 
 run: gl-packages $(VENV)/.run
 	@if [ "$$(uname)" = Linux ] && [ -z "$$DISPLAY$$WAYLAND_DISPLAY" ]; then \
@@ -26,6 +26,10 @@ lint: $(VENV)/.dev
 bench: gl-packages $(VENV)/.run
 	$(VENV)/bin/gpulife bench $(ARGS)
 
+kernels: $(VENV)/.kernels
+	@sh .ci/packages glslang-tools mesa-vulkan-drivers libvulkan1
+	$(VENV)/bin/python -m tools.kernels
+
 gl-packages:
 	@sh .ci/packages $(GL_PACKAGES)
 
@@ -40,6 +44,10 @@ $(VENV)/pyvenv.cfg:
 
 $(VENV)/.run: pyproject.toml | $(VENV)/pyvenv.cfg
 	$(PIP) -e .
+	@touch $@
+
+$(VENV)/.kernels: tools/kernels/requirements.txt $(VENV)/.run
+	$(PIP) -r $<
 	@touch $@
 
 $(VENV)/.dev: pyproject.toml | $(VENV)/pyvenv.cfg

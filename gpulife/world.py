@@ -1,6 +1,7 @@
 """The public World, over any engine."""
 
 import io
+import itertools
 from typing import TYPE_CHECKING, Self
 
 from numpy.typing import ArrayLike
@@ -124,11 +125,12 @@ class World:
         Ctrl+C stops it at a whole generation.
         """
         generations = whole(generations, "the number of generations", 0)
-        for job in (self._engine.prepare(generations), self._engine.advance(generations)):
-            with holding_interrupts() as interrupted:
-                for _ in job:
-                    if interrupted():
-                        break
+        engine = self._engine
+        slices = itertools.chain(engine.prepare(generations), engine.advance(generations))
+        with holding_interrupts() as interrupted:
+            for _ in slices:
+                if interrupted():
+                    break
 
     @holding_interrupts()
     def randomize(self, density: float = DEFAULT_DENSITY, seed: int | None = None) -> None:

@@ -14,9 +14,10 @@ from gpulife.shell.pace import Pace
 from gpulife.shell.scheduler import Scheduler
 from gpulife.shell.state import Shell
 
-PREPARED_GENERATIONS = 1000
-PREPARE_SECONDS = 10.0
-"""A world that lags is prepared this often, since it may have grown."""
+LAGGING_GENERATIONS = 1000
+"""A world that cannot keep up is prepared for this many. Any other is prepared for one."""
+PREPARE_SECONDS = 0.5
+"""A world that is being stepped is prepared this often, since it or its rule may have changed."""
 
 
 class Chores:
@@ -56,10 +57,11 @@ class Chores:
     def _work(self, budget: float) -> None:
         now = time.perf_counter()
         self._step_until = now + budget
-        if self._pace.lagging and now >= self._next_prepare:
+        if (self._pace.running or self._needs_look_ahead()) and now >= self._next_prepare:
             self._next_prepare = now + PREPARE_SECONDS
-            preparing = self._timeline.engine.prepare(PREPARED_GENERATIONS)
-            self._scheduler.submit_beside("Finding the fastest kernel", preparing)
+            generations = LAGGING_GENERATIONS if self._pace.lagging else 1
+            preparing = self._timeline.engine.prepare(generations)
+            self._scheduler.submit_beside("Preparing a faster kernel", preparing)
         self._scheduler.run(budget, self._next)
 
     def _next(self) -> Job[None] | None:

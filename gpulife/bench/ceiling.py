@@ -9,8 +9,8 @@ from gpulife.gl.device import Device
 
 ROUNDS = 256
 OPERATIONS = ROUNDS * 4 * 4 * 5
-LIFE_OPERATIONS = 21
-"""For 32 cells: 2 shifts, 5 for the row's sums and 14 for the rule."""
+LIFE_OPERATIONS = 19
+"""For 32 cells: 2 shifts, 5 for the row's sums and 12 for the rule."""
 LONG_DRAW_SECONDS = 0.05
 """A watchdog may reset a GPU that spends a few tenths of a second on one draw."""
 

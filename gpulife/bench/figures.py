@@ -23,7 +23,8 @@ class Scale:
     third_of_life: int = 10_000
     seconds: float = 3.0
     """For each frame rate."""
+    long_gun: int = 100_000
 
 
-QUICK = Scale(512, 2048, 60, 500, 0.3)
+QUICK = Scale(512, 2048, 60, 500, 0.3, 1500)
 DENSITY, SEED = 0.35, 1

@@ -29,7 +29,7 @@ def _probe(name: str, scale: Scale) -> Iterator[Figure]:
 
 
 def frames(scale: Scale) -> Iterator[Figure]:
-    for name in ("giant", "views", "gun"):
+    for name in ("giant", "views", "gun", "rules"):
         yield from _probe(name, scale)
 
 

@@ -3,6 +3,7 @@
 import json
 import math
 import os
+import random
 import sys
 import tempfile
 import time
@@ -158,6 +159,23 @@ def gun(scale: Scale) -> Iterator[Figure]:
         yield Figure("gun_window", f"Gosper gun in {scale.giant}^2, asked for 20", rate, "gen/s")
 
 
+def rules(scale: Scale) -> Iterator[Figure]:
+    """Flat out, so that each new rule is compiled and taken up while it is timed."""
+    chance, slowest = random.SystemRandom(), 0.0
+    with _rig(scale.soup // 2, size=(1280, 720)) as rig:
+        whole = rig.editor.navigator.whole_world()
+        rig.editor.playback.play(math.inf)
+        rig.rate(2 * scale.seconds, lambda _: whole)
+        for letters in ("", "", "-k"):
+            born, kept = ("".join(chance.sample("45678", 2)) for _ in "bs")
+            started = time.perf_counter()
+            rig.editor.setup.set_rule(f"B3{born}/S2{letters}3{kept}")
+            changing = time.perf_counter() - started
+            slowest = max(slowest, changing + rig.rate(2 * scale.seconds, lambda _: whole)[1])
+    what = f"Changing the rule {rig.where}: the longest frame"
+    yield Figure("rule_change", what, slowest, "s")
+
+
 def history(scale: Scale) -> Iterator[Figure]:
     options = Options((scale.soup, scale.soup), soup=DENSITY, seed=SEED)
     launch = Launch(Settings(), None, options, running=False, autosaving=False)
@@ -212,6 +230,8 @@ def startup(scale: Scale) -> Iterator[Figure]:
 
 
 if __name__ == "__main__":
-    probes = {probe.__name__: probe for probe in (giant, views, gun, history, memory, startup)}
+    probes = {
+        probe.__name__: probe for probe in (giant, views, gun, rules, history, memory, startup)
+    }
     for found in probes[sys.argv[1]](Scale(*json.loads(sys.argv[2]))):
         print(json.dumps(asdict(found)), flush=True)

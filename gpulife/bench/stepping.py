@@ -3,7 +3,6 @@
 import time
 from collections.abc import Iterator
 from contextlib import closing
-from dataclasses import replace
 from statistics import harmonic_mean, mean
 from typing import NamedTuple
 
@@ -18,7 +17,6 @@ from gpulife.core.start import Start, resolve
 from gpulife.core.tiles import Tiles
 from gpulife.engines.choice import MeteredEngine, make_engine, metered_engine
 from gpulife.gl.context import headless_device
-from gpulife.pattern import find_document
 
 RATE = "Gcell/s"
 LAPS = 6
@@ -179,24 +177,3 @@ def life(scale: Scale) -> Iterator[Figure]:
     )
     note = f"{theirs / total:.1f} times as long" if theirs else NO_GOLLY
     yield Figure("life_golly", "  bgolly QuickLife, unbounded", theirs, "s", note)
-
-
-def sparse(scale: Scale) -> Iterator[Figure]:
-    gun, count = find_document("gosper-glider-gun"), scale.third_of_life
-    starts = {side: resolve(gun, Options((side, side))) for side in (scale.giant // 8, scale.giant)}
-    engines = {side: metered_engine(start) for side, start in starts.items()}
-    small, large = starts
-    theirs = golly.quicklife(engines[small], count, False) if golly.installed() else None
-    laps = race({str(side): (starts[side], engines[side]) for side in starts}, count)
-    same = cells(engines[small]) == cells(engines[large])
-    note = f"population {engines[large].population:,}"
-    seconds = laps[str(small)].seconds, laps[str(large)].seconds
-    yield Figure("gun", f"Gosper gun, {count:,} generations in {small}^2", seconds[0], "s", note)
-    note = f"{seconds[1] / seconds[0]:.2f} times as long"
-    yield Figure("gun_giant", f"  in {large}^2", seconds[1], "s", note, same)
-    peer = Figure("gun_golly", "  bgolly QuickLife, unbounded", None, "s", NO_GOLLY)
-    if theirs:
-        peer = replace(peer, value=theirs[0], note="", agrees=theirs[1] == cells(engines[large]))
-    yield peer
-    for engine in engines.values():
-        engine.close()

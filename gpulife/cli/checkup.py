@@ -36,6 +36,7 @@ LIBRARIES = (
     *("pillow", "platformdirs", "rich", "scipy", "typer"),
 )
 DRIVER_VARIABLES = ("GLCONTEXT_", "MESA_", "GALLIUM_", "LIBGL_", "LP_", "__EGL_", "__GL", "__NV_")
+LONG_RUN = 10**6
 SOUP, GENERATIONS = Start(Grid(200, 130), soup=0.4), 13
 COLOUR_TOLERANCE = 4
 """Of 255. Drivers round colours differently."""
@@ -126,7 +127,9 @@ def _self_checks(device: Device) -> list[dict[str, Any]]:
 
 def _on_a_soup(check: Callable[[Engine, Device], str], kind: str, device: Device) -> str:
     with closing(make_engine(SOUP, kind, device)) as engine:
-        finish(engine.advance(GENERATIONS))
+        finish(engine.advance(GENERATIONS // 2))  # From a table, and then compiled.
+        finish(engine.prepare(LONG_RUN))
+        finish(engine.advance(GENERATIONS - engine.generation))
         return check(engine, device)
 
 

@@ -3,6 +3,7 @@
 import json
 import shlex
 import time
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,9 +13,10 @@ from gpulife.cli import options as o
 from gpulife.cli.progress import working
 from gpulife.core.checks import whole
 from gpulife.core.errors import Error, printable
-from gpulife.engines import verification
+from gpulife.engines import old_shaders, verification
 from gpulife.engines.choice import check_engine
 from gpulife.gl.context import new_headless_device
+from gpulife.gl.device import Device
 
 MOST_SHOWN = 3
 
@@ -34,8 +36,29 @@ def verify(
     check_engine(engine)
     if shaders and not shaders.is_dir():
         raise Error(f"there is no folder {printable(str(shaders), 200)}: give a copy of shaders/")
-    device, started = new_headless_device(shaders, number), time.perf_counter()
-    cases = dict(enumerate(verification.cases(device), start=1))
+    given = [] if number is None else ["--device", str(number)]
+    if shaders:
+        given += ["--shaders", str(shaders)]
+    if shaders and old_shaders.is_old(shaders):
+        with old_shaders.upgraded(shaders) as folder:
+            device = new_headless_device(folder, number)
+            listed = filter(old_shaders.has_kernel_for, verification.cases(device))
+            _verify(device, listed, given, as_json, engine, case)
+    else:
+        device = new_headless_device(shaders, number)
+        _verify(device, verification.cases(device), given, as_json, engine, case)
+
+
+def _verify(
+    device: Device,
+    listed: Iterable[verification.Case],
+    given: list[str],
+    as_json: bool,
+    engine: str,
+    case: int | None,
+) -> None:
+    """`given` are the flags that a command to reproduce a case needs too."""
+    started, cases = time.perf_counter(), dict(enumerate(listed, start=1))
     if case is not None:
         cases = {case: cases[whole(case, "--case", 1, len(cases))]}
     cases = {n: each for n, each in cases.items() if engine in ("auto", each.kernel.name)}
@@ -45,11 +68,7 @@ def verify(
     with working("Verifying") as report:
         for checked, (index, each) in enumerate(cases.items(), start=1):
             if mismatch := verification.check(device, each):
-                again = ["gpulife", "verify", "--case", str(index)]
-                if number is not None:
-                    again += ["--device", str(number)]
-                if shaders:
-                    again += ["--shaders", str(shaders)]
+                again = ["gpulife", "verify", "--case", str(index), *given]
                 failures.append(_describe(each, mismatch) | {"reproduce": shlex.join(again)})
             report(checked / len(cases))
             if len(failures) == MOST_SHOWN:

@@ -22,7 +22,7 @@ def prepared_world(
 ) -> Iterator[Engine]:
     """A world that is ready to step this far."""
     with closing(complete("Making the world", making_engine(start, engine, device))) as world:
-        complete("Choosing a kernel", world.prepare(generations))
+        complete("Preparing a faster kernel", world.prepare(generations))
         yield world
 
 

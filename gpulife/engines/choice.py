@@ -8,9 +8,10 @@ from gpulife.core.errors import Error, notify, printable
 from gpulife.core.jobs import Job, finish
 from gpulife.core.start import Start
 from gpulife.engines.gpu.counter import GpuCounter
-from gpulife.engines.gpu.engine import USUAL_POLICY, GpuEngine, Policy
+from gpulife.engines.gpu.engine import GpuEngine
 from gpulife.engines.gpu.kernel_choice import KernelChoice
 from gpulife.engines.gpu.kernels import Kernel
+from gpulife.engines.gpu.stepper import USUAL_POLICY, Policy
 from gpulife.engines.host_counter import HostCounter
 from gpulife.engines.numpy_engine import NumpyEngine
 from gpulife.gl.context import headless_device

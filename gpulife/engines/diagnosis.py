@@ -1,8 +1,9 @@
 """What `gpulife doctor` asks of the engines."""
 
 from gpulife.engines.gpu.kernel_choice import KernelChoice
+from gpulife.engines.gpu.kernels import possible_kernels
 from gpulife.engines.gpu.store import TEXEL
-from gpulife.engines.gpu.tuning import Ranking, possible_kernels
+from gpulife.engines.gpu.tuning import Ranking
 from gpulife.gl.device import Device
 
 
@@ -17,4 +18,4 @@ def kernel_kinds(device: Device) -> list[str]:
 
 def kernel_in_use(device: Device) -> tuple[str, bool]:
     """The kernel that a new world gets, and whether it won a race. This never starts one."""
-    return str(KernelChoice(device, "auto").kernel), bool(device.shared(Ranking).kernels)
+    return str(KernelChoice(device, "auto").kernel), bool(device.shared(Ranking).entries)

@@ -1,16 +1,26 @@
 """How far ahead every engine looks to tell which cells are changing, and which may sleep."""
 
+from functools import lru_cache
+
 from gpulife.core.grid import Grid
 from gpulife.core.rules import Rule
-from gpulife.engines.circuit import rule_circuit
 
 USUAL = 6
 """Still lifes and oscillators of period 2 and 3 are the same after this many generations."""
-LARGE_CIRCUIT = 80
-"""Six generations of more gates than this take too long to compile, and gain little."""
+INTRICATE = 118
+"""A rule past this takes over 80 gates or so. Six generations of those are too slow to compile."""
 
 
 def lookahead(rule: Rule, grid: Grid) -> int:
     if grid.twisted and not rule.isotropic:
         return 1  # The mirrored cells beyond the edge would not evolve as their originals do.
-    return 2 if rule_circuit(rule, 0).gates > LARGE_CIRCUIT else USUAL
+    return 2 if _intricacy(rule) > INTRICATE else USUAL
+
+
+@lru_cache(maxsize=64)
+def _intricacy(rule: Rule) -> int:
+    """The nodes of its decision diagram, which are far quicker to count than its gates."""
+    return max(
+        sum(len({part.tobytes() for part in table.reshape(2**cells, -1)}) for cells in range(9))
+        for table in rule.phases
+    )

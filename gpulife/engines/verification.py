@@ -16,13 +16,16 @@ from gpulife.core.engine import Engine
 from gpulife.core.grid import Grid, parse_rule_and_grid
 from gpulife.core.jobs import finish
 from gpulife.core.noise import Noise
+from gpulife.core.rules import LIFE
 from gpulife.core.shapes import Shape
-from gpulife.engines.gpu.engine import GpuEngine, Policy
-from gpulife.engines.gpu.kernel_choice import KernelChoice
-from gpulife.engines.gpu.kernels import Kernel
-from gpulife.engines.gpu.tuning import possible_kernels
+from gpulife.engines.gpu.engine import GpuEngine
+from gpulife.engines.gpu.kernel_choice import FixedKernel
+from gpulife.engines.gpu.kernels import TABLE_KERNELS, Kernel, possible_kernels
+from gpulife.engines.gpu.step_shader import StepShaders, Variant
+from gpulife.engines.gpu.stepper import Policy
 from gpulife.engines.numpy_engine import NumpyEngine
 from gpulife.gl.device import Device
+from gpulife.gl.errors import ShaderFault
 
 STEPS = (1, 1, 2, 3, 5, 6, 7, 8, 12, 47)
 SIDES = (1, 2, 15, 16, 17, 31, 33)
@@ -37,6 +40,8 @@ RULES = (
     *("B0123478/S01234678", "B2/S34H", "B13/S012V", "B3/S2-i34q"),
     "MAP" + base64.b64encode(b"\0" + random.Random(1).randbytes(63)).decode()[:86],
 )
+TEAM_RULES = ("B3678/S34678", "B03/S23")
+"""Teams share their circuits with the other kernels, and take the longest to compile."""
 DEAD_EDGE_RULES = ("B2/S", "B03/S23")
 """Dead edges need shaders of their own, and compiling those is most of the time taken."""
 
@@ -82,13 +87,19 @@ class Mismatch:
 
 
 def cases(device: Device) -> Iterator[Case]:
-    """Life meets every size on every kernel; the rest meet one kernel of each kind."""
-    kernels = possible_kernels(device)
+    """Life meets every size on every kernel; the rest meet the first kernel of each sort."""
+    tables = [
+        each for name, each in TABLE_KERNELS.items() if name == "fragment" or device.has_compute
+    ]
+    kernels = [kernel for kernel in possible_kernels(device) if _may_be_used(device, kernel)]
     sizes = (*(f"{w},{h}" for w, h in itertools.product(SIDES, SIDES)), *OTHER_SIZES)
-    for index, kernel in enumerate(kernels):
-        leads = kernel.name not in (earlier.name for earlier in kernels[:index])
+    sorts = set()
+    for kernel in (*kernels, *tables):
+        leads = (kernel.shader, kernel.compiled) not in sorts
+        sorts.add((kernel.shader, kernel.compiled))
         for size, edges in itertools.product(sizes if leads else sizes[::-4], "TP"):
             yield Case(kernel, f"B3/S23:{edges}{size}")
+        yield Case(kernel, "B3/S23:T1088,192")
         for grid in SPARSE_GRIDS if leads else SPARSE_GRIDS[1:3]:
             yield Case(kernel, f"B3/S23:{grid}", sparse=True)
         if leads:
@@ -96,10 +107,25 @@ def cases(device: Device) -> Iterator[Case]:
                 yield Case(kernel, f"B3/S23:{grid}")
             for grid, chance in (("T130,71", 0.01), ("P33,17", 0.5), ("T513,385", 2e-6)):
                 yield Case(kernel, f"B3/S23:{grid}", chance, sparse=chance < 0.01)
+        if kernel.shader == "team.comp":
+            rules = TEAM_RULES if kernel.gate_inputs == 3 else ()
+            yield from (Case(kernel, f"{rule}:T64,64") for rule in rules)
+        elif leads:
             for rule, grid in itertools.product(RULES, ("T33,17", "T64,64", *GRIDS[5::3])):
                 yield Case(kernel, f"{rule}:{grid}")
             for rule in DEAD_EDGE_RULES:
                 yield Case(kernel, f"{rule}:P31,33")
+
+
+def _may_be_used(device: Device, kernel: Kernel) -> bool:
+    """Where subgroups are small, shuffles fail their check and are never used."""
+    try:
+        if kernel.shuffle:
+            with device:
+                device.shared(StepShaders).get(Variant(kernel, LIFE, 0, False))
+    except ShaderFault:
+        return False
+    return True
 
 
 def check(device: Device, case: Case) -> Mismatch | None:
@@ -119,7 +145,7 @@ def _play(device: Device, case: Case, steps: tuple[int, ...]) -> tuple[int, Mism
     assert grid
     reference = NumpyEngine(grid)
     # Wrong cells are to be shown, not refused; and however small the world, it must sleep.
-    choice = KernelChoice(device, case.kernel, checked=False)
+    choice = FixedKernel(device, case.kernel)
     with closing(GpuEngine(device, grid, choice, Policy(cheap_blocks=0))) as engine:
         both: tuple[Engine, Engine] = (reference, engine)
         for each in both:

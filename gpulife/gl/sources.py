@@ -5,19 +5,14 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from gpulife.core.errors import Error
-from gpulife.core.resources import resource_dir
 
 
 def _find(folder: Path, name: str) -> Path:
-    """Names are unique, so a shader may lie in any subfolder, or in none as in 0.1.0.
-
-    A copy of shaders/ need not have those in gl/, which are plumbing.
-    """
-    places = folder / name, *folder.glob(f"*/{name}"), resource_dir("shaders") / "gl" / name
-    return next((path for path in places if path.exists()), folder / name)
+    """Names are unique, so shaders include one another with no word of their subfolders."""
+    return next(folder.glob(f"*/{name}"), folder / name)
 
 
-def _read(path: Path) -> str:
+def read_shader(path: Path) -> str:
     try:
         return path.read_text("utf-8-sig", errors="replace")
     except OSError as error:
@@ -35,7 +30,7 @@ def shader_source(
     def expand(name: str, parents: tuple[str, ...]) -> str:
         if name in parents:
             raise Error(f"the shader {_find(folder, name)} includes itself: remove that #include")
-        text = generated[name] if name in generated else _read(_find(folder, name))
+        text = generated[name] if name in generated else read_shader(_find(folder, name))
         # GLSL 3.30 has no line continuation, and some drivers refuse non-ASCII even in comments.
         text = re.sub(r"//.*", "", text).replace("\\\n", " ")
         return re.sub(r'(?m)^#include "(.+)"', lambda m: expand(m[1], (*parents, name)), text)

@@ -9,13 +9,15 @@ struct Line {
     Row three_1, three_2;  // west + cell + east
 };
 
-Line line(Row cell) {
-    Row west = west_of(cell), east = east_of(cell);
+Line line(Row west, Row cell, Row east) {
     Row sides_1 = west ^ east, sides_2 = west & east;
-    return Line(west, cell, east, sides_1, sides_2, sides_1 ^ cell, sides_2 | sides_1 & cell);
+#if GATE_INPUTS == 3
+    Row three_2 = west & east | cell & (west | east);
+#else
+    Row three_2 = sides_2 | sides_1 & cell;
+#endif
+    return Line(west, cell, east, sides_1, sides_2, sides_1 ^ cell, three_2);
 }
 
-// The host compiles the rule to a circuit, and supplies it as
-//     Row rule(Line above, Line here, Line below, bool odd)
-// `odd` tells the generations of a pass apart, which only B0 rules need.
+// The host compiles the rule to a circuit of gates with GATE_INPUTS inputs, and supplies it here.
 #include "rule.glsl"

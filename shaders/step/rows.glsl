@@ -1,29 +1,31 @@
-// Rows of cells, as step.frag and step.comp hand them to a rule family's shader.
+// Rows of cells, as the kernels hand them to a rule family's shader.
 //
 // Row  WORDS x 32 cells side by side, the leftmost in the lowest bit. Bitwise operators act on all
 //      of them together.
 //
-// Cells shift in from beyond the ends of a Row as dead, so each generation makes one more cell wrong
-// at each end. A Row starts with 8 spare cells at each end, enough for 8 generations.
+// `west_of` and `east_of` shift dead cells in, so each generation makes one more cell wrong at each
+// end. Kernels that use them start with 8 spare cells at each end, enough for 8 generations.
 //
 // The kernels include the family's shader as family.glsl. It defines
 //     Line                 whatever it wants to remember of a Row
-//     Line line(Row cell)
-//     Row rule(Line above, Line here, Line below, bool odd)
+//     Line line(Row west, Row cell, Row east)
+//     Row rule(Line above, Line here, Line below, bool odd, bool lower)
+// `odd` tells the generations of a pass apart, which B0 rules need. `lower` is true for every second
+// Row, which lets a circuit share work between two.
 
 #if WORDS == 1
 #define Row uint
+#define WORD(row, w) row
 Row west_of(Row r) { return r << 1; }
 Row east_of(Row r) { return r >> 1; }
-#elif WORDS == 2
+#else
 #define Row uvec2
+#define WORD(row, w) row[w]
 Row west_of(Row r) { return r << 1 | Row(0u, r.x >> 31); }
 Row east_of(Row r) { return r >> 1 | Row(r.y << 31, 0u); }
-#else
-#define Row uvec3
-Row west_of(Row r) { return r << 1 | Row(0u, r.xy >> 31); }
-Row east_of(Row r) { return r >> 1 | Row(r.yz << 31, 0u); }
 #endif
+
+#define LINE_OF(row) line(west_of(row), row, east_of(row))
 
 // The textures wrap. That is the torus itself, or else it leads into the gap.
 ivec2 wrapped(ivec2 texel) {

@@ -8,9 +8,12 @@
 // Neighbouring invocations take neighbouring strips and touch neighbouring memory. They share
 // nothing, so there are no barriers.
 //
-// Defined by the host: STRIDE, DEAD_EDGES, WORDS (1 to 3).
+// Its list holds strips, a block high, and not blocks: `x | row << 16 | width << 30`, where x and the
+// width are in texels. So a run of blocks is cut into strips as a whole, with few left part empty.
+//
+// Defined by the host: STRIDE, DEAD_EDGES, WORDS (1 or 2), GATE_INPUTS, GROUP.
 
-layout(local_size_x = 64) in;
+layout(local_size_x = GROUP) in;
 
 #include "cells.glsl"
 #include "list.glsl"
@@ -20,7 +23,7 @@ layout(local_size_x = 64) in;
 const int ACROSS = 2 * WORDS - 1;  // texels in a strip: a Row less its two margins
 
 layout(rgba32ui, binding = 0) writeonly uniform uimage2D back;
-uniform int listed;        // how many blocks of the list to advance, or 0 for `area`
+uniform int listed;        // how many strips of the list to advance, or 0 for `area`
 uniform ivec4 area;        // left, top, right and bottom, in texels
 uniform int strip_height;  // in texels, within `area`
 
@@ -29,8 +32,9 @@ Row columns;               // the bits that lie between the left and right edges
 Row rows[16];              // what left the pipeline last time, then the 8 that are in it now
 
 #define ADVANCE(i) { \
-    Line below = line(within_edges(rows[8 + i], columns, top + i)); \
-    rows[8 + i] = rule(above, here, below, odd); \
+    Row cells = within_edges(rows[8 + i], columns, top + i); \
+    Line below = LINE_OF(cells); \
+    rows[8 + i] = rule(above, here, below, odd, (i) % 2 == 1); \
     above = here; \
     here = below; }
 
@@ -39,21 +43,14 @@ void stage(inout Line above, inout Line here, int top, bool odd) {
     EIGHT(ADVANCE, 0)
 }
 
-#if WORDS == 1
-#define WORD(row, w) row
-#else
-#define WORD(row, w) row[w]
-#endif
-
 void main() {
     int id = int(gl_GlobalInvocationID.x);
     ivec2 first, stop;
     if (listed > 0) {
-        const int STRIPS = (BLOCK.x + ACROSS - 1) / ACROSS;
-        if (id >= listed * STRIPS) return;
-        ivec2 block = listed_block(id / STRIPS) * BLOCK;
-        first = block + ivec2(id % STRIPS * ACROSS, 0);
-        stop = block + BLOCK;
+        if (id >= listed) return;
+        uint entry = list_entry(id);
+        first = ivec2(entry & 0xFFFFu, (entry >> 16 & 0x3FFFu) * uint(BLOCK.y));
+        stop = first + ivec2(entry >> 30, BLOCK.y);
     } else {
         int strips = (area.z - area.x + ACROSS - 1) / ACROSS;
         first = area.xy + ivec2(id % strips * ACROSS, id / strips * strip_height);
@@ -65,7 +62,7 @@ void main() {
         WORD(columns, w) = span(-left, world.x - left);
     }
 
-#define RESET(i) aboves[i] = heres[i] = line(Row(0u)); rows[i] = Row(0u);
+#define RESET(i) aboves[i] = heres[i] = LINE_OF(Row(0u)); rows[i] = Row(0u);
     EIGHT(RESET, 0)
 
     for (int y = first.y - 1; y <= stop.y; y++) {
@@ -95,10 +92,6 @@ void main() {
 #if WORDS > 1
         STORE_BETWEEN(1)
         STORE_MIDDLE(1)
-#endif
-#if WORDS > 2
-        STORE_BETWEEN(2)
-        STORE_MIDDLE(2)
 #endif
 
 #define HOLD(i) rows[i] = rows[8 + i];

@@ -1,5 +1,5 @@
 #version 330 core
-// Copies the rim that seam.frag worked out into the world's texture.
+// Copies the rim that seam.glsl worked out into the world's texture.
 
 uniform usampler2D rim;
 

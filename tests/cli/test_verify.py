@@ -25,10 +25,10 @@ def test_the_shaders_are_exact():
     [
         ("life.glsl", "sides_2 = west & east", "sides_2 = west | east"),
         ("rows.glsl", "uint(y) < uint(world.y)", "uint(y) <= uint(world.y)"),
-        ("step.frag", "if (g < STRIDE)", "if (g < min(STRIDE, 5))"),
+        ("texel.glsl", "if (g < STRIDE)", "if (g < min(STRIDE, 5))"),
         ("step.comp", "y - (g)", "y"),
-        ("seam.frag", "copy.yx * shift", "copy.yx * 0"),
-        ("survey.frag", "live += ", "live |= "),
+        ("seam.glsl", "copy.yx * shift", "copy.yx * 0"),
+        ("survey.glsl", "live += ", "live |= "),
         ("noise.glsl", "3u * mix32", "5u * mix32"),
     ],
 )
@@ -36,7 +36,7 @@ def test_a_broken_shader_is_caught(name, old, new, tmp_path):
     folder, engine = edited(tmp_path, name, old, new), "compute" if "comp" in name else "fragment"
     found = result("verify", "--shaders", folder, "--engine", engine, status=1)
     assert not found["ok"] and found["mismatches"]
-    if name == "step.frag":
+    if name == "texel.glsl":
         first = found["mismatches"][0]
         assert first["generation"] == 1 + 1 + 2 + 3 + 5 + 6
         report = gpulife(*shlex.split(first["reproduce"])[1:], status=1).stdout
@@ -49,12 +49,3 @@ def test_a_shader_that_does_not_compile_is_bad_input(tmp_path):
     folder = edited(tmp_path, "step.frag", "void main", "viod main")
     assert "step.frag does not compile" in gpulife("verify", "--shaders", folder, status=2).stderr
     assert "whole copy" in gpulife("verify", "--shaders", tmp_path, status=2).stderr
-
-
-def test_a_flat_copy_as_in_the_first_release_still_works(tmp_path):
-    for path in resource_dir("shaders").glob("*/*"):
-        if path.parent.name != "gl":
-            shutil.copy(path, tmp_path)
-    assert result("verify", "--shaders", tmp_path, "--case", 1)["ok"]
-    (tmp_path / "life.glsl").write_text("not GLSL")
-    assert "compile" in gpulife("verify", "--shaders", tmp_path, "--case", 1, status=2).stderr

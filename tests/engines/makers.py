@@ -5,15 +5,20 @@ from contextlib import closing
 from gpulife.core import regions
 from gpulife.core.start import Start
 from gpulife.engines.choice import make_engine
-from gpulife.engines.gpu.engine import GpuEngine, Policy
-from gpulife.engines.gpu.kernel_choice import KernelChoice
+from gpulife.engines.gpu.engine import GpuEngine
+from gpulife.engines.gpu.kernel_choice import FixedKernel
 from gpulife.engines.gpu.kernels import Kernel
+from gpulife.engines.gpu.stepper import Policy
 from gpulife.gl.context import headless_device
 from gpulife.pattern import find_document
 
 SLICED = Policy(cheap_blocks=0, slice_blocks=4)
-KERNELS = {"fragment": Kernel("fragment", 6), "compute": Kernel("compute", 8, 2)}
-NAMES = ("numpy", "fragment", "compute", "fragment-sliced", "compute-sliced")
+KERNELS = {
+    "fragment": Kernel("step.frag"),
+    "compute": Kernel("step.comp", 8, words=2),
+    "team": Kernel("team.comp", 16, gate_inputs=3),
+}
+NAMES = ("numpy", "fragment", "compute", "fragment-sliced", "compute-sliced", "team-sliced")
 
 
 def engine_named(name, grid):
@@ -21,7 +26,7 @@ def engine_named(name, grid):
     if not sliced:
         return closing(make_engine(Start(grid), kind))
     device = headless_device()
-    return closing(GpuEngine(device, grid, KernelChoice(device, KERNELS[kind]), SLICED))
+    return closing(GpuEngine(device, grid, FixedKernel(device, KERNELS[kind]), SLICED))
 
 
 def place(engine, name, x, y):

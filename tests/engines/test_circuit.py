@@ -1,11 +1,11 @@
 import random
+import re
 
 import pytest
 
-from gpulife.bench.ceiling import LIFE_OPERATIONS
-from gpulife.core.rules import LIFE, parse_rule
+from gpulife.core.rules import parse_rule
 from gpulife.core.rules.life import NAMED
-from gpulife.engines.circuit import compile_table, rule_circuit
+from gpulife.engines.gpu.circuits import circuit
 
 
 def evaluate(glsl):
@@ -30,19 +30,24 @@ def counting_rule(seed):
     return f"B{born}/S{kept}"
 
 
-@pytest.mark.parametrize("text", [*NAMED, "B/S", "B2/S34H", "W110", *map(counting_rule, range(25))])
-def test_circuits_are_right_and_small(text):
+@pytest.mark.parametrize(("gate_inputs", "most"), [(2, 30), (3, 13)])
+@pytest.mark.parametrize(
+    "text", [*NAMED, "B/S", "B2/S34H", "B1/S0V", *map(counting_rule, range(25))]
+)
+def test_circuits_are_right_and_small(text, gate_inputs, most):
     for table in parse_rule(text).phases:
-        circuit = compile_table(table.tobytes())
-        assert evaluate(circuit.glsl) == table.tobytes()
-        assert circuit.gates <= 30
+        found = circuit(table.tobytes(), gate_inputs)
+        assert evaluate(found.glsl) == table.tobytes()
+        assert found.gates <= (30 if "-" in NAMED.get(text, "") else most)
 
 
+@pytest.mark.parametrize("gate_inputs", [2, 3])
 @pytest.mark.parametrize("seed", range(3))
-def test_any_table_compiles(seed):
+def test_any_table_compiles(seed, gate_inputs):
     table = bytes(random.Random(seed).choices((0, 1), k=512))
-    assert evaluate(compile_table(table).glsl) == table
+    assert evaluate(circuit(table, gate_inputs).glsl) == table
 
 
-def test_the_benchmark_knows_the_size_of_life():
-    assert rule_circuit(LIFE, 0).gates + 7 == LIFE_OPERATIONS
+def test_no_gate_has_more_than_three_inputs():
+    for gate in circuit(parse_rule("Day & Night").table, 3).glsl.splitlines()[:-1]:
+        assert len(set(re.findall(r"[a-z][\w.]+", gate.partition("=")[2]))) in (2, 3)

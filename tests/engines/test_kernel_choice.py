@@ -1,82 +1,176 @@
 """Faulty kernels, the race, and the cache of its result."""
 
 import json
+import math
 import os
 import shutil
 import sys
 from contextlib import closing
+from dataclasses import replace
 from types import SimpleNamespace
 
+import moderngl
 import pytest
 
+from gpulife.core import regions
 from gpulife.core.errors import Notice
 from gpulife.core.jobs import finish
+from gpulife.core.noise import Noise
 from gpulife.core.options import Options
 from gpulife.core.resources import resource_dir
 from gpulife.core.rules import LIFE, parse_rule
+from gpulife.core.shapes import Shape
 from gpulife.core.start import resolve
 from gpulife.engines.choice import make_engine
-from gpulife.engines.gpu import kernel_choice, tuning, warming
+from gpulife.engines.gpu import tuning, warming
+from gpulife.engines.gpu.kernels import CANDIDATES, Kernel
+from gpulife.engines.gpu.step_shader import StepShader, Variant
+from gpulife.engines.gpu.strips import invocations, strip_height
 from gpulife.gl.context import headless_device, new_headless_device
 from gpulife.gl.errors import ShaderFault
 
-
-def broken_device(tmp_path, name, old, new):
-    shutil.copytree(resource_dir("shaders"), tmp_path / "shaders")
-    text = (tmp_path / "shaders" / name).read_text()
-    assert old in text
-    (tmp_path / "shaders" / name).write_text(text.replace(old, new))
-    return new_headless_device(tmp_path / "shaders")
+VARIANTS = [Variant(Kernel("step.comp", stride), LIFE, 0, False) for stride in (1, 2, 3)]
+LONG = 10**6
 
 
-@pytest.mark.parametrize("new", ["here = above; }", "nonsense; }"])
-def test_a_faulty_kernel_is_dropped_with_a_warning(new, tmp_path):
-    device = broken_device(tmp_path, "step/step.comp", "here = below; }", new)
-    device.shared(tuning.Ranking).kernels = tuning.CANDIDATES[::-1]
-    start = resolve(None, Options((90, 90)))
-    with pytest.warns(Notice, match="fragment kernel instead"):
-        engine = make_engine(start, "auto", device)
+@pytest.fixture(autouse=True)
+def own_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+
+
+def edited_device(tmp_path, name, old, new):
+    folder = shutil.copytree(resource_dir("shaders"), tmp_path / "shaders")
+    (path,) = folder.glob(f"*/{name}")
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new))
+    return new_headless_device(folder)
+
+
+def assert_steps_rightly(engine, start):
     reference = make_engine(start, "numpy")
     for each in (engine, reference):
-        finish(each.advance(20))
-    assert engine.population == reference.population
+        finish(each.advance(45))
+    assert regions.read_tiles(engine, start.grid.box) == regions.read_tiles(
+        reference, start.grid.box
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        ("step.comp", "here = below; }", "here = above; }"),
+        ("step.comp", "here = below; }", "nonsense; }"),
+        ("texel.comp", "advanced(texel)", "~advanced(texel)"),
+        ("scatter.comp", "(index, texel)", "(0, texel)"),
+    ],
+)
+def test_a_faulty_compute_shader_is_dropped_with_a_warning(name, old, new, tmp_path):
+    device, start = edited_device(tmp_path, name, old, new), resolve(None, Options((90, 90)))
+    with pytest.warns(Notice, match="fragment kernel instead"):
+        engine = make_engine(start, "auto", device)
+        finish(engine.prepare(LONG))
+    assert engine.name == "fragment"
+    assert_steps_rightly(engine, start)
     with pytest.raises(ShaderFault):
-        make_engine(start, "compute", device)
+        finish(make_engine(start, "compute", device).prepare(LONG))
+
+
+def test_a_new_rule_compiles_nothing_until_that_is_worth_it(monkeypatch):
+    device, compiled = new_headless_device(), []
+    finish(make_engine(resolve(None, Options((256, 256))), "auto", device).advance(100))
+    compile_ = device.gl.compute_shader
+    monkeypatch.setattr(device.gl, "compute_shader", lambda s: compiled.append(s) or compile_(s))
+    for rule in ("HighLife", "tlife", "B03/S23", "B2/S34H"):
+        start = resolve(None, Options((256, 256), rule))
+        engine = make_engine(start, "auto", device)
+        finish(engine.prepare(100))
+        assert_steps_rightly(engine, start)
+    assert not compiled
+    while not compiled and engine.generation < 100_000:
+        engine.fill(Shape.rectangle(start.grid.box), Noise.soup(0.3))
+        finish(engine.prepare(60))
+        finish(engine.advance(60))
+    assert compiled and 200 < engine.generation < 100_000
+
+
+def test_stepping_on_the_compute_engine_draws_nothing(monkeypatch):
+    start = resolve(None, Options((513, 385), mutation=1e-6))
+    with closing(make_engine(start, "compute")) as engine:
+        finish(engine.prepare(LONG))
+        monkeypatch.setattr(moderngl.VertexArray, "render", None)
+        finish(start.apply(engine))
+        assert_steps_rightly(engine, start)
+
+
+@pytest.mark.parametrize(("stride", "rule"), [(9, "Life"), (2, "B03/S23")])
+def test_teams_that_shuffle_are_exact_with_imitated_shuffles(stride, rule, tmp_path):
+    """llvmpipe has no shuffles, but its subgroups can read one invocation at a time."""
+    reads = "".join(
+        f"uint at{n} = readInvocationARB(v, {n}u); if (from == {n}u) got = at{n};" for n in range(4)
+    )
+    imitation = f"""#extension GL_ARB_shader_ballot : require
+uint shuffled(uint v, uint from) {{ uint got = 0xBADCE115u; {reads} return got; }}
+#define subgroupShuffleUp(v, by) shuffled(v, gl_SubGroupInvocationARB - by)
+#define subgroupShuffleDown(v, by) shuffled(v, gl_SubGroupInvocationARB + by)"""
+    extension = "#extension GL_KHR_shader_subgroup_shuffle_relative : require"
+    device = edited_device(tmp_path, "team.comp", extension, imitation)
+    kernel = Kernel("team.comp", stride, gate_inputs=3, shuffle=True, group=4)
+    with device:
+        StepShader(device, kernel, parse_rule(rule), 0, False).check()
+        with pytest.raises(ShaderFault, match="wrong cells"):  # As where a subgroup is too small.
+            StepShader(device, replace(kernel, stride=1, group=8), LIFE, 0, False).check()
+
+
+@pytest.mark.parametrize("capacity", [128, 10752, 33792])
+@pytest.mark.parametrize("kernel", [Kernel("team.comp", 16), Kernel("step.comp", 8, 2)], ids=str)
+def test_strips_are_long_and_fill_the_device(kernel, capacity):
+    strip = strip_height(kernel, 1024, 2048, capacity)
+    count = invocations(kernel, 1024, 2048, strip)
+    assert strip >= 20 and count / (math.ceil(count / capacity) * capacity) > 0.9
 
 
 @pytest.mark.parametrize("damage", [None, b"{not json", b"[]", "wrong", "folder"])
-def test_the_choice_is_remembered_and_damage_is_harmless(damage, tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
-    races = []
+def test_the_choice_is_remembered_and_damage_is_harmless(damage, monkeypatch):
+    races, winner = [], [tuning.Entry(CANDIDATES[2], 4096)]
 
     def race(_):
         yield races.append(1)
-        return [tuning.CANDIDATES[1]]
+        return winner
 
     monkeypatch.setattr(tuning, "_race", race)
-    device, path = new_headless_device(), tuning.cache_path()
+    device, path = headless_device(), tuning.cache_path()
     path.parent.mkdir()
     if damage == "folder":
         path.mkdir()
     elif damage:
-        wrong = json.dumps({tuning._key(device): [["compute", 99, 0], 7]}).encode()
+        wrong = json.dumps({tuning._key(device): {"warp": 7, str(CANDIDATES[0]): 0}}).encode()
         path.write_bytes(wrong if damage == "wrong" else damage)
     for _ in range(2):
         ranking = tuning.Ranking(device)
-        if not ranking.kernels:
+        if not ranking.entries:
             finish(ranking.race())
-        assert ranking.kernels == [tuning.CANDIDATES[1]]
+        assert ranking.entries == winner
     assert len(races) == (2 if damage == "folder" else 1)
 
 
-def test_a_world_opens_on_the_plain_kernel_and_races_only_for_a_long_run(tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
-    start = resolve(None, Options((2048, 2048)))
-    with closing(make_engine(start, "auto", new_headless_device())) as engine:
+def test_only_a_long_run_starts_a_race_and_slow_compiling_ends_it(monkeypatch):
+    monkeypatch.setattr(tuning, "SLOW_COMPILE_SECONDS", 0)
+    device = new_headless_device()
+    with closing(make_engine(resolve(None, Options((2048, 2048))), "auto", device)) as engine:
         finish(engine.prepare(10))
-        assert engine.name == "fragment" and not tuning.cache_path().exists()
-        progress = list(engine.prepare(1000))
-        assert len(set(progress)) >= len(tuning.CANDIDATES) and tuning.cache_path().exists()
+        assert not tuning.cache_path().exists()
+        assert len(set(engine.prepare(1000))) > 2
+    assert {entry.kernel for entry in tuning.Ranking(device).entries} == set(CANDIDATES[:2])
+
+
+def test_the_race_sizes_strips_on_hardware(monkeypatch):
+    monkeypatch.setattr(tuning, "possible_kernels", lambda _: [CANDIDATES[1]])
+    device = new_headless_device()
+    device.software = False
+    ranking = tuning.Ranking(device)
+    finish(device.run(ranking.race()))
+    ((_, capacity),) = ranking.entries
+    assert 0 < capacity != tuning.usual_capacity(device)
 
 
 def as_in_a_window(name=None):
@@ -84,42 +178,37 @@ def as_in_a_window(name=None):
 
 
 def test_another_process_fills_the_shader_cache_and_stops_at_a_slow_kernel(tmp_path, monkeypatch):
-    kernels = [tuning.Kernel("compute", 1, 1), *tuning.CANDIDATES]
-    device = as_in_a_window()
     monkeypatch.setenv("MESA_SHADER_CACHE_DIR", str(tmp_path))
-    assert finish(warming.warming(device, kernels, LIFE, False, slow=0)) == kernels[:1]
+    assert finish(warming.warming(as_in_a_window(), VARIANTS, slow=0)) == VARIANTS[:2]
     assert sum(path.is_file() and path.name != "index" for path in tmp_path.rglob("*")) > 1
 
 
 @pytest.mark.parametrize("command", [None, ["/nonexistent"], [sys.executable, "-c", "1 / 0"]])
 def test_all_kernels_are_left_to_the_window_if_the_process_cannot_help(command, monkeypatch):
     monkeypatch.setattr(warming, "COMMAND", command or warming.COMMAND)
-    kernels = list(tuning.CANDIDATES)
-    assert finish(warming.warming(as_in_a_window("another"), kernels, LIFE, False, 0)) == kernels
+    kernels = VARIANTS
+    assert finish(warming.warming(as_in_a_window("another"), kernels, 0)) == kernels
 
 
 def test_the_process_ends_with_its_job(tmp_path, monkeypatch):
     code = f"import os, time; print(os.getpid(), file=open({str(tmp_path / 'pid')!r}, 'w'))"
     code += "; print('#', flush=True); time.sleep(100)"
     monkeypatch.setattr(warming, "COMMAND", [sys.executable, "-c", code])
-    with closing(warming.warming(as_in_a_window(), list(tuning.CANDIDATES), LIFE, False)) as job:
-        assert next(filter(None, job)) == 1 / len(tuning.CANDIDATES)
+    with closing(warming.warming(as_in_a_window(), VARIANTS)) as job:
+        assert next(filter(None, job)) == 1 / len(VARIANTS)
     with pytest.raises(ProcessLookupError):
         os.kill(int((tmp_path / "pid").read_text()), 0)
 
 
-def test_the_race_and_then_the_winner_are_warmed_for_the_worlds_own_rule(tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
-    asked, winner = [], tuning.CANDIDATES[1]
+def test_all_that_a_world_will_use_is_warmed_first(monkeypatch):
+    asked = []
 
-    def warm(device, kernels, rule, dead_edges, slow=None):
-        yield asked.append(({kernel.stride for kernel in kernels}, rule, dead_edges))
-        return [winner]
+    def warm(device, variants):
+        yield asked.extend(variants)
 
-    for module in (tuning, kernel_choice):
-        monkeypatch.setattr(module, "warming", warm)
-    start = resolve(None, Options((2048, 2048), rule="HighLife", edges="dead"))
-    with closing(make_engine(start, "auto", new_headless_device())) as engine:
-        finish(engine.prepare(1000))
-        assert engine.kernel == winner
-    assert asked == [({6, 8}, LIFE, False), ({1, 6, 8}, parse_rule("HighLife"), True)]
+    monkeypatch.setattr(warming, "warming", warm)
+    start = resolve(None, Options((200, 200), rule="HighLife", edges="dead"))
+    finish(make_engine(start, "auto", new_headless_device()).prepare(LONG))
+    assert [(kernel.stride, *rest) for kernel, *rest in asked] == [
+        (stride, start.rule, 0, True) for stride in (1, 6, 8)
+    ]

@@ -13,6 +13,7 @@ from gpulife.core.noise import DEAD, Noise
 from gpulife.core.rules import parse_rule
 from gpulife.core.shapes import Shape
 from gpulife.engines.gpu.layout import Layout
+from gpulife.engines.gpu.store import Store
 from gpulife.engines.numpy_engine import NumpyEngine
 from gpulife.gl.context import headless_device
 from tests.engines.makers import engine_named, place
@@ -136,3 +137,16 @@ def test_an_edit_in_mid_pass_leaves_the_opposite_edge_right(suffix):
         finish(job)
         finish(reference.advance(6))
         assert regions.read_tiles(engine, grid.box) == regions.read_tiles(reference, grid.box)
+
+
+def test_a_dense_world_is_sampled_and_not_counted(monkeypatch):
+    with engine_named("compute", Grid(4096, 4096)) as engine:
+        engine.fill(Shape.rectangle(engine.grid.box), Noise.soup(0.4))
+        finish(engine.prepare(400))
+        finish(engine.advance(12))
+        summarise, sizes = Store.summarise, []
+        monkeypatch.setattr(
+            Store, "summarise", lambda s, b: sizes.append(len(b)) or summarise(s, b)
+        )
+        finish(engine.advance(400))
+        assert 0 < sum(sizes) < 64 * 64

@@ -162,8 +162,8 @@ def test_position(text, corner):
         (b"PK\x03\x04\x14\0", "zip archive"),
         (b"\x7fELF\2\1\1" + bytes(99), "not text"),
         (b"#C a stray \0\nx = 1, y = 1\no!", "not text"),
-        (gzip.compress(b"3o!")[:-3], "gzip data is damaged"),
-        (gzip.compress(gzip.compress(b"3o!")), "gzipped twice"),
+        (gzip.compress(b"3o!", mtime=0)[:-3], "gzip data is damaged"),
+        (gzip.compress(gzip.compress(b"3o!", mtime=0), mtime=0), "gzipped twice"),
     ],
     ids=lambda value: ascii(value[:30]),
 )

@@ -11,7 +11,7 @@ from typer import Exit
 from gpulife.cli import checkup
 from gpulife.cli.doctor import doctor
 from gpulife.engines.gpu import tuning
-from gpulife.engines.gpu.kernels import Kernel
+from gpulife.engines.gpu.kernels import CANDIDATES
 from gpulife.gl.context import headless_device, new_headless_device
 from tests.command import NO_GL, gpulife, result
 from tests.gl.stand_ins import STAND_INS
@@ -19,10 +19,10 @@ from tests.gl.stand_ins import STAND_INS
 
 def test_a_healthy_desktop(bare_display, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
-    tuning._remember(headless_device(), [Kernel("compute", 8, 2)])
+    tuning._remember(headless_device(), [tuning.Entry(CANDIDATES[2], 64)])
     report = result("doctor", DISPLAY=bare_display)
     assert report["ok"] and report["window"]["ok"] and report["mp4"]["ok"]
-    assert (report["kernel"], report["raced"]) == ("compute, stride 8, 64-bit rows", True)
+    assert (report["kernel"], report["raced"]) == ("fragment, stride 8, 2-input gates", True)
     assert [(each["kernel"], each["check"], each["ok"]) for each in report["checks"]] == [
         (kernel, check, True)
         for kernel in ("fragment", "compute")

@@ -6,8 +6,8 @@ import subprocess
 import pytest
 
 from gpulife.core.resources import resource_dir
-from gpulife.core.rules import LIFE
-from gpulife.engines.circuit import rule_circuit
+from gpulife.core.rules import parse_rule
+from gpulife.engines.gpu.kernels import CANDIDATES, TABLE_KERNELS
 from gpulife.gl.sources import shader_source
 from tests.command import NO_GL, gpulife, result
 
@@ -45,12 +45,18 @@ def test_the_shaders_meet_the_specification(value, tmp_path):
     folder = resource_dir("shaders")
     flags = ("HAS_GAP", "DEAD_EDGES", "ACTIVITY", "BLUR", "NEAR", "FILL", "MOVED")
     defines = dict.fromkeys(flags, value % 2) | {"MUTATE": value == 2, "VIEW": value, "ROUNDS": 2}
-    defines |= {"LEVEL": (0, 3, 5)[value], "STRIDE": (1, 6, 8)[value]}
-    generated = {"family.glsl": '#include "life.glsl"', "rule.glsl": rule_circuit(LIFE, 0).glsl}
-    for path in folder.glob("*/*"):
-        if path.suffix != ".glsl":
-            words = {"WORDS": value + 1 if path.suffix == ".comp" else 1}
-            source = shader_source(folder, path.name, defines | words, generated)
-            (tmp_path / path.name).write_text(source)
-            done = subprocess.run(["glslangValidator", tmp_path / path.name], capture_output=True)
-            assert done.returncode == 0, done.stdout.decode()
+    defines |= {"LEVEL": (0, 3, 5)[value], "COMPONENTS": (2, 4, 4)[value]}
+    painted = {"painted.glsl": f'#include "{("survey", "gather", "seam")[value]}.glsl"'}
+    sources = [
+        (path.name, shader_source(folder, path.name, defines, painted))
+        for path in folder.glob("*/*")
+        if path.suffix != ".glsl" and path.parent.name != "step"
+    ]
+    rule = parse_rule(("Life", "B03/S23", "Day & Night")[value])
+    for kernel in (*CANDIDATES, *TABLE_KERNELS.values()):
+        given = kernel.defines(dead_edges=value == 1), kernel.includes(rule, 0)
+        sources.append((kernel.shader, shader_source(folder, kernel.shader, *given)))
+    for name, source in sources:
+        (tmp_path / name).write_text(source)
+        done = subprocess.run(["glslangValidator", tmp_path / name], capture_output=True)
+        assert done.returncode == 0, done.stdout.decode()

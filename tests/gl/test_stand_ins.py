@@ -19,9 +19,9 @@ SELECTIONS = {
     "glx": f"(contract and fragment) or ({PICTURES})",
     "gl-3.3": f"(contract and fragment) or ({PICTURES})",
     "gl-4.1": f"(contract and fragment) or ({PICTURES})",
-    "hardware-path": f"(contract and not numpy and not B03 and not P70) or ({PICTURES} and middle)",
+    "hardware-path": f"(contract and not (numpy or team or B03 or P70)) or ({PICTURES} and middle)",
     "softpipe": "(fragment-sliced and (writing or filling or T300)) or activity-middle-fragment",
-    "zink": f"(sliced and ({EVERY_CALL})) or ({PICTURES} and middle)",
+    "zink": f"(sliced and not team and ({EVERY_CALL})) or ({PICTURES} and middle)",
 }
 
 

@@ -1,56 +1,111 @@
-"""Which kernel one engine uses: the fastest that is known, and the plain one if that is faulty."""
+"""Which kernel makes each of an engine's passes.
+
+A rule runs from a table until `compile` has been done for it, on this device, by any engine. So no
+pass ever waits for the compiler. A faulty compute kernel gives way to the fragment ones.
+"""
 
 from dataclasses import replace
 
 from gpulife.core.errors import notify
 from gpulife.core.grid import Grid
-from gpulife.core.jobs import Job, aside
+from gpulife.core.jobs import Job, portion
 from gpulife.core.rules import Rule
-from gpulife.engines.gpu.kernels import Kernel, StepShader, StepShaders
+from gpulife.engines.gpu.kernels import PLAIN_KERNELS, SEAM_REACH, TABLE_KERNELS, Kernel
 from gpulife.engines.gpu.sleep import PassKind
-from gpulife.engines.gpu.tuning import CANDIDATES, Ranking
-from gpulife.engines.gpu.warming import warming
-from gpulife.engines.lookahead import lookahead
+from gpulife.engines.gpu.step_shader import StepShader, StepShaders, Variant
+from gpulife.engines.gpu.store import has_seam
+from gpulife.engines.gpu.table import counts
+from gpulife.engines.gpu.tuning import Entry, Ranking, usual_capacity
+from gpulife.engines.gpu.warming import compiling
+from gpulife.engines.lookahead import USUAL, lookahead
 from gpulife.gl.device import Device
 from gpulife.gl.errors import ShaderFault
 
 
 class KernelChoice:
-    def __init__(self, device: Device, wanted: str | Kernel, checked: bool = True) -> None:
-        """`wanted` is "auto", the name of a kind of kernel, or the very kernel."""
-        self._device, self._wanted, self._checked = device, wanted, checked
-        self._fixed = wanted if isinstance(wanted, Kernel) else None
-        self.kernel = self._best()
-        self._latest: tuple[Rule, Grid] | None = None
-        """What the last shader was for."""
-
-    def race(self) -> Job[None]:
-        """Take up the fastest kernel, finding it first if that was never done on this device."""
-        ranking = self._device.shared(Ranking)
-        if not self._fixed and not ranking.kernels:
-            yield from ranking.race()
-        if (best := self._best()) != self.kernel and self._latest:
-            rule, grid = self._latest
-            strides = {1, lookahead(rule, grid), best.stride}
-            kernels = [replace(best, stride=stride) for stride in strides]
-            yield from aside(warming(self._device, kernels, rule, grid.edges == "dead"))
-        self.kernel = self._best()
+    def __init__(self, device: Device, wanted: str) -> None:
+        """`wanted` is "auto", "fragment" or "compute"."""
+        self._device, self._wanted = device, wanted
+        self.kernel, self.capacity = self._best()
 
     def shader(self, kind: PassKind, grid: Grid) -> StepShader:
-        kernel, dead_edges = replace(self.kernel, stride=kind.stride), grid.edges == "dead"
-        self._latest = kind.rule, grid
+        shaders, variant = self._device.shared(StepShaders), _variant(self.kernel, kind, grid)
+        if variant in shaders:
+            return shaders.get(variant)
         try:
-            shaders = self._device.shared(StepShaders)
-            return shaders.get(kernel, kind.rule, kind.phase, dead_edges, self._checked)
+            return shaders.get(_variant(TABLE_KERNELS[self.kernel.name], kind, grid))
         except ShaderFault as fault:
-            if self._wanted != "auto" or self.kernel.name == "fragment":
-                raise
-            notify(f"{fault}. Using the fragment kernel instead")
-            self.kernel = self._fixed = Kernel()
+            self._fall_back(fault)
             return self.shader(kind, grid)
 
-    def _best(self) -> Kernel:
-        if self._fixed:
-            return self._fixed
-        kernels = *self._device.shared(Ranking).kernels, *CANDIDATES
-        return next(kernel for kernel in kernels if self._wanted in ("auto", kernel.name))
+    def is_compiled(self, kind: PassKind, grid: Grid) -> bool:
+        return _variant(self.kernel, kind, grid) in self._device.shared(StepShaders)
+
+    def longest_stride(self, rule: Rule, grid: Grid) -> int:
+        return _longest_stride(self.kernel, rule, grid)
+
+    def wants_race(self) -> bool:
+        """Whether a faster kernel may be had than the one in use."""
+        return not self._device.shared(Ranking).entries or self._best().kernel != self.kernel
+
+    def compile(self, rule: Rule, grid: Grid, race: bool) -> Job[None]:
+        """Compile the rule for the best kernel known; with `race`, find that first if need be."""
+        ranking = self._device.shared(Ranking)
+        if race and not ranking.entries:
+            yield from portion(ranking.race(), 0, 0.8)
+        best = self._best()
+        strides = {1, lookahead(rule, grid), _longest_stride(best.kernel, rule, grid)}
+        variants = [
+            _variant(best.kernel, PassKind(stride, rule, phase), grid)
+            for stride in sorted(strides)
+            for phase in range(len(rule.phases))
+        ]
+        try:
+            yield from portion(compiling(self._device, variants), 0.8 if race else 0, 1)
+        except ShaderFault as fault:
+            self.kernel = best.kernel
+            self._fall_back(fault)
+            yield from self.compile(rule, grid, race=False)
+        else:
+            self.kernel, self.capacity = best
+
+    def _best(self) -> Entry:
+        for entry in self._device.shared(Ranking).entries:
+            if self._wanted in ("auto", entry.kernel.name):
+                return entry
+        name = "compute" if self._device.has_compute and self._wanted != "fragment" else "fragment"
+        return Entry(PLAIN_KERNELS[name], usual_capacity(self._device))
+
+    def _fall_back(self, fault: ShaderFault) -> None:
+        if self._wanted != "auto" or self.kernel.name == "fragment":
+            raise fault
+        notify(f"{fault}. Using the fragment kernel instead")
+        self._wanted = "fragment"
+        self.kernel, self.capacity = self._best()
+
+
+class FixedKernel(KernelChoice):
+    """One kernel for every pass, compiled on demand and never checked, for `verify` to judge."""
+
+    def __init__(self, device: Device, kernel: Kernel) -> None:
+        self._device, self.kernel, self.capacity = device, kernel, usual_capacity(device)
+
+    def shader(self, kind: PassKind, grid: Grid) -> StepShader:
+        return StepShader(self._device, *_variant(self.kernel, kind, grid))
+
+    def is_compiled(self, kind: PassKind, grid: Grid) -> bool:
+        return True
+
+    def wants_race(self) -> bool:
+        return False
+
+
+def _longest_stride(kernel: Kernel, rule: Rule, grid: Grid) -> int:
+    if (usual := lookahead(rule, grid)) < USUAL:
+        return usual
+    # A rule that is no mere count takes about twice the registers for each generation.
+    return min(kernel.stride, SEAM_REACH) if has_seam(grid) or not counts(rule) else kernel.stride
+
+
+def _variant(kernel: Kernel, kind: PassKind, grid: Grid) -> Variant:
+    return Variant(replace(kernel, stride=kind.stride), kind.rule, kind.phase, grid.edges == "dead")

@@ -8,8 +8,8 @@ from gpulife.core.noise import Flips, mutations
 
 class MutationSchedule:
     def __init__(self, grid: Grid) -> None:
-        # One pass looks at most 8 generations ahead, and the next looks at most of them again.
-        self._flips = lru_cache(16)(partial(mutations, grid))
+        # One pass looks at most 16 generations ahead, and the next looks at most of them again.
+        self._flips = lru_cache(32)(partial(mutations, grid))
 
     def next_pass(
         self, probability: float, seed: int, generation: int, stride: int

@@ -1,14 +1,15 @@
-"""One pass: filling the back texture from the front one, a slice at a time."""
+"""Passes: filling the back texture from the front one, at once or a slice at a time."""
 
 import numpy as np
 
 from gpulife.core.arrays import Ints
 from gpulife.core.jobs import Job
 from gpulife.core.noise import Flips
-from gpulife.engines.gpu.kernels import StepShader
 from gpulife.engines.gpu.layout import Layout
 from gpulife.engines.gpu.slicing import Slicer
+from gpulife.engines.gpu.step_shader import Launch, StepShader
 from gpulife.engines.gpu.store import MAX_LISTED, Store
+from gpulife.gl.target import Target
 
 
 class Passes:
@@ -26,13 +27,15 @@ class Passes:
         unfinished, self._edits = self._edits is not None, None
         return unfinished
 
-    def run(self, shader: StepShader, awake: Ints | None, flips: Flips | None) -> Job[bool]:
+    def run(
+        self, shader: StepShader, capacity: int, awake: Ints | None, flips: Flips | None
+    ) -> Job[bool]:
         """Blocks that are edited between its slices are done again before it ends.
 
         Returns False if it was abandoned meanwhile, because another job needed the back texture.
         """
         edits = self._edits = list[Ints]()
-        for progress in self._slices(shader, awake, flips):
+        for progress in self._slices(shader, capacity, awake, flips):
             earlier = len(edits)
             yield progress
             if self._edits is not edits:
@@ -45,21 +48,43 @@ class Passes:
         self._edits = None
         return True
 
-    def _slices(self, shader: StepShader, awake: Ints | None, flips: Flips | None) -> Job[None]:
+    def whole(self, shader: StepShader, capacity: int, awake: Ints | None) -> Launch:
+        """For passes so short that several fit in a slice."""
+        store = self._store
+        if awake is None:
+            launch = shader.on_rows(store, 0, self._layout.down, capacity)
+        else:
+            launch = shader.on_blocks(store, awake)
+
+        def across_seams(front: Target, back: Target) -> None:
+            store.join_seams()
+            launch(front, back)
+
+        return across_seams if self._crosses_seam(awake) else launch
+
+    def _crosses_seam(self, awake: Ints | None) -> bool:
+        return self._store.has_seam and (awake is None or self._layout.near_edge(awake))
+
+    def _slices(
+        self, shader: StepShader, capacity: int, awake: Ints | None, flips: Flips | None
+    ) -> Job[None]:
         store, layout, slicer = self._store, self._layout, self._slicer
-        if store.has_seam and (awake is None or layout.near_edge(awake)):
+        if self._crosses_seam(awake):
             store.join_seams()
         done, total, across = 0, layout.count if awake is None else len(awake), layout.across
         while done < total:
+            room = max(int(slicer.size / shader.cost), 1)
             if awake is None:
-                size = min(max(slicer.size // across, 1) * across, total - done)
-                shader.run_rows(store, done // across, (done + size) // across)
+                size = min(max(room // across, 1) * across, total - done)
+                launch = shader.on_rows(store, done // across, (done + size) // across, capacity)
             else:
-                size = min(slicer.size, MAX_LISTED, total - done)
-                shader.run_blocks(store, awake if size == total else awake[done : done + size])
+                size = min(room, MAX_LISTED, total - done)
+                part = awake if size == total else awake[done : done + size]
+                launch = shader.on_blocks(store, part)
+            launch(store.front, store.back)
             done += size
-            slicer.add(size)
-            if done < total and slicer.full(across):
+            slicer.add(size * shader.cost)
+            if done < total and slicer.full(across * shader.cost):
                 yield from slicer.pause()
         if flips is not None:
             yield from self._mutate(flips)
@@ -77,7 +102,7 @@ class Passes:
     def _redo(self, shader: StepShader, edited: Ints, flips: Flips | None) -> None:
         store, blocks = self._store, self._layout.around(np.unique(edited))
         for start in range(0, len(blocks), MAX_LISTED):
-            shader.run_blocks(store, blocks[start : start + MAX_LISTED])
+            shader.on_blocks(store, blocks[start : start + MAX_LISTED])(store.front, store.back)
         if flips is not None:
             flipped = self._layout.numbers(flips.blocks)
             redone = np.isin(flipped, blocks)

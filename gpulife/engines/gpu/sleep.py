@@ -54,13 +54,18 @@ class Sleep:
         self._any_edited = False
         self._last_kind: PassKind | None = None
         self._planned_kind: PassKind | None = None
-        self._passes_left = self._dense_run = self._cheap = 0
+        self._passes_left, self._dense_run, self._cheap = 0, FIRST_DENSE_RUN, 0
 
     @property
     def awake(self) -> Ints | None:
         """In reading order. None stands for all blocks."""
         self._add_woken()
         return self._awake
+
+    @property
+    def passes_left(self) -> int:
+        """Before the next plan."""
+        return self._passes_left
 
     def stays_dense(self, kind: PassKind) -> bool:
         """Whether all is awake under this kind of pass, and no plan follows the next one."""
@@ -83,10 +88,10 @@ class Sleep:
         """Have the next plan go by the counts alone."""
         self._state, self._last_kind, self._passes_left = State.PROBING, None, 0
 
-    def end_pass(self, kind: PassKind) -> None:
-        """A pass over the awake blocks is being swapped in."""
+    def end_passes(self, kind: PassKind, count: int) -> None:
+        """Passes over the awake blocks are being swapped in."""
         self._last_kind = kind
-        self._passes_left -= 1
+        self._passes_left -= count
         if self._any_edited:
             self._edited[:] = self._any_edited = False
 
@@ -97,6 +102,14 @@ class Sleep:
         """What keeps everything awake under one kind of pass may sleep under another."""
         if self._state is State.DENSE and self._planned_kind != kind:
             self._state, self._passes_left = State.PROBING, 1
+
+    def was_dense(self, kind: PassKind) -> bool:
+        """Whether the last pass was of this kind, and woke all by the last plan."""
+        return self._dense_under(kind) and kind == self._last_kind
+
+    def stay_dense(self) -> None:
+        """In place of a plan that would wake all again."""
+        self._passes_left = self._dense_run = min(2 * self._dense_run, LONGEST_DENSE_RUN)
 
     def plan(self, kind: PassKind, tally: Tally, cheap: int) -> None:
         """Choose the awake blocks afresh, from a tally that is up to date.
@@ -120,9 +133,10 @@ class Sleep:
             quarters = np.where(self._edited[changing], ALL_QUARTERS, tally.quarters[changing])
         self._state, self._passes_left = State.SPARSE, reach // kind.stride
         self._set_awake(self._layout.around(changing, quarters))
-        if self._dense_under(kind):
-            longer = min(2 * self._dense_run, LONGEST_DENSE_RUN) if was_dense else 0
-            self._passes_left = self._dense_run = max(longer, FIRST_DENSE_RUN)
+        if self._state is State.DENSE and was_dense:
+            self.stay_dense()
+        elif self._state is State.DENSE:
+            self._passes_left = self._dense_run = FIRST_DENSE_RUN
 
     def _dense_under(self, kind: PassKind) -> bool:
         return self._state is State.DENSE and self._planned_kind == kind

@@ -22,6 +22,8 @@ BLOCK_TEXELS = (BLOCK // TEXEL[0], BLOCK // TEXEL[1])
 LIST_WIDTH = 128
 MAX_LISTED = LIST_WIDTH * 1024
 TRAY_BLOCKS = 8192
+GROUP = 64
+"""Invocations in a work group, unless a shader says otherwise."""
 
 
 class _Transfer:
@@ -29,8 +31,9 @@ class _Transfer:
 
     def __init__(self, device: Device) -> None:
         rows = MAX_LISTED // LIST_WIDTH
-        self.list = device.texture((LIST_WIDTH, rows), 1, "u4")
-        self.listed: tuple[Ints, int] | None = None
+        self.list = device.texture((LIST_WIDTH, rows * BLOCK_TEXELS[0]), 1, "u4")
+        self.listed: tuple[Ints, tuple[int, int], int] | None = None
+        """The blocks that the list was made from, how, and its length."""
         self.summaries = device.target((LIST_WIDTH, rows), 2)
         self.tray = device.target((512, TRAY_BLOCKS // 16))
 
@@ -42,6 +45,30 @@ def _in_rows(values: NDArray[np.generic], width: int) -> NDArray[np.generic]:
     return rows
 
 
+def _strips(blocks: Ints, width: int) -> Ints:
+    """From the list's entries for blocks, those for strips, as step.comp reads them."""
+    starts = np.flatnonzero(np.diff(blocks, prepend=-2) != 1)
+    lengths = np.diff(starts, append=len(blocks)) * BLOCK_TEXELS[0]
+    counts = -(-lengths // width)
+    run = np.repeat(np.arange(len(starts)), counts)
+    offsets = (np.arange(len(run)) - (np.cumsum(counts) - counts)[run]) * width
+    rows, columns = np.divmod(blocks[starts][run], 65536)
+    widths = np.minimum(lengths[run] - offsets, width)
+    return np.asarray(columns * BLOCK_TEXELS[0] + offsets | rows << 16 | widths << 30)
+
+
+def has_seam(grid: Grid) -> bool:
+    """Whether what lies beyond the edges must be copied into the gap: see seam.glsl."""
+    whole_blocks = grid.width % BLOCK == 0 and grid.height % BLOCK == 0
+    return grid.edges != "dead" and not (grid.wraps and whole_blocks)
+
+
+def draw_blocks(program: Program, target: Target, count: int) -> None:
+    """Run a program with blocks.vert on the first blocks of the list."""
+    target.framebuffer.use()
+    program.array.render(moderngl.POINTS, count, instances=2)
+
+
 def _batches(count: int, size: int) -> Iterator[slice]:
     return (slice(start, start + size) for start in range(0, count, size))
 
@@ -49,11 +76,11 @@ def _batches(count: int, size: int) -> Iterator[slice]:
 class Store:
     """Call its methods inside `with device:`. Blocks go by their numbers in the `Layout`."""
 
-    def __init__(self, device: Device, grid: Grid) -> None:
-        self.device, self.grid = device, grid
-        whole_blocks = grid.width % BLOCK == 0 and grid.height % BLOCK == 0
-        self.has_seam = grid.edges != "dead" and not (grid.wraps and whole_blocks)
-        self.has_gap = self.has_seam or not whole_blocks
+    def __init__(self, device: Device, grid: Grid, compute: bool) -> None:
+        """With `compute`, it uses no fragment shader once its textures are made."""
+        self.device, self.grid, self.compute = device, grid, compute
+        self.has_seam = has_seam(grid)
+        self.has_gap = self.has_seam or grid.width % BLOCK > 0 or grid.height % BLOCK > 0
         spare = 16 if self.has_seam else 0
         across, down = (-(-(side + spare) // BLOCK) for side in (grid.width, grid.height))
         self.texels = (across * BLOCK_TEXELS[0], down * BLOCK_TEXELS[1])
@@ -103,20 +130,32 @@ class Store:
         return self._transfer.list
 
     def listing(self, blocks: Ints) -> moderngl.Texture:
-        """The list texture, holding these blocks. The same array is not sent twice running."""
-        transfer, across = self._transfer, self.grid.block_shape[1]
-        if not transfer.listed or transfer.listed[0] is not blocks or transfer.listed[1] != across:
-            entries = blocks + blocks // across * (65536 - across)
-            rows = _in_rows(entries.astype(np.uint32), LIST_WIDTH)
-            transfer.list.write(rows, (0, 0, LIST_WIDTH, len(rows)))
-            transfer.listed = (blocks, across)
-        return transfer.list
+        """The list texture, holding these blocks."""
+        self.list_strips(blocks, 0)
+        return self.list_texture
 
-    def draw_blocks(self, program: Program, target: Target, count: int) -> None:
-        """Run a program with blocks.vert on the first blocks of the list."""
-        program.set(listed=True, texels=self.texels)
-        target.framebuffer.use()
-        program.array.render(moderngl.POINTS, count, instances=2)
+    def list_strips(self, blocks: Ints, width: int) -> int:
+        """List strips this many texels wide that cover sorted blocks, or with 0 the blocks.
+
+        Returns how many there are. The same array is not sent twice running.
+        """
+        transfer, across = self._transfer, self.grid.block_shape[1]
+        listed = transfer.listed
+        if not listed or listed[0] is not blocks or listed[1] != (across, width):
+            entries = blocks + blocks // across * (65536 - across)
+            if width:
+                entries = _strips(entries, width)
+            rows = _in_rows(entries.astype(np.uint32), LIST_WIDTH)
+            transfer.listed = None
+            transfer.list.write(rows, (0, 0, LIST_WIDTH, len(rows)))
+            listed = transfer.listed = (blocks, (across, width), len(entries))
+        return listed[2]
+
+    def dispatch(self, program: Program, target: Target, across: int, down: int = 1) -> None:
+        """Run so many work groups of a compute shader, which writes to the target."""
+        target.texture.bind_to_image(0, read=False, write=True)
+        program.gl.run(across, down)
+        self.device.gl.memory_barrier()
 
     def read(self, blocks: Ints, source: Target | None = None) -> Bits:
         bits = np.empty((len(blocks), BLOCK), np.uint64)
@@ -150,12 +189,12 @@ class Store:
             first.release()
 
     def summarise(self, blocks: Ints) -> NDArray[np.uint32]:
-        """The two words that survey.frag gives for each of at most MAX_LISTED blocks."""
-        program = self.device.program("cover.vert", "survey.frag", HAS_GAP=self.has_gap)
+        """The two words that survey.glsl gives for each of at most MAX_LISTED blocks."""
+        program = self._painter("survey.glsl", components=2)
         textures = {"front": self.front.texture, "back": self.back.texture}
         program.set(**textures, list=self.listing(blocks), **self.sizes)
         size = min(len(blocks), LIST_WIDTH), -(-len(blocks) // LIST_WIDTH)
-        program.cover(self._transfer.summaries.framebuffer, (0, 0, *size))
+        self._paint(program, self._transfer.summaries, *size)
         data = self._transfer.summaries.read(*size)
         self._check_intact()
         return np.frombuffer(data, np.uint32).reshape(-1, 2)[: len(blocks)]
@@ -164,7 +203,7 @@ class Store:
         """Fill the front texture's gap with what lies beyond the edges."""
         grid, rim = self.grid, self._targets[2]
         klein, cross = grid.edges == "klein", grid.edges == "cross"
-        seam = self.device.program("cover.vert", "seam.frag", HAS_GAP=True)
+        seam = self._painter("seam.glsl")
         seam.set(
             front=self.front.texture,
             shift=(grid.shift_x, grid.shift_y),
@@ -172,11 +211,30 @@ class Store:
             sphere=grid.edges == "sphere",
             **self.sizes,
         )
-        seam.cover(rim.framebuffer)
-        copy = self.device.program("rim.vert", "rim.frag", HAS_GAP=True)
+        self._paint(seam, rim, *rim.size)
+        files = ("rim.comp",) if self.compute else ("rim.vert", "rim.frag")
+        copy = self.device.program(*files, HAS_GAP=True)
         copy.set(rim=rim.texture, **self.sizes)
-        self.front.framebuffer.use()
-        copy.array.render(moderngl.TRIANGLE_STRIP, 4, instances=6)
+        if self.compute:
+            self.dispatch(copy, self.front, -(-rim.size[0] // GROUP), 6)
+        else:
+            self.front.framebuffer.use()
+            copy.array.render(moderngl.TRIANGLE_STRIP, 4, instances=6)
+
+    def _painter(self, name: str, components: int = 4, **defines: int) -> Program:
+        """The program that runs a shader's `paint`: see paint.frag."""
+        files = ("paint.comp",) if self.compute else ("cover.vert", "paint.frag")
+        generated = {"painted.glsl": f'#include "{name}"'}
+        return self.device.program(
+            *files, generated=generated, HAS_GAP=self.has_gap, COMPONENTS=components, **defines
+        )
+
+    def _paint(self, painter: Program, target: Target, width: int, height: int) -> None:
+        if self.compute:
+            painter.set(painted_width=width)
+            self.dispatch(painter, target, -(-width // GROUP), height)
+        else:
+            painter.cover(target.framebuffer, (0, 0, width, height))
 
     def _check_intact(self) -> None:
         """Call after reading, so that erased cells are never taken for the world's."""
@@ -198,21 +256,20 @@ class Store:
         noise: Noise | None = None,
         **uniforms: object,
     ) -> None:
-        program = self.device.program(
-            "cover.vert",
-            "gather.frag",
-            HAS_GAP=self.has_gap,
-            FILL=edit == "FILL",
-            MUTATE=edit == "MUTATE",
-        )
+        program = self._painter("gather.glsl", FILL=edit == "FILL", MUTATE=edit == "MUTATE")
         program.set(front=source.texture, list=self.listing(blocks), **uniforms, **self.sizes)
         if noise is not None:
             solid, threshold = divmod(noise.threshold, 2**32)
             program.set(key=divmod(noise.key, 2**32)[::-1], threshold=threshold, solid=bool(solid))
         width = 32 * min(len(blocks), 16)
-        program.cover(self._transfer.tray.framebuffer, (0, 0, width, -(-len(blocks) // 16)))
+        self._paint(program, self._transfer.tray, width, -(-len(blocks) // 16))
 
     def _scatter(self, target: Target, blocks: Ints) -> None:
-        program = self.device.program("blocks.vert", "scatter.frag")
+        files = ("scatter.comp",) if self.compute else ("blocks.vert", "scatter.frag")
+        program = self.device.program(*files)
         program.set(tray=self._transfer.tray.texture, list=self.listing(blocks))
-        self.draw_blocks(program, target, len(blocks))
+        if self.compute:
+            self.dispatch(program, target, len(blocks))
+        else:
+            program.set(listed=True, texels=self.texels)
+            draw_blocks(program, target, len(blocks))

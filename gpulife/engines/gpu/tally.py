@@ -5,8 +5,12 @@ import numpy as np
 from gpulife.core.arrays import Ints
 from gpulife.core.jobs import Job
 from gpulife.engines.gpu.changes import Changes
+from gpulife.engines.gpu.layout import DENSE_SHARE
 from gpulife.engines.gpu.slicing import Slicer
 from gpulife.engines.gpu.store import MAX_LISTED, Store
+
+SAMPLE = 512
+_GOLDEN = (5**0.5 - 1) / 2
 
 
 class Tally:
@@ -25,6 +29,16 @@ class Tally:
     @property
     def current(self) -> bool:
         return not self._changes.uncounted().any()
+
+    def mostly_changing(self) -> bool:
+        """Whether a sample shows that too little could sleep. It spares a giant world a count."""
+        count = len(self.live)
+        if count < 4 * SAMPLE:
+            return False
+        # Steps of the golden ratio spread it evenly, whatever the world's shape.
+        sample = (np.arange(SAMPLE) * _GOLDEN % 1 * count).astype(np.int64)
+        changing = np.count_nonzero(self._store.summarise(sample)[:, 0] >> 26)
+        return bool(changing > (DENSE_SHARE + 0.05) * SAMPLE)
 
     def update(self, slicer: Slicer) -> Job[None]:
         blocks, done = np.flatnonzero(self._changes.uncounted()), 0

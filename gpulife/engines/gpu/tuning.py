@@ -1,43 +1,56 @@
 """Finds the fastest kernel for a device by a brief race, and remembers it."""
 
 import json
+import math
+import os
 import time
 import zlib
 from contextlib import suppress
-from dataclasses import astuple
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import platformdirs
 
 from gpulife.core.atomic import replacing
 from gpulife.core.errors import Error, notify
-from gpulife.core.grid import BLOCK, Grid
+from gpulife.core.grid import Grid
 from gpulife.core.jobs import Job, portion
 from gpulife.core.noise import Noise
 from gpulife.core.rules import LIFE
 from gpulife.core.shapes import Shape
-from gpulife.engines.gpu.kernels import Kernel, StepShader, StepShaders
+from gpulife.engines.gpu.kernels import PROCESSOR_GROUP, Kernel, possible_kernels
 from gpulife.engines.gpu.layout import Layout
-from gpulife.engines.gpu.store import Store
+from gpulife.engines.gpu.step_shader import StepShader, StepShaders, Variant
+from gpulife.engines.gpu.store import TEXEL, Store
+from gpulife.engines.gpu.strips import invocations, strip_height
 from gpulife.engines.gpu.warming import warming
 from gpulife.gl.device import Device
 from gpulife.gl.errors import ShaderFault
 
-CANDIDATES = (
-    Kernel("fragment", 6),
-    Kernel("fragment", 8),
-    Kernel("compute", 6, 2),
-    Kernel("compute", 8, 2),
-    Kernel("compute", 6, 3),
-    Kernel("compute", 8, 3),
-)
 SLOW_COMPILE_SECONDS = 4.0
 """A driver that takes this long over one kernel would take longer over the wider ones after it."""
+QUICK_PASS_SECONDS = 0.0005
+"""A device that is this quick over the small track is raced on the large one."""
+SMALL_TRACK, LARGE_TRACK = 4096, 16384
+LAPS_SECONDS, SIZING_SECONDS = 0.7, 0.3
+CAPACITIES = (1024, 1 << 18)
+"""The least and the most invocations that a GPU is taken to run at a time."""
+
+
+class Entry(NamedTuple):
+    kernel: Kernel
+    capacity: int
+    """How many invocations of it the device runs at a time, as far as timing shows."""
 
 
 def cache_path() -> Path:
     return platformdirs.user_cache_path("gpulife") / "kernels.json"
+
+
+def usual_capacity(device: Device) -> int:
+    """Without a race: a work group for each core, or a middling GPU."""
+    return PROCESSOR_GROUP * (os.cpu_count() or 1) if device.software else 32768
 
 
 class Ranking:
@@ -45,55 +58,52 @@ class Ranking:
 
     def __init__(self, device: Device) -> None:
         self._device = device
-        self.kernels = _remembered(device)
+        self.entries = _remembered(device)
 
     def race(self) -> Job[None]:
         """Run it on the device. A slice compiles one kernel, or times one."""
-        self.kernels = yield from _race(self._device)
-        _remember(self._device, self.kernels)
+        self.entries = yield from _race(self._device)
+        _remember(self._device, self.entries)
 
 
-def possible_kernels(device: Device) -> list[Kernel]:
-    return [k for k in CANDIDATES if k.name == "fragment" or device.has_compute]
-
-
-def _race(device: Device) -> Job[list[Kernel]]:
-    warmed = warming(device, possible_kernels(device), LIFE, False, SLOW_COMPILE_SECONDS)
-    kernels = yield from portion(warmed, 0, 0.7)
-    shaders = yield from portion(_compile(device, kernels), 0.7, 0.9)
-    side = 4096 if "llvmpipe" in device.name else 256 if device.software else 16384
-    grid = Grid(side, side)
-    store, best = Store(device, grid), dict.fromkeys(shaders, float("inf"))
-    store.fill(np.arange(Layout(grid).count), Shape.rectangle(grid.box), Noise.soup(0.5))
-    # Taking turns, and keeping each kernel's best, evens out whatever else the machine does.
-    spent = 0.0
-    for lap in range(20):
-        for kernel, shader in shaders.items():
-            device.gl.finish()
-            start = time.perf_counter()
-            for _ in range(2 if device.software else 4):
-                shader.run_rows(store, 0, side // BLOCK)
-                store.swap()
-            device.gl.finish()
-            seconds = time.perf_counter() - start
-            best[kernel], spent = min(best[kernel], seconds / kernel.stride), spent + seconds
+def _race(device: Device) -> Job[list[Entry]]:
+    shaders = yield from portion(_entrants(device), 0, 0.9)
+    track = _Track(device, 256 if "softpipe" in device.name else SMALL_TRACK)
+    capacities = dict.fromkeys(shaders, usual_capacity(device))
+    if min(track.time(*entrant) for entrant in capacities.items()) < QUICK_PASS_SECONDS:
+        track = _Track(device, LARGE_TRACK)
+    for shader in shaders:
+        if shader.kernel.name == "compute" and not device.software:
+            capacities[shader] = _capacity(track, shader)
             yield None
-        if lap > 1 and spent > 0.7:
+    # Taking turns, and keeping each kernel's best, evens out whatever else the machine does.
+    best, started = dict.fromkeys(shaders, math.inf), track.seconds
+    for lap in range(20):
+        for shader, capacity in capacities.items():
+            best[shader] = min(best[shader], track.time(shader, capacity) / shader.kernel.stride)
+            yield None
+        if lap > 1 and track.seconds > started + LAPS_SECONDS:
             break
-    store.close()
-    return sorted(shaders, key=best.__getitem__)
+    return [Entry(each.kernel, capacities[each]) for each in sorted(best, key=best.__getitem__)]
 
 
-def _compile(device: Device, kernels: list[Kernel]) -> Job[dict[Kernel, StepShader]]:
-    shaders, faults = dict[Kernel, StepShader](), []
-    for index, kernel in enumerate(kernels):
-        yield index / len(kernels)
+def _entrants(device: Device) -> Job[list[StepShader]]:
+    """The kernels that pass their check, as far as the first that is slow to compile."""
+    kernels = possible_kernels(device)
+    if device.software:  # On a processor, a team's barriers make it ten times slower.
+        kernels = [kernel for kernel in kernels if kernel.shader != "team.comp"]
+    variants = [Variant(kernel, LIFE, 0, False) for kernel in kernels]
+    variants = yield from portion(warming(device, variants, SLOW_COMPILE_SECONDS), 0, 0.8)
+    shaders, faults = [], []
+    for index, variant in enumerate(variants):
+        yield 0.8 + 0.2 * index / len(variants)
         started = time.perf_counter()
         try:
-            shaders[kernel] = device.shared(StepShaders).get(kernel, LIFE, 0, False, True)
+            shaders.append(device.shared(StepShaders).get(variant))
         except ShaderFault as fault:
-            faults.append(fault)
-        if kernel.name == "compute" and time.perf_counter() - started > SLOW_COMPILE_SECONDS:
+            if not variant.kernel.shuffle:  # Those fail wherever subgroups are small.
+                faults.append(fault)
+        if index and time.perf_counter() - started > SLOW_COMPILE_SECONDS:
             break
     if not shaders:
         raise faults[0]
@@ -102,8 +112,50 @@ def _compile(device: Device, kernels: list[Kernel]) -> Job[dict[Kernel, StepShad
     return shaders
 
 
+class _Track:
+    """A soup to time passes on."""
+
+    def __init__(self, device: Device, side: int) -> None:
+        self._device, grid = device, Grid(side, side)
+        self._store = Store(device, grid, compute=False)
+        self._store.fill(np.arange(Layout(grid).count), Shape.rectangle(grid.box), Noise.soup(0.5))
+        self.texels, self.seconds = (side // TEXEL[0], side // TEXEL[1]), 0.0
+
+    def time(self, shader: StepShader, capacity: int) -> float:
+        """Seconds for a pass."""
+        store, passes = self._store, 2 if self._device.software else 8
+        launch = shader.on_rows(store, 0, store.grid.block_shape[0], capacity)
+        self._device.gl.finish()
+        started = time.perf_counter()
+        for _ in range(passes):
+            launch(store.front, store.back)
+            store.swap()
+        self._device.gl.finish()
+        seconds = time.perf_counter() - started
+        self.seconds += seconds
+        return seconds / passes
+
+
+def _capacity(track: _Track, shader: StepShader) -> int:
+    """GL does not say how wide a device is, so try ever finer steps round the best so far."""
+    least, most = CAPACITIES
+    times: dict[int, float] = {}
+    deadline, tried = track.seconds + SIZING_SECONDS, np.geomspace(least, most, 9)
+    for step in (1.09, 1.011, None):
+        for capacity in tried.astype(int).tolist():
+            if not times or track.seconds < deadline:
+                times[capacity] = track.time(shader, capacity)
+        best = min(times, key=times.__getitem__)
+        if step:
+            tried = np.clip(best * step ** np.arange(-8, 9), least, most)
+    # Any capacity that gives the same strips is as quick here, and only the least is proven.
+    strip = strip_height(shader.kernel, *track.texels, best)
+    return min(best, invocations(shader.kernel, *track.texels, strip))
+
+
 def _key(device: Device) -> str:
-    shaders = b"".join(path.read_bytes() for path in sorted(device.shaders.rglob("step.*")))
+    files = sorted(path for path in device.shaders.glob("step/*") if path.is_file())
+    shaders = b"".join(path.read_bytes() for path in files)
     return f"{device.name} | {device.driver} | {zlib.crc32(shaders):08x}"
 
 
@@ -115,15 +167,17 @@ def _load() -> dict[str, object]:
     return {}
 
 
-def _remembered(device: Device) -> list[Kernel]:
-    entry = _load().get(_key(device))
-    if not isinstance(entry, list):
-        return []
-    return [k for item in entry for k in possible_kernels(device) if item == list(astuple(k))]
+def _remembered(device: Device) -> list[Entry]:
+    stored, kernels = _load().get(_key(device)), {str(k): k for k in possible_kernels(device)}
+    return [
+        Entry(kernels[name], capacity)
+        for name, capacity in (stored.items() if isinstance(stored, dict) else ())
+        if name in kernels and type(capacity) is int and capacity > 0
+    ]
 
 
-def _remember(device: Device, ranked: list[Kernel]) -> None:
-    known = _load() | {_key(device): [astuple(kernel) for kernel in ranked]}
+def _remember(device: Device, entries: list[Entry]) -> None:
+    known = _load() | {_key(device): {str(kernel): capacity for kernel, capacity in entries}}
     with suppress(OSError, Error):
         cache_path().parent.mkdir(parents=True, exist_ok=True)
         with replacing(cache_path()) as file:

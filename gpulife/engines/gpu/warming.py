@@ -13,9 +13,10 @@ from contextlib import suppress
 from dataclasses import astuple
 from pathlib import Path
 
-from gpulife.core.jobs import Job
-from gpulife.core.rules import Rule, parse_rule
-from gpulife.engines.gpu.kernels import Kernel, StepShaders
+from gpulife.core.jobs import Job, portion
+from gpulife.core.rules import parse_rule
+from gpulife.engines.gpu.kernels import Kernel
+from gpulife.engines.gpu.step_shader import StepShaders, Variant
 from gpulife.gl.context import headless_device, list_devices
 from gpulife.gl.device import Device
 from gpulife.gl.errors import ShaderFault
@@ -24,13 +25,21 @@ COMMAND = (sys.executable, "-m", "gpulife.engines.gpu.warming")
 POLL_SECONDS, PATIENCE_SECONDS = 0.002, 180
 
 
-def warming(
-    device: Device, kernels: list[Kernel], rule: Rule, dead_edges: bool, slow: float = math.inf
-) -> Job[list[Kernel]]:
-    """Returns the kernels, less those after a compute kernel that took `slow` seconds."""
-    if device.gl.screen is None:  # With no window, nobody minds a wait.
-        return kernels
-    request = [device.name, [astuple(kernel) for kernel in kernels], rule.name, dead_edges, slow]
+def compiling(device: Device, variants: list[Variant]) -> Job[None]:
+    """Make these shaders, one a slice. Raises ShaderFault."""
+    missing = [variant for variant in variants if variant not in device.shared(StepShaders)]
+    yield from portion(warming(device, missing), 0, 0.9)
+    for variant in missing:
+        yield None
+        device.shared(StepShaders).get(variant)
+
+
+def warming(device: Device, variants: list[Variant], slow: float = math.inf) -> Job[list[Variant]]:
+    """Returns the variants, less those after one that took `slow` seconds and was not the first."""
+    if not variants or device.gl.screen is None:  # With no window, nobody minds a wait.
+        return variants
+    listed = [(astuple(kernel), rule.name, *rest) for kernel, rule, *rest in variants]
+    request = [device.name, listed, slow]
     try:
         # Python imports from its current folder, so that must be ours and not the user's.
         process = subprocess.Popen(
@@ -41,7 +50,7 @@ def warming(
             stderr=subprocess.DEVNULL,
         )
     except OSError:
-        return kernels
+        return variants
     deadline = time.monotonic() + PATIENCE_SECONDS
     with process:
         try:
@@ -49,28 +58,28 @@ def warming(
                 try:
                     marks = process.communicate(timeout=POLL_SECONDS)[0].count(b"#")
                 except subprocess.TimeoutExpired as unfinished:
-                    yield (unfinished.output or b"").count(b"#") / len(kernels)
+                    yield (unfinished.output or b"").count(b"#") / len(variants)
                 else:
-                    return kernels[:marks] if marks and process.returncode == 0 else kernels
+                    return variants[:marks] if marks and process.returncode == 0 else variants
         finally:
             process.kill()
-    return kernels
+    return variants
 
 
 def _compile(request: str) -> None:
     """Prints a mark for each kernel. If the window has been killed, that fails and ends this."""
-    name, kernels, rule_name, dead_edges, slow = json.loads(request)
+    name, listed, slow = json.loads(request)
     numbers = [listing.number for listing in list_devices() if listing.name == name]
     if not numbers:
         return
-    device, rule = headless_device(numbers[0]), parse_rule(rule_name)
-    for kernel in (Kernel(*fields) for fields in kernels):
+    device = headless_device(numbers[0])
+    for index, (fields, rule, phase, dead_edges) in enumerate(listed):
         started = time.process_time()  # The window keeps the processors busy meanwhile.
         with device, suppress(ShaderFault):  # The window meets the fault too, and reports it.
-            for phase in range(len(rule.phases)):
-                device.shared(StepShaders).get(kernel, rule, phase, dead_edges, True)
+            variant = Variant(Kernel(*fields), parse_rule(rule), phase, dead_edges)
+            device.shared(StepShaders).get(variant)
         print("#", flush=True)
-        if kernel.name == "compute" and time.process_time() - started > slow:
+        if index and time.process_time() - started > slow:
             return
 
 

@@ -1,4 +1,3 @@
-#version 330 core
 // Works out the rim (see rim.glsl): the cells that lie beyond each edge of the world.
 //
 // Once the gap holds those, the step shaders see every world as a slightly larger plain torus, and
@@ -10,8 +9,6 @@
 uniform ivec2 shift;
 uniform bvec2 twisted;  // x: the top and bottom edges reverse x; y: the sides reverse y
 uniform bool sphere;
-
-out uvec4 rim;
 
 // Which copy of the world a point lies in. Exact, as coordinates are far below 2^23.
 ivec2 copy_of(ivec2 point) {
@@ -56,9 +53,9 @@ uvec4 piece(ivec2 corner, ivec2 at, out ivec2 size) {
     return source >> uint(within.x) << uint(at.x) & span(at.x, at.x + size.x) * 0x10001u;
 }
 
-void main() {
-    ivec2 corner = rim_texel(int(gl_FragCoord.y), int(gl_FragCoord.x)) * TEXEL, size;
-    rim = uvec4(0u);
+uvec4 paint(ivec2 place) {
+    ivec2 corner = rim_texel(place.y, place.x) * TEXEL, size;
+    uvec4 rim = uvec4(0u);
     for (int y = 0; y < TEXEL.y;) {
         uvec4 band = uvec4(0u);
         int height = TEXEL.y;
@@ -69,4 +66,5 @@ void main() {
         rim |= band & rows_above(y + height) & ~rows_above(y);
         y += height;
     }
+    return rim;
 }

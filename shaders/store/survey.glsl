@@ -1,4 +1,3 @@
-#version 330 core
 // Sums up each listed block (see cells.glsl), in a texture laid out like the list.
 //
 // x  13 bits: live cells. 13 bits: cells that differ between front and back. 4 bits: whether any
@@ -10,10 +9,7 @@
 
 uniform usampler2D back;
 
-out uvec2 summary;
-
-void main() {
-    ivec2 place = ivec2(gl_FragCoord.xy);
+uvec4 paint(ivec2 place) {
     ivec2 corner = listed_block(place.y * 128 + place.x) * BLOCK;
     uint live = 0u, changed = 0u, quarters = 0u;
     uvec4 hash = uvec4(1u, 2u, 3u, 4u);
@@ -28,5 +24,5 @@ void main() {
         hash ^= hash >> 15;
     }
     hash *= uvec4(0x7FEB352Du, 0x9E3779B9u, 0x85EBCA6Bu, 0xC2B2AE35u);
-    summary = uvec2(live | changed << 13 | quarters << 26, hash.x + hash.y + hash.z + hash.w);
+    return uvec4(live | changed << 13 | quarters << 26, hash.x + hash.y + hash.z + hash.w, 0u, 0u);
 }

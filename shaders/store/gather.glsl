@@ -1,16 +1,13 @@
-#version 330 core
 // Copies the listed blocks to the tray, in the host's layout, and may edit them on the way.
 //
 // tray  An RGBA32UI texture with 16 blocks to a row and 32 texels to a block. A texel is two rows
-//       of 64 cells, so read back it is 64 little-endian uint64 a block. scatter.frag is the way in.
+//       of 64 cells, so read back it is 64 little-endian uint64 a block. scatter.glsl is the way in.
 //
 // Defined by the host: FILL (replace a shape's cells with noise) or MUTATE (flip cells).
 
 #include "cells.glsl"
 #include "list.glsl"
 #include "noise.glsl"
-
-out uvec4 tray;
 
 // A sampler that is never set stays on unit 0, where GL forbids a second type. So it is left out.
 #if FILL || MUTATE
@@ -28,15 +25,14 @@ uvec2 shape_row(ivec2 start) {
 }
 #endif
 
-void main() {
-    ivec2 place = ivec2(gl_FragCoord.xy);
+uvec4 paint(ivec2 place) {
     int index = place.y * 16 + (place.x >> 5), pair = place.x & 31;
     ivec2 block = listed_block(index), texel = block * BLOCK + ivec2(0, pair >> 2);
     uvec4 quarters = uvec4(
         cells_at(texel)[pair & 3], cells_at(texel + ivec2(1, 0))[pair & 3],
         cells_at(texel + ivec2(2, 0))[pair & 3], cells_at(texel + ivec2(3, 0))[pair & 3]);
-    tray = uvec4(quarters.xz & 0xFFFFu | quarters.yw << 16,
-                 quarters.xz >> 16 | quarters.yw & 0xFFFF0000u);
+    uvec4 tray = uvec4(quarters.xz & 0xFFFFu | quarters.yw << 16,
+                       quarters.xz >> 16 | quarters.yw & 0xFFFF0000u);
 
 #if FILL || MUTATE
     ivec2 start = block * 64 + ivec2(0, 2 * pair);
@@ -51,4 +47,5 @@ void main() {
         tray[word] ^= span(first, first + 1) | random[word] & span(first, 32);
     }
 #endif
+    return tray;
 }

@@ -1,46 +1,30 @@
-"""Compiles a rule's table to a small circuit of bitwise operations, written as GLSL.
+"""Circuits of gates with two inputs, which is what most processors have.
 
-Every signal is known by its truth table over the 512 neighbourhoods, held in one Python integer.
-The search starts from the signals of `Line` in life.glsl and adders that count the
-neighbours. It then splits the rule on one signal after another, reusing any signal, or pair of
-signals, that already fits the cases left. Several orders are tried and the smallest circuit wins.
+The search starts from the signals of a Line and adders that count the neighbours. It then splits
+the rule on one signal after another, reusing any signal, or pair of signals, that already fits the
+cases left. Several orders are tried and the smallest circuit wins.
 """
 
 import operator
 import random
-from dataclasses import dataclass
 from functools import lru_cache
 
-from gpulife.core.rules import Rule
-from gpulife.core.rules.life import CENTRE, NEIGHBOURS
+from gpulife.engines.gpu.circuits.signals import (
+    ALL,
+    CELLS,
+    Circuit,
+    best_count,
+    line_signals,
+    signal_of,
+)
 
-ALL = 2**512 - 1
-_CELLS = [sum(1 << i for i in range(512) if i >> bit & 1) for bit in range(8, -1, -1)]
 _OPERATORS = {"&": operator.and_, "|": operator.or_, "^": operator.xor}
-
-
-@dataclass(frozen=True)
-class Circuit:
-    glsl: str
-    gates: int
 
 
 class _Builder:
     def __init__(self) -> None:
-        self.inputs = {0: "Row(0u)"}
+        self.inputs = line_signals()
         self.gates: dict[int, tuple[int, str, int]] = {}
-        for row, name in enumerate(("above", "here", "below")):
-            west, cell, east = _CELLS[3 * row : 3 * row + 3]
-            fields = {
-                "west": west,
-                "cell": cell,
-                "east": east,
-                "sides_1": west ^ east,
-                "sides_2": west & east,
-                "three_1": west ^ east ^ cell,
-                "three_2": west & east | (west ^ east) & cell,
-            }
-            self.inputs |= {table: f"{name}.{field}" for field, table in fields.items()}
         self.signals = [s for table in self.inputs for s in (table, table ^ ALL)]
         self.known = set(self.signals)
 
@@ -60,7 +44,7 @@ class _Builder:
 
     def count(self, kind: str, whole: bool) -> list[int]:
         """Signals that tell the number of live neighbours: if `whole`, its binary digits."""
-        nw, n, ne, w, _, e, sw, s, se = _CELLS
+        nw, n, ne, w, _, e, sw, s, se = CELLS
         top = {"": (nw, ne, n), "H": (nw, n), "V": (n, 0)}[kind]
         bottom = {"": (sw, se, s), "H": (s, se), "V": (s, 0)}[kind]
         rows = self.add(*top), self.add(*bottom), self.add(w, e)
@@ -117,32 +101,16 @@ class _Builder:
 
 @lru_cache(maxsize=256)
 def compile_table(table: bytes) -> Circuit:
-    on = sum(1 << i for i in range(512) if table[i])
-
-    def conflicts(kind: str) -> tuple[int, int]:
-        """How badly counting this neighbourhood explains the table, then its size."""
-        cases = {(i & CENTRE, (i & NEIGHBOURS[kind]).bit_count(), table[i]) for i in range(512)}
-        return len(cases) - 2 * (NEIGHBOURS[kind].bit_count() + 1), NEIGHBOURS[kind].bit_count()
-
-    kind = min(NEIGHBOURS, key=conflicts)
+    on, (kind, counting) = signal_of(table), best_count(table)
     chance, best, effort = random.Random(0), None, 0
     while best is None or (best.gates > 14 and effort < 4000):
         builder = _Builder()
-        first = [_CELLS[4], *builder.count(kind, whole=chance.random() < 0.3)]
-        if conflicts(kind)[0] and chance.random() < 0.3:
+        first = [CELLS[4], *builder.count(kind, whole=chance.random() < 0.3)]
+        if not counting and chance.random() < 0.3:
             first = []
-        order = chance.sample(first, len(first)) + chance.sample(_CELLS, 9)
+        order = chance.sample(first, len(first)) + chance.sample(CELLS, 9)
         order = [signal ^ chance.choice((0, ALL)) for signal in order]
         found = builder.write(builder.fit(on, on ^ ALL, order, chance.uniform(0.1, 0.6)))
         best = found if best is None or found.gates < best.gates else best
         effort += 20 + found.gates
     return best
-
-
-@lru_cache(maxsize=256)
-def rule_circuit(rule: Rule, phase: int) -> Circuit:
-    """The text of rule.glsl, for passes that start at this phase of the rule."""
-    even, odd = (compile_table(rule.phase(phase + turn).tobytes()) for turn in (0, 1))
-    body = even.glsl if even == odd else f"if (odd) {{\n{odd.glsl}}}\n{even.glsl}"
-    glsl = f"Row rule(Line above, Line here, Line below, bool odd) {{\n{body}}}\n"
-    return Circuit(glsl, max(even.gates, odd.gates))

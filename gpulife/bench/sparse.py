@@ -1,0 +1,77 @@
+"""Small work: a gun in a giant world, and brief runs of many rules."""
+
+import random
+import time
+from collections.abc import Iterator
+
+import numpy as np
+
+from gpulife.bench import golly
+from gpulife.bench.figures import DENSITY, SEED, Figure, Scale
+from gpulife.bench.stepping import NO_GOLLY, cells, race, timed
+from gpulife.core.engine import Engine
+from gpulife.core.jobs import finish
+from gpulife.core.options import Options
+from gpulife.core.start import Start, resolve
+from gpulife.engines.choice import metered_engine
+from gpulife.pattern import find_document
+from gpulife.world import World
+
+RULES, RULE_SIDE, RULE_GENERATIONS = 20, 256, 100
+
+
+def sparse(scale: Scale) -> Iterator[Figure]:
+    gun, count = find_document("gosper-glider-gun"), scale.third_of_life
+    starts = {side: resolve(gun, Options((side, side))) for side in (scale.giant // 8, scale.giant)}
+    engines = {side: metered_engine(start) for side, start in starts.items()}
+    small, large = starts
+    laps = race({str(side): (starts[side], engines[side]) for side in starts}, count)
+    same = cells(engines[small]) == cells(engines[large])
+    note = f"population {engines[large].population:,}"
+    seconds = laps[str(small)].seconds, laps[str(large)].seconds
+    yield Figure("gun", f"Gosper gun, {count:,} generations in {small}^2", seconds[0], "s", note)
+    note = f"{seconds[1] / seconds[0]:.2f} times as long"
+    yield Figure("gun_giant", f"  in {large}^2", seconds[1], "s", note, same)
+    yield _beside_golly("gun_golly", starts[large], engines[large], count, seconds[0])
+    finish(starts[large].apply(engines[large]))
+    longer = timed(engines[large], scale.long_gun)
+    yield Figure("gun_long", f"  {scale.long_gun:,} generations in {large}^2", longer, "s")
+    yield _beside_golly("gun_long_golly", starts[large], engines[large], scale.long_gun, longer)
+    for engine in engines.values():
+        engine.close()
+
+
+def _beside_golly(key: str, start: Start, engine: Engine, count: int, ours: float) -> Figure:
+    """The engine has just run from the start for so many generations."""
+    what = "  bgolly QuickLife, unbounded"
+    if not golly.installed():
+        return Figure(key, what, None, "s", NO_GOLLY)
+    found = cells(engine)
+    finish(start.apply(engine))
+    seconds, theirs = golly.quicklife(engine, count, bounded=False)
+    return Figure(
+        key, what, seconds, "s", f"auto takes {ours / seconds:.1f} times that", theirs == found
+    )
+
+
+def rules(scale: Scale) -> Iterator[Figure]:
+    """Rules that no cache has seen, each on both engines in turn, as a script would try them."""
+    chance, seconds, same = random.SystemRandom(), {"auto": 0.0, "numpy": 0.0}, True
+    with World(RULE_SIDE) as world:  # What a process does only once is left out.
+        world.randomize()
+        world.step(RULE_GENERATIONS)
+    for _ in range(RULES):
+        born, kept = ("".join(chance.sample("12345678", 3)) for _ in "bs")
+        results = []
+        for engine in seconds:
+            started = time.perf_counter()
+            with World(RULE_SIDE, rule=f"B{born}/S{kept}", engine=engine) as world:
+                world.randomize(DENSITY, SEED)
+                world.step(RULE_GENERATIONS)
+                results.append(world.read())
+            seconds[engine] += time.perf_counter() - started
+        same = same and np.array_equal(results[0], results[1])
+    what = f"{RULES} new rules at {RULE_SIDE}^2, {RULE_GENERATIONS} generations each"
+    yield Figure("rules", what, seconds["auto"], "s")
+    note = f"auto takes {seconds['auto'] / seconds['numpy']:.2f} times that"
+    yield Figure("rules_numpy", "  numpy reference", seconds["numpy"], "s", note, same)

@@ -1,0 +1,53 @@
+"""Signals, which circuits are made from. Each is its truth table over 512 neighbourhoods."""
+
+from typing import NamedTuple
+
+from gpulife.core.rules.life import CENTRE, NEIGHBOURS
+
+ALL = 2**512 - 1
+CELLS = [sum(1 << i for i in range(512) if i >> bit & 1) for bit in range(8, -1, -1)]
+"""The nine cells in reading order."""
+
+
+class Circuit(NamedTuple):
+    glsl: str
+    """Statements, the last of which returns the next cells."""
+    gates: int
+
+
+def majority(a: int, b: int, c: int) -> int:
+    return a & b | (a ^ b) & c
+
+
+def line_signals() -> dict[int, str]:
+    """The members of the three Lines (see life.glsl) that a rule is given, with their names."""
+    names = {0: "Row(0u)"}
+    for row, line in enumerate(("above", "here", "below")):
+        west, cell, east = CELLS[3 * row : 3 * row + 3]
+        members = {
+            "west": west,
+            "cell": cell,
+            "east": east,
+            "sides_1": west ^ east,
+            "sides_2": west & east,
+            "three_1": west ^ east ^ cell,
+            "three_2": majority(west, east, cell),
+        }
+        names |= {signal: f"{line}.{member}" for member, signal in members.items()}
+    return names
+
+
+def signal_of(table: bytes) -> int:
+    return sum(1 << i for i in range(512) if table[i])
+
+
+def best_count(table: bytes) -> tuple[str, bool]:
+    """The neighbourhood whose count explains a table best, and whether it explains all of it."""
+
+    def conflicts(kind: str) -> tuple[int, int]:
+        mask = NEIGHBOURS[kind]
+        cases = {(i & CENTRE, (i & mask).bit_count(), table[i]) for i in range(512)}
+        return len(cases) - 2 * (mask.bit_count() + 1), mask.bit_count()
+
+    kind = min(NEIGHBOURS, key=conflicts)
+    return kind, conflicts(kind)[0] == 0

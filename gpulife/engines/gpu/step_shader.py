@@ -1,0 +1,163 @@
+"""Kernels as programs, each checked against the reference before a driver is trusted with it."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from gpulife.core.arrays import Ints
+from gpulife.core.blocks import Blocks
+from gpulife.core.grid import Grid
+from gpulife.core.noise import Noise
+from gpulife.core.reference import next_generation
+from gpulife.core.rules import Rule
+from gpulife.core.tiles import Tiles
+from gpulife.engines.gpu.kernels import Kernel
+from gpulife.engines.gpu.layout import Layout
+from gpulife.engines.gpu.store import BLOCK_TEXELS, GROUP, LIST_WIDTH, Store, draw_blocks
+from gpulife.engines.gpu.strips import strip_height, work_groups
+from gpulife.engines.gpu.table import table_cost, table_uniforms
+from gpulife.gl.device import Device
+from gpulife.gl.errors import ShaderFault
+from gpulife.gl.target import Target
+
+MAX_SHADERS = 128
+
+Launch = Callable[[Target, Target], None]
+"""Makes a pass from one texture into another, for a few microseconds of Python. It may be used
+again and again, until its shader or the list is set up for something else."""
+
+
+def _drawing(draw: Callable[[Target], None]) -> Launch:
+    def launch(front: Target, back: Target) -> None:
+        front.texture.use(0)
+        draw(back)
+
+    return launch
+
+
+class StepShader:
+    """A kernel under one rule, which advances blocks from the front texture into the back."""
+
+    def __init__(
+        self, device: Device, kernel: Kernel, rule: Rule, phase: int, dead_edges: bool
+    ) -> None:
+        self._device, self.kernel, self._rule, self._phase = device, kernel, rule, phase
+        self._dead_edges = dead_edges
+        self._program = device.program(
+            *kernel.files(), generated=kernel.includes(rule, phase), **kernel.defines(dead_edges)
+        )
+        self._uniforms = {} if kernel.compiled else table_uniforms(rule, phase, kernel.stride)
+
+    @cached_property
+    def cost(self) -> float:
+        """Roughly its time for a block, in passes of a compiled kernel. Only slicing goes by it."""
+        cost = max(self.kernel.stride, 3) / 6
+        return cost if self.kernel.compiled else cost * table_cost(self._rule)
+
+    def on_rows(self, store: Store, first: int, stop: int, capacity: int) -> Launch:
+        """For whole rows of blocks, on a device that runs `capacity` invocations at a time."""
+        program, kernel = self._program, self.kernel
+        width = store.grid.block_shape[1] * BLOCK_TEXELS[0]
+        top, height = first * BLOCK_TEXELS[1], (stop - first) * BLOCK_TEXELS[1]
+        self._set(store, listed=0)
+        if kernel.name == "fragment":
+            return _drawing(lambda back: program.cover(back.framebuffer, (0, top, width, height)))
+        strip = strip_height(kernel, width, height, capacity)
+        program.set(area=(0, top, width, top + height), strip_height=strip)
+        return self._dispatching(*work_groups(kernel, width, height, strip))
+
+    def on_blocks(self, store: Store, blocks: Ints) -> Launch:
+        """For at most MAX_LISTED sorted blocks."""
+        kernel, (width, height) = self.kernel, BLOCK_TEXELS
+        count = store.list_strips(
+            blocks, 2 * kernel.words - 1 if kernel.shader == "step.comp" else 0
+        )
+        self._set(store, listed=count, strip_height=height)
+        if kernel.name == "fragment":
+            return _drawing(lambda back: draw_blocks(self._program, back, count))
+        if kernel.shader == "texel.comp":
+            texels = min(count, LIST_WIDTH) * width * height
+            return self._dispatching(-(-texels // GROUP), -(-count // LIST_WIDTH))
+        if kernel.shader == "step.comp":
+            return self._dispatching(-(-count // kernel.group), 1)
+        return self._dispatching(*work_groups(kernel, width, count * height, height))
+
+    def check(self) -> None:
+        """Raise ShaderFault unless a small soup comes out exactly right, by rows and by blocks."""
+        # With no seam, as long passes need; and with strips enough for several teams.
+        grid = Grid(450, 100, "dead") if self._dead_edges else Grid(448, 128)
+        blocks = Blocks.covering(grid.box)
+        numbers, soup = Layout(grid).numbers(blocks), Noise.soup(0.4).bits(blocks)
+        expected = Tiles.from_blocks(blocks, soup).to_array(grid.box)
+        for generation in range(self.kernel.stride):
+            expected = next_generation(expected, self._rule, grid, self._phase + generation)
+        store = Store(self._device, grid, self.kernel.name == "compute")
+        try:
+            store.write(numbers, soup)
+            self.on_rows(store, 0, 1, capacity=1024)(store.front, store.back)
+            self.on_blocks(store, numbers[blocks.rows > 0])(store.front, store.back)
+            store.swap()
+            found = Tiles.from_blocks(blocks, store.read(numbers)).to_array(grid.box)
+        finally:
+            store.close()
+        if not np.array_equal(found, expected):
+            raise ShaderFault(
+                f"the kernel ({self.kernel}) gives wrong cells on {self._device.name}. "
+                "Update the driver or choose another engine; `gpulife verify` shows the fault"
+            )
+
+    def _set(self, store: Store, **more: int) -> None:
+        # The list is not always read, but with another texture there llvmpipe would recompile.
+        textures = {"front": store.front.texture, "list": store.list_texture}
+        self._program.set(**textures, **store.sizes, **self._uniforms, **more)
+
+    def _dispatching(self, across: int, down: int) -> Launch:
+        run, barrier = self._program.gl.run, self._device.gl.memory_barrier
+
+        def launch(front: Target, back: Target) -> None:
+            front.texture.use(0)
+            back.texture.bind_to_image(0, False, True)
+            run(across, down)
+            barrier()
+
+        return launch
+
+
+class Variant(NamedTuple):
+    """All that a step shader is made from."""
+
+    kernel: Kernel
+    rule: Rule
+    phase: int
+    dead_edges: bool
+
+
+class StepShaders:
+    """The step shaders lately made on a device."""
+
+    def __init__(self, device: Device) -> None:
+        self._device = device
+        self._made: dict[Variant, StepShader] = {}
+        self._checked_tables: set[tuple[str, bool, float]] = set()
+
+    def __contains__(self, variant: Variant) -> bool:
+        return variant in self._made
+
+    def get(self, variant: Variant) -> StepShader:
+        """Raises ShaderFault if it does not compile, or fails its check."""
+        shader = self._made.pop(variant, None)
+        if shader is None:
+            shader = StepShader(self._device, *variant)
+            # A table kernel is one program, so one rule of each cost does for all.
+            way = variant.kernel.shader, variant.dead_edges, shader.cost
+            if variant.kernel.compiled:
+                shader.check()
+            elif way not in self._checked_tables:
+                shader.check()
+                self._checked_tables.add(way)
+        self._made[variant] = shader
+        if len(self._made) > MAX_SHADERS:
+            del self._made[next(iter(self._made))]
+        return shader

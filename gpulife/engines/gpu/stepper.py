@@ -1,0 +1,249 @@
+"""The stepping half of the GPU engine: it decides on passes, and its parts make them."""
+
+import math
+import time
+from typing import NamedTuple
+
+import numpy as np
+
+from gpulife.core.grid import BLOCK, Grid
+from gpulife.core.jobs import Job, aside
+from gpulife.core.noise import Flips
+from gpulife.core.rules import LIFE, Rule
+from gpulife.engines.gpu.changes import Changes
+from gpulife.engines.gpu.kernel_choice import KernelChoice
+from gpulife.engines.gpu.kernels import Kernel
+from gpulife.engines.gpu.layout import Layout
+from gpulife.engines.gpu.mutating import MutationSchedule
+from gpulife.engines.gpu.passes import Passes
+from gpulife.engines.gpu.sleep import PassKind, Sleep
+from gpulife.engines.gpu.slicing import Slicer
+from gpulife.engines.gpu.step_shader import StepShader
+from gpulife.engines.gpu.store import MAX_LISTED, Store
+from gpulife.engines.gpu.table import table_cost
+from gpulife.engines.gpu.tally import Tally
+from gpulife.engines.lookahead import USUAL, lookahead
+from gpulife.gl.device import Device
+
+LAUNCH_COST = 64
+"""Starting a draw counts as this many blocks of work."""
+LARGE_WORLD, LONG_RUN = 1 << 22, 1 << 30
+"""Below this many cells, or cell updates, the choice of kernel is not worth a race."""
+WORTH_COMPILING = 300_000
+"""Blocks that llvmpipe computes in the time that it takes to compile a rule."""
+
+
+class Policy(NamedTuple):
+    """Choices that never change a cell, for benchmarks and tests to make otherwise."""
+
+    sleep: bool = True
+    cheap_blocks: int | None = None
+    """A world of fewer blocks is all awake or all asleep. None goes by the measured rate."""
+    slice_blocks: int | None = None
+    """None sizes slices by the clock."""
+
+
+USUAL_POLICY = Policy()
+
+
+class Stepper:
+    def __init__(
+        self, device: Device, grid: Grid, choice: KernelChoice, policy: Policy = USUAL_POLICY
+    ) -> None:
+        self.device, self.grid, self.rule = device, grid, LIFE
+        self.mutation, self.seed, self.generation = 0.0, 0, 0
+        self.computed = 0
+        self._choice, self._policy = choice, policy
+        with device:
+            self._store = Store(device, grid, compute=choice.kernel.name == "compute")
+        self._layout = layout = Layout(grid)
+        self._slicer = Slicer(device, policy.slice_blocks)
+        self._changes = Changes(layout.count)
+        self._tally = Tally(self._store, self._changes, layout.count)
+        self._sleep = Sleep(layout)
+        self._passes = Passes(self._store, layout, self._slicer)
+        self._mutations = MutationSchedule(grid)
+        self._lookahead = lookahead(self.rule, grid)
+        self._shaders: dict[PassKind, StepShader] = {}
+        """The compiled ones of the present rule."""
+        self._table_work = 0.0
+        """What this rule has cost so far for not being compiled, in the slicer's blocks."""
+        self._ahead: PassKind | None = None
+        """The pass whose result the back texture holds, if that is still to be swapped in."""
+
+    @property
+    def kernel(self) -> Kernel:
+        return self._choice.kernel
+
+    @property
+    def looked_ahead(self) -> bool:
+        return self._ahead == self._kind(self._lookahead)
+
+    def set_rule(self, rule: Rule) -> None:
+        with self.device:  # A driver that cannot run it is found out now.
+            self._shaders.clear()
+            self._shader(PassKind(1, rule, self.generation % len(rule.phases)))
+        self._table_work = 0.0
+        self.rule, self._lookahead = rule, lookahead(rule, self.grid)
+        self._changes.mark(np.empty(0, np.int64))
+
+    def prepare(self, generations: int) -> Job[None]:
+        awake, usual = self._sleep.awake, self._kind(self._lookahead)
+        blocks = self._layout.count if awake is None else len(awake)
+        work = max(blocks, LAUNCH_COST) * generations / USUAL
+        race = self.grid.box.area >= LARGE_WORLD and blocks * BLOCK**2 * generations >= LONG_RUN
+        if race and self._choice.wants_race():
+            yield from self.device.run(self._compile(race=True))
+        elif self._choice.is_compiled(usual, self.grid):
+            return
+        elif self._table_work + work * table_cost(self.rule) >= WORTH_COMPILING:
+            yield from self.device.run(self._compile(race=False))
+
+    def advance(self, generations: int, until: float = math.inf) -> Job[None]:
+        return self._run_passes(self._advance(generations, until))
+
+    def look_ahead(self) -> Job[None]:
+        return self._run_passes(self._look_ahead())
+
+    def _run_passes(self, job: Job[None]) -> Job[None]:
+        try:
+            yield from self.device.run(job)
+        except (Exception, KeyboardInterrupt):
+            # The front texture is whole wherever it stopped, but nothing else can be relied on.
+            self._ahead = None
+            self._sleep.forget()
+            self._changes.mark(None)
+            raise
+
+    def _kind(self, stride: int) -> PassKind:
+        return PassKind(stride, self.rule, self.generation % len(self.rule.phases))
+
+    def _shader(self, kind: PassKind) -> StepShader:
+        if not (shader := self._shaders.get(kind)):
+            shader = self._choice.shader(kind, self.grid)
+            self._store.compute = self.kernel.name == "compute"
+            if shader.kernel.compiled:
+                self._shaders[kind] = shader
+        return shader
+
+    def _compile(self, race: bool) -> Job[None]:
+        yield from self._choice.compile(self.rule, self.grid, race)
+        self._shaders.clear()
+
+    def _advance(self, generations: int, until: float) -> Job[None]:
+        self._slicer.begin()
+        goal, slicer = self.generation + generations, self._slicer
+        while (left := goal - self.generation) > 0:
+            stride, flips = self._stride(left), None
+            if self.mutation:
+                now = self.mutation, self.seed, self.generation
+                stride, flips = self._mutations.next_pass(*now, stride)
+            kind = self._kind(stride)
+            if kind == self._ahead and flips is None:
+                self._swap_in(kind, None)
+            else:
+                yield from self._plan(kind)
+                if self.mutation or not self._run_whole(kind, left, until):
+                    if not (yield from self._fill_back(kind, flips)):
+                        continue
+                    self._swap_in(kind, flips)
+            if self.generation < goal and time.perf_counter() > until:
+                # Blocks fall asleep only after a pass of the usual stride, so end on one.
+                last = self._lookahead if stride > self._lookahead else 0
+                goal = min(goal, self.generation + last)
+            slicer.add(LAUNCH_COST)
+            if self.generation < goal and slicer.full(self._layout.across):
+                yield from slicer.pause(1 - (goal - self.generation) / generations)
+
+    def _stride(self, left: int) -> int:
+        """The generations that the next pass should take."""
+        if left < self._lookahead:
+            return 1
+        usual = self._kind(self._lookahead)
+        self._sleep.probe_if_new(usual)
+        if usual == self._ahead or (self._policy.sleep and not self._sleep.stays_dense(usual)):
+            return usual.stride
+        longest = self._kind(self._choice.longest_stride(self.rule, self.grid))
+        ready = longest in self._shaders or self._choice.is_compiled(longest, self.grid)
+        return longest.stride if ready and left >= longest.stride + USUAL else usual.stride
+
+    def _run_whole(self, kind: PassKind, left: int, until: float) -> bool:
+        """Make the planned passes that fit the slice, in a bare loop. False if none does."""
+        sleep, store, stride = self._sleep, self._store, kind.stride
+        awake, long = sleep.awake, kind.stride > self._lookahead
+        blocks = self._layout.count if awake is None else len(awake)
+        if not blocks:  # All is asleep, so no pass would differ.
+            sleep.end_passes(kind, 1)
+            self._changes.mark(awake)
+            self.generation, self._ahead = self.generation + left - left % stride, None
+            return True
+        shader = self._shader(kind)
+        cost = blocks * shader.cost + LAUNCH_COST
+        if cost > self._slicer.size or (awake is not None and blocks > MAX_LISTED):
+            return False
+        # A run of long passes leaves room for one of the usual stride.
+        count = min((left - USUAL if long else left) // stride, self._slicer.room(until) / cost + 1)
+        if self._policy.sleep:
+            count = min(count, sleep.passes_left - 1 if long else sleep.passes_left)
+        count = 1 if stride % len(self.rule.phases) else max(int(count), 1)
+        launch, self._ahead = self._passes.whole(shader, self._choice.capacity, awake), None
+        sleep.end_passes(kind, count)
+        self._changes.mark(awake)
+        for _ in range(count):
+            launch(store.front, store.back)
+            store.swap()
+            self.generation += stride
+        self._slicer.add(count * cost)
+        self._note_work(shader, count * blocks)
+        return True
+
+    def _swap_in(self, kind: PassKind, flips: Flips | None) -> None:
+        self._changes.mark(self._sleep.awake)
+        self._sleep.end_passes(kind, 1)
+        if flips is not None:
+            self._sleep.wake(self._layout.numbers(flips.blocks))
+        self._store.swap()
+        self.generation, self._ahead = self.generation + kind.stride, None
+
+    def _note_work(self, shader: StepShader, blocks: int) -> None:
+        self.computed += blocks * BLOCK**2 * shader.kernel.stride
+        if not shader.kernel.compiled:
+            self._table_work += blocks * shader.cost
+
+    def _look_ahead(self) -> Job[None]:
+        self._slicer.begin()
+        while not self.looked_ahead:
+            kind = self._kind(self._lookahead)
+            yield from self._plan(kind)
+            if (yield from self._fill_back(kind, None)):
+                self._cancel_pass()
+                self._ahead = kind
+
+    def _cancel_pass(self) -> None:
+        self._sleep.cancel_pass()
+        self._changes.mark(self._sleep.awake)
+
+    def _plan(self, kind: PassKind) -> Job[None]:
+        sleep, policy = self._sleep, self._policy
+        if self._passes.abandon():
+            self._cancel_pass()
+        if not policy.sleep or not sleep.needs_plan(kind):
+            return
+        if sleep.was_dense(kind) and self._tally.mostly_changing():
+            sleep.stay_dense()
+            return
+        yield from aside(self._tally.update(self._slicer))
+        cheap = self._slicer.cheap if policy.cheap_blocks is None else policy.cheap_blocks
+        sleep.plan(kind, self._tally, cheap)
+
+    def _fill_back(self, kind: PassKind, flips: Flips | None) -> Job[bool]:
+        """Returns False if another job took the back texture over before it was full."""
+        if flips is not None:
+            self._sleep.wake(self._layout.numbers(flips.blocks))
+        awake = self._sleep.awake
+        blocks = self._layout.count if awake is None else len(awake)
+        if not blocks:
+            return True
+        shader, self._ahead = self._shader(kind), None
+        self._note_work(shader, blocks)
+        return (yield from self._passes.run(shader, self._choice.capacity, awake, flips))

@@ -1,0 +1,1 @@
+"""`make kernels`: what GPU makers' compilers make of the kernels, and a model of their speed."""

@@ -1,0 +1,84 @@
+"""Prints the counts and the modelled rates. Exits with 1 if a count is outside its budget."""
+
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
+
+from gpulife.engines.gpu.kernels import CANDIDATES, Kernel
+from tools.kernels import amd, model, nvidia
+from tools.kernels.listing import Count, source_of, updates_a_turn
+
+TARGETS = ("sm_86", "sm_90", "RDNA 2")
+SIDES = (1024, 4096, 16384, 65536)
+SHUFFLING, SHARING = (Kernel("team.comp", 16, gate_inputs=3, shuffle=s) for s in (True, False))
+
+
+class Budget(NamedTuple):
+    """Instructions for 32 cell updates. The floor catches work that a compiler has dropped."""
+
+    kernel: Kernel
+    rule: str
+    target: str
+    floor: float
+    ceiling: float
+
+
+BUDGETS = (
+    *(Budget(k, "Life", t, 10, 11) for k in (SHUFFLING, SHARING) for t in TARGETS[:2]),
+    *(Budget(SHUFFLING, "Day & Night", target, 10, 16) for target in TARGETS[:2]),
+    Budget(Kernel("team.comp", 8, gate_inputs=3, shuffle=True), "tlife", "sm_90", 12, 28),
+    Budget(Kernel("team.comp", 16, shuffle=True), "Life", "RDNA 2", 12, 25),
+)
+
+
+def _count(kernel: Kernel, rule: str, target: str) -> Count:
+    source = source_of(kernel, rule)
+    return amd.count(source) if target == "RDNA 2" else nvidia.count(source, target)
+
+
+def _for_32(kernel: Kernel, count: Count) -> float:
+    return count.instructions * 32 / updates_a_turn(kernel)
+
+
+def main() -> int:
+    kernels = [kernel for kernel in CANDIDATES if kernel.name == "compute"]
+    wanted = [(kernel, "Life", target) for kernel in kernels for target in TARGETS]
+    wanted += [budget[:3] for budget in BUDGETS if budget[:3] not in wanted]
+    with ThreadPoolExecutor(4) as pool:
+        counts = dict(zip(wanted, pool.map(lambda each: _count(*each), wanted), strict=True))
+
+    print("Counted: instructions for 32 cell updates. Modelled: 10^12 updates a second.")
+    print(
+        f"{'kernel':54} {'rule':11} {'target':6} counted registers spills  modelled, kernel alone"
+    )
+    for (kernel, rule, target), count in counts.items():
+        slots = _for_32(kernel, count)
+        cards = (card for card in model.CARDS if card.architecture == target)
+        rates = ", ".join(
+            f"{c.name} {model.kernel_rate(c, kernel, slots) / 1e12:.1f}" for c in cards
+        )
+        numbers = f"{slots:7.2f} {count.registers:9} {count.spills:6}"
+        print(f"{kernel!s:54} {rule:11} {target:6} {numbers}  {rates}".rstrip())
+
+    print(f"\n{'Modelled, with the host':24}" + "".join(f"{f'{side}^2':>9}" for side in SIDES))
+    for card in model.CARDS:
+        slots = {k: counts[k, "Life", card.architecture].instructions for k in kernels}
+        with model.modelled(card, slots) as device:
+            # The largest comes first, since it is the one that starts the race.
+            found = [model.engine_rate(device, side) for side in SIDES[::-1]][::-1]
+        rates = "".join(f"{rate / 1e12:9.1f}" for rate, _ in found)
+        print(f"{card.name:24}{rates}  {found[-1][1]}")
+
+    broken = [
+        budget
+        for budget in BUDGETS
+        if counts[budget[:3]].spills
+        or not budget.floor <= _for_32(budget.kernel, counts[budget[:3]]) <= budget.ceiling
+    ]
+    for kernel, rule, target, floor, ceiling in broken:
+        print(f"OVER OR UNDER BUDGET: {kernel}, {rule}, {target}: {floor} to {ceiling}, no spills")
+    return 1 if broken else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
