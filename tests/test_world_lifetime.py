@@ -15,6 +15,14 @@ from gpulife import Error, World
 MUTATING = {"rule": "B36/S23:T150+7,90", "mutation": 1e-3, "seed": 5}
 
 
+@pytest.fixture(autouse=True)
+def usual_ctrl_c():
+    """A shell starts its background jobs with SIGINT ignored."""
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, previous)
+
+
 @pytest.fixture(params=["fragment", "numpy"])
 def world(request):
     with World(engine=request.param, **MUTATING) as world:
@@ -58,7 +66,7 @@ def test_ctrl_c_leaves_a_whole_generation_wherever_it_falls(world, interrupt):
         with pytest.raises(KeyboardInterrupt):
             try:
                 interrupt_at_call(count, interrupt)
-                world.step(10**6)
+                world.step(2000)
             finally:
                 sys.setprofile(None)
         assert_whole(world)

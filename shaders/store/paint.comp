@@ -1,17 +1,11 @@
 #version 430 core
 // paint.frag as a compute shader: some GPUs run fragment shaders on only a few of their cores.
-//
-// Defined by the host: COMPONENTS (of the texture: 2 or 4).
 
 layout(local_size_x = 64) in;
 
 #include "painted.glsl"
 
-#if COMPONENTS == 2
-layout(rg32ui, binding = 0) writeonly uniform uimage2D canvas;
-#else
 layout(rgba32ui, binding = 0) writeonly uniform uimage2D canvas;
-#endif
 uniform int painted_width;
 
 void main() {

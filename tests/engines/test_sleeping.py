@@ -150,3 +150,23 @@ def test_a_dense_world_is_sampled_and_not_counted(monkeypatch):
         )
         finish(engine.advance(400))
         assert 0 < sum(sizes) < 64 * 64
+
+
+@pytest.mark.parametrize("rule", ["Life", "B1/S"])
+@pytest.mark.parametrize("stride", [1, 6])
+def test_far_from_the_edges_only_columns_near_a_change_are_computed(rule, stride):
+    """Under B1, change spreads as fast as it can."""
+    grid, chance = Grid(1280, 1024), random.Random(stride)
+    reference = NumpyEngine(grid)
+    with engine_named("compute-sliced", grid) as engine:
+        for round_ in range(3):
+            name = chance.choice(["glider", "lwss", "r-pentomino", "pulsar"])
+            x, y = chance.randrange(400, 800), chance.randrange(400, 600)
+            for each in (engine, reference):
+                each.set_rule(parse_rule(rule))
+                place(each, name, x, y)
+                for _ in range(72 // stride):
+                    finish(each.advance(stride))
+            assert regions.read_tiles(engine, grid.box) == regions.read_tiles(
+                reference, grid.box
+            ), round_

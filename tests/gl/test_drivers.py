@@ -45,7 +45,7 @@ def test_the_shaders_meet_the_specification(value, tmp_path):
     folder = resource_dir("shaders")
     flags = ("HAS_GAP", "DEAD_EDGES", "ACTIVITY", "BLUR", "NEAR", "FILL", "MOVED")
     defines = dict.fromkeys(flags, value % 2) | {"MUTATE": value == 2, "VIEW": value, "ROUNDS": 2}
-    defines |= {"LEVEL": (0, 3, 5)[value], "COMPONENTS": (2, 4, 4)[value]}
+    defines |= {"LEVEL": (0, 3, 5)[value]}
     painted = {"painted.glsl": f'#include "{("survey", "gather", "seam")[value]}.glsl"'}
     sources = [
         (path.name, shader_source(folder, path.name, defines, painted))

@@ -54,7 +54,7 @@ STORE_SLOTS = 1500
 FRAGMENT_SECONDS = 0.01
 """For any draw. Fragment kernels are not modelled, and this keeps them from winning."""
 
-_BOILING = np.tile(np.array([900 | 500 << 13 | 15 << 26, 1], np.uint32), MAX_LISTED).tobytes()
+_BOILING = np.tile(np.array([900 | 500 << 13 | 15 << 26, 1, 0, 0], np.uint32), MAX_LISTED).tobytes()
 """The survey of a world in which every block keeps changing."""
 
 
@@ -152,7 +152,7 @@ class ModelDevice:
 
     def _read(self, width: int, height: int) -> bytes:
         self._wait()
-        return _BOILING[: 8 * width * height]
+        return _BOILING[: 16 * width * height]
 
 
 @contextmanager

@@ -6,6 +6,7 @@ from gpulife.core.arrays import Ints
 from gpulife.core.jobs import Job
 from gpulife.core.noise import Flips
 from gpulife.engines.gpu.layout import Layout
+from gpulife.engines.gpu.parts import Part
 from gpulife.engines.gpu.slicing import Slicer
 from gpulife.engines.gpu.step_shader import Launch, StepShader
 from gpulife.engines.gpu.store import MAX_LISTED, Store
@@ -28,7 +29,7 @@ class Passes:
         return unfinished
 
     def run(
-        self, shader: StepShader, capacity: int, awake: Ints | None, flips: Flips | None
+        self, shader: StepShader, capacity: int, awake: Part | None, flips: Flips | None
     ) -> Job[bool]:
         """Blocks that are edited between its slices are done again before it ends.
 
@@ -48,13 +49,13 @@ class Passes:
         self._edits = None
         return True
 
-    def whole(self, shader: StepShader, capacity: int, awake: Ints | None) -> Launch:
+    def whole(self, shader: StepShader, capacity: int, awake: Part | None) -> Launch:
         """For passes so short that several fit in a slice."""
         store = self._store
         if awake is None:
             launch = shader.on_rows(store, 0, self._layout.down, capacity)
         else:
-            launch = shader.on_blocks(store, awake)
+            launch = shader.on_part(store, awake)
 
         def across_seams(front: Target, back: Target) -> None:
             store.join_seams()
@@ -62,16 +63,16 @@ class Passes:
 
         return across_seams if self._crosses_seam(awake) else launch
 
-    def _crosses_seam(self, awake: Ints | None) -> bool:
-        return self._store.has_seam and (awake is None or self._layout.near_edge(awake))
+    def _crosses_seam(self, awake: Part | None) -> bool:
+        return self._store.has_seam and (awake is None or self._layout.near_edge(awake.blocks))
 
     def _slices(
-        self, shader: StepShader, capacity: int, awake: Ints | None, flips: Flips | None
+        self, shader: StepShader, capacity: int, awake: Part | None, flips: Flips | None
     ) -> Job[None]:
         store, layout, slicer = self._store, self._layout, self._slicer
         if self._crosses_seam(awake):
             store.join_seams()
-        done, total, across = 0, layout.count if awake is None else len(awake), layout.across
+        done, total, across = 0, layout.count if awake is None else len(awake.blocks), layout.across
         while done < total:
             room = max(int(slicer.size / shader.cost), 1)
             if awake is None:
@@ -80,7 +81,7 @@ class Passes:
             else:
                 size = min(room, MAX_LISTED, total - done)
                 part = awake if size == total else awake[done : done + size]
-                launch = shader.on_blocks(store, part)
+                launch = shader.on_part(store, part)
             launch(store.front, store.back)
             done += size
             slicer.add(size * shader.cost)
@@ -102,7 +103,7 @@ class Passes:
     def _redo(self, shader: StepShader, edited: Ints, flips: Flips | None) -> None:
         store, blocks = self._store, self._layout.around(np.unique(edited))
         for start in range(0, len(blocks), MAX_LISTED):
-            shader.on_blocks(store, blocks[start : start + MAX_LISTED])(store.front, store.back)
+            shader.on_part(store, Part(blocks[start : start + MAX_LISTED]))(store.front, store.back)
         if flips is not None:
             flipped = self._layout.numbers(flips.blocks)
             redone = np.isin(flipped, blocks)

@@ -8,7 +8,7 @@ Change travels one cell a generation. The blocks within 32 or 64 cells of any ch
 enough for as many generations, after which front and back are compared again. "Unchanged" holds
 only for the kind of pass that showed it; "empty" holds for all, so a new kind wakes the rest.
 
-The invariant: outside `awake`, front and back are equal.
+The invariant: outside `part`, front and back are equal.
 """
 
 from enum import Enum, auto
@@ -20,6 +20,7 @@ from gpulife.core.arrays import Ints
 from gpulife.core.grid import BLOCK
 from gpulife.core.rules import Rule
 from gpulife.engines.gpu.layout import ALL_QUARTERS, DENSE_SHARE, Layout
+from gpulife.engines.gpu.parts import Part, near
 from gpulife.engines.gpu.tally import Tally
 
 FIRST_DENSE_RUN, LONGEST_DENSE_RUN = 10, 80
@@ -47,7 +48,7 @@ class Sleep:
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
         self._state = State.PROBING
-        self._awake: Ints | None = np.empty(0, np.int64)
+        self._awake: Part | None = Part(np.empty(0, np.int64))
         self._woken: list[Ints] = []
         self._edited = np.zeros(layout.count, bool)
         """Where comparing front and back says nothing about the last pass."""
@@ -59,6 +60,12 @@ class Sleep:
     @property
     def awake(self) -> Ints | None:
         """In reading order. None stands for all blocks."""
+        part = self.part
+        return None if part is None else part.blocks
+
+    @property
+    def part(self) -> Part | None:
+        """What of those a pass must compute."""
         self._add_woken()
         return self._awake
 
@@ -120,19 +127,24 @@ class Sleep:
         self._planned_kind, self._cheap = kind, cheap
         if kind != self._last_kind:
             self._state, self._passes_left = State.PROBING, 1
-            self._set_awake(self._layout.around(np.flatnonzero(tally.quarters | tally.live)))
+            self._set_awake(Part(self._layout.around(np.flatnonzero(tally.quarters | tally.live))))
             return
         if awake is None:
             changing = np.flatnonzero((tally.quarters > 0) | self._edited)
         else:
             changing = awake[(tally.quarters[awake] > 0) | self._edited[awake]]
-        reach, quarters = BLOCK, np.array(ALL_QUARTERS)
-        if 2 * len(changing) > cheap:
-            # Half the reach wakes about half as many blocks, and needs planning twice as often.
-            reach = BLOCK // 2
-            quarters = np.where(self._edited[changing], ALL_QUARTERS, tally.quarters[changing])
+        # Half the reach wakes about half as much, and needs planning twice as often.
+        reach = BLOCK // 2 if 2 * len(changing) > cheap else BLOCK
         self._state, self._passes_left = State.SPARSE, reach // kind.stride
-        self._set_awake(self._layout.around(changing, quarters))
+        edited, layout = self._edited[changing], self._layout
+        if reach == BLOCK:
+            self._set_awake(Part(layout.around(changing)))
+        elif layout.near_edge(changing) or len(changing) > DENSE_SHARE * layout.count:
+            quarters = np.where(edited, ALL_QUARTERS, tally.quarters[changing])
+            self._set_awake(Part(layout.around(changing, quarters)))
+        else:
+            columns = np.where(edited, np.uint8(255), tally.columns[changing])
+            self._set_awake(near(changing, columns, layout.across))
         if self._state is State.DENSE and was_dense:
             self.stay_dense()
         elif self._state is State.DENSE:
@@ -144,14 +156,15 @@ class Sleep:
     def _add_woken(self) -> None:
         if self._woken and self._awake is not None:
             layout = self._layout
-            self._set_awake(layout.merged([self._awake, layout.around(layout.merged(self._woken))]))
+            woken = layout.around(layout.merged(self._woken))
+            self._set_awake(Part(layout.merged([self._awake.blocks, woken])))
         self._woken.clear()
 
-    def _set_awake(self, blocks: Ints) -> None:
-        count = self._layout.count
+    def _set_awake(self, part: Part) -> None:
+        count, blocks = self._layout.count, part.blocks
         if len(blocks) > DENSE_SHARE * count or (len(blocks) and count < self._cheap):
             self._awake = None
             if self._state is State.SPARSE:
                 self._state = State.DENSE
         else:
-            self._awake = blocks
+            self._awake = part

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gpulife.core.arrays import Ints
 from gpulife.core.blocks import Blocks
 from gpulife.core.grid import Grid
 from gpulife.core.noise import Noise
@@ -15,6 +14,7 @@ from gpulife.core.rules import Rule
 from gpulife.core.tiles import Tiles
 from gpulife.engines.gpu.kernels import Kernel
 from gpulife.engines.gpu.layout import Layout
+from gpulife.engines.gpu.parts import Part
 from gpulife.engines.gpu.store import BLOCK_TEXELS, GROUP, LIST_WIDTH, Store, draw_blocks
 from gpulife.engines.gpu.strips import strip_height, work_groups
 from gpulife.engines.gpu.table import table_cost, table_uniforms
@@ -68,12 +68,14 @@ class StepShader:
         program.set(area=(0, top, width, top + height), strip_height=strip)
         return self._dispatching(*work_groups(kernel, width, height, strip))
 
-    def on_blocks(self, store: Store, blocks: Ints) -> Launch:
-        """For at most MAX_LISTED sorted blocks."""
+    def on_part(self, store: Store, part: Part) -> Launch:
+        """Of at most MAX_LISTED blocks."""
         kernel, (width, height) = self.kernel, BLOCK_TEXELS
-        count = store.list_strips(
-            blocks, 2 * kernel.words - 1 if kernel.shader == "step.comp" else 0
-        )
+        if kernel.shader == "step.comp":
+            count = store.list_strips(part, 2 * kernel.words - 1)
+        else:
+            store.listing(part.blocks)
+            count = len(part.blocks)
         self._set(store, listed=count, strip_height=height)
         if kernel.name == "fragment":
             return _drawing(lambda back: draw_blocks(self._program, back, count))
@@ -97,7 +99,7 @@ class StepShader:
         try:
             store.write(numbers, soup)
             self.on_rows(store, 0, 1, capacity=1024)(store.front, store.back)
-            self.on_blocks(store, numbers[blocks.rows > 0])(store.front, store.back)
+            self.on_part(store, Part(numbers[blocks.rows > 0]))(store.front, store.back)
             store.swap()
             found = Tiles.from_blocks(blocks, store.read(numbers)).to_array(grid.box)
         finally:

@@ -186,7 +186,10 @@ class Stepper:
         if self._policy.sleep:
             count = min(count, sleep.passes_left - 1 if long else sleep.passes_left)
         count = 1 if stride % len(self.rule.phases) else max(int(count), 1)
-        launch, self._ahead = self._passes.whole(shader, self._choice.capacity, awake), None
+        launch, self._ahead = (
+            self._passes.whole(shader, self._choice.capacity, self._sleep.part),
+            None,
+        )
         sleep.end_passes(kind, count)
         self._changes.mark(awake)
         for _ in range(count):
@@ -246,4 +249,4 @@ class Stepper:
             return True
         shader, self._ahead = self._shader(kind), None
         self._note_work(shader, blocks)
-        return (yield from self._passes.run(shader, self._choice.capacity, awake, flips))
+        return (yield from self._passes.run(shader, self._choice.capacity, self._sleep.part, flips))

@@ -1,6 +1,6 @@
 """A world's two textures, and every way in and out of them. cells.glsl has the layout."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import moderngl
 import numpy as np
@@ -12,6 +12,7 @@ from gpulife.core.errors import Error
 from gpulife.core.grid import BLOCK, Grid
 from gpulife.core.noise import Flips, Noise
 from gpulife.core.shapes import Shape
+from gpulife.engines.gpu.parts import Part, strips
 from gpulife.gl.device import Device
 from gpulife.gl.program import Program
 from gpulife.gl.target import Target
@@ -32,9 +33,9 @@ class _Transfer:
     def __init__(self, device: Device) -> None:
         rows = MAX_LISTED // LIST_WIDTH
         self.list = device.texture((LIST_WIDTH, rows * BLOCK_TEXELS[0]), 1, "u4")
-        self.listed: tuple[Ints, tuple[int, int], int] | None = None
-        """The blocks that the list was made from, how, and its length."""
-        self.summaries = device.target((LIST_WIDTH, rows), 2)
+        self.listed: tuple[object, object, int] | None = None
+        """What the list was made from, how, and its length."""
+        self.summaries = device.target((LIST_WIDTH, rows))
         self.tray = device.target((512, TRAY_BLOCKS // 16))
 
 
@@ -43,18 +44,6 @@ def _in_rows(values: NDArray[np.generic], width: int) -> NDArray[np.generic]:
     rows = np.zeros((-(-len(values) // width), width, *values.shape[1:]), values.dtype)
     rows.reshape(-1, *values.shape[1:])[: len(values)] = values
     return rows
-
-
-def _strips(blocks: Ints, width: int) -> Ints:
-    """From the list's entries for blocks, those for strips, as step.comp reads them."""
-    starts = np.flatnonzero(np.diff(blocks, prepend=-2) != 1)
-    lengths = np.diff(starts, append=len(blocks)) * BLOCK_TEXELS[0]
-    counts = -(-lengths // width)
-    run = np.repeat(np.arange(len(starts)), counts)
-    offsets = (np.arange(len(run)) - (np.cumsum(counts) - counts)[run]) * width
-    rows, columns = np.divmod(blocks[starts][run], 65536)
-    widths = np.minimum(lengths[run] - offsets, width)
-    return np.asarray(columns * BLOCK_TEXELS[0] + offsets | rows << 16 | widths << 30)
 
 
 def has_seam(grid: Grid) -> bool:
@@ -131,24 +120,28 @@ class Store:
 
     def listing(self, blocks: Ints) -> moderngl.Texture:
         """The list texture, holding these blocks."""
-        self.list_strips(blocks, 0)
+        self._list(blocks, None, lambda: self._entries(blocks))
         return self.list_texture
 
-    def list_strips(self, blocks: Ints, width: int) -> int:
-        """List strips this many texels wide that cover sorted blocks, or with 0 the blocks.
+    def list_strips(self, part: Part, width: int) -> int:
+        """Cover a part with strips this many texels wide. Returns how many there are."""
+        return self._list(
+            part, width, lambda: strips(self._entries(part.blocks), part.columns, width)
+        )
 
-        Returns how many there are. The same array is not sent twice running.
-        """
-        transfer, across = self._transfer, self.grid.block_shape[1]
-        listed = transfer.listed
-        if not listed or listed[0] is not blocks or listed[1] != (across, width):
-            entries = blocks + blocks // across * (65536 - across)
-            if width:
-                entries = _strips(entries, width)
+    def _entries(self, blocks: Ints) -> Ints:
+        across = self.grid.block_shape[1]
+        return blocks + blocks // across * (65536 - across)
+
+    def _list(self, source: object, width: int | None, make: Callable[[], Ints]) -> int:
+        """The same list is not made twice running."""
+        transfer, how = self._transfer, (self.grid.block_shape[1], width)
+        if not (listed := transfer.listed) or listed[0] is not source or listed[1] != how:
+            entries = make()
             rows = _in_rows(entries.astype(np.uint32), LIST_WIDTH)
             transfer.listed = None
             transfer.list.write(rows, (0, 0, LIST_WIDTH, len(rows)))
-            listed = transfer.listed = (blocks, (across, width), len(entries))
+            listed = transfer.listed = (source, how, len(entries))
         return listed[2]
 
     def dispatch(self, program: Program, target: Target, across: int, down: int = 1) -> None:
@@ -189,15 +182,15 @@ class Store:
             first.release()
 
     def summarise(self, blocks: Ints) -> NDArray[np.uint32]:
-        """The two words that survey.glsl gives for each of at most MAX_LISTED blocks."""
-        program = self._painter("survey.glsl", components=2)
+        """The words that survey.glsl gives for each of at most MAX_LISTED blocks."""
+        program = self._painter("survey.glsl")
         textures = {"front": self.front.texture, "back": self.back.texture}
         program.set(**textures, list=self.listing(blocks), **self.sizes)
         size = min(len(blocks), LIST_WIDTH), -(-len(blocks) // LIST_WIDTH)
         self._paint(program, self._transfer.summaries, *size)
         data = self._transfer.summaries.read(*size)
         self._check_intact()
-        return np.frombuffer(data, np.uint32).reshape(-1, 2)[: len(blocks)]
+        return np.frombuffer(data, np.uint32).reshape(-1, 4)[: len(blocks)]
 
     def join_seams(self) -> None:
         """Fill the front texture's gap with what lies beyond the edges."""
@@ -221,13 +214,11 @@ class Store:
             self.front.framebuffer.use()
             copy.array.render(moderngl.TRIANGLE_STRIP, 4, instances=6)
 
-    def _painter(self, name: str, components: int = 4, **defines: int) -> Program:
+    def _painter(self, name: str, **defines: int) -> Program:
         """The program that runs a shader's `paint`: see paint.frag."""
         files = ("paint.comp",) if self.compute else ("cover.vert", "paint.frag")
         generated = {"painted.glsl": f'#include "{name}"'}
-        return self.device.program(
-            *files, generated=generated, HAS_GAP=self.has_gap, COMPONENTS=components, **defines
-        )
+        return self.device.program(*files, generated=generated, HAS_GAP=self.has_gap, **defines)
 
     def _paint(self, painter: Program, target: Target, width: int, height: int) -> None:
         if self.compute:

@@ -22,6 +22,8 @@ class Tally:
         """Cells that differ between front and back."""
         self.quarters = np.zeros(count, np.uint8)
         """A bit for each quarter of the block that has any of those."""
+        self.columns = np.zeros(count, np.uint8)
+        """The same for each column of texels: 4 bits for the top half, and 4 for the bottom."""
         self.population = 0
         """As of the last whole count."""
         self._sum = 0
@@ -55,9 +57,10 @@ class Tally:
         self.population = self._sum
 
     def _count(self, blocks: Ints) -> None:
-        packed, checksums = self._store.summarise(blocks).T
+        packed, checksums, same, _ = self._store.summarise(blocks).T
         live = packed & 0x1FFF
         self._sum += int(live.sum()) - int(self.live[blocks].sum())
         self.live[blocks], self.checksums[blocks] = live, checksums
         self.differing[blocks], self.quarters[blocks] = packed >> 13 & 0x1FFF, packed >> 26
+        self.columns[blocks] = same ^ 255
         self._changes.counted(blocks)
