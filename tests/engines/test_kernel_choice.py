@@ -143,7 +143,7 @@ def test_the_choice_is_remembered_and_damage_is_harmless(damage, monkeypatch):
     if damage == "folder":
         path.mkdir()
     elif damage:
-        wrong = json.dumps({tuning._key(device): {"warp": 7, str(CANDIDATES[0]): 0}}).encode()
+        wrong = json.dumps({tuning._key(device): {"warp": 7, str(CANDIDATES[0]): 64}}).encode()
         path.write_bytes(wrong if damage == "wrong" else damage)
     for _ in range(2):
         ranking = tuning.Ranking(device)

@@ -169,11 +169,12 @@ def _load() -> dict[str, object]:
 
 def _remembered(device: Device) -> list[Entry]:
     stored, kernels = _load().get(_key(device)), {str(k): k for k in possible_kernels(device)}
-    return [
-        Entry(kernels[name], capacity)
-        for name, capacity in (stored.items() if isinstance(stored, dict) else ())
-        if name in kernels and type(capacity) is int and capacity > 0
-    ]
+    if not isinstance(stored, dict):
+        return []
+    for name, capacity in stored.items():
+        if name not in kernels or type(capacity) is not int or capacity < 1:
+            return []  # What is left of a ranking may lack its winner.
+    return [Entry(kernels[name], capacity) for name, capacity in stored.items()]
 
 
 def _remember(device: Device, entries: list[Entry]) -> None:
