@@ -26,7 +26,7 @@ lint: $(VENV)/.dev
 bench: gl-packages $(VENV)/.run
 	$(VENV)/bin/gpulife bench $(ARGS)
 
-kernels: $(VENV)/.kernels
+kernels: gl-packages $(VENV)/.kernels
 	@sh .ci/packages glslang-tools mesa-vulkan-drivers libvulkan1
 	$(VENV)/bin/python -m tools.kernels
 

@@ -163,6 +163,14 @@ def test_only_a_long_run_starts_a_race_and_slow_compiling_ends_it(monkeypatch):
     assert {entry.kernel for entry in tuning.Ranking(device).entries} == set(CANDIDATES[:2])
 
 
+def test_a_world_that_leaves_no_room_for_a_race_runs_without_one(monkeypatch):
+    start = resolve(None, Options((2048, 2048)))
+    monkeypatch.setattr(tuning, "SMALL_TRACK", 1 << 17)
+    with closing(make_engine(start, "auto", new_headless_device())) as engine:
+        finish(engine.prepare(1000))
+        assert engine.name == "compute" and not tuning.cache_path().exists()
+
+
 def test_the_race_sizes_strips_on_hardware(monkeypatch):
     monkeypatch.setattr(tuning, "possible_kernels", lambda _: [CANDIDATES[1]])
     device = new_headless_device()

@@ -1,6 +1,7 @@
 """Skipping blocks must never show: random edits and steps, against the reference."""
 
 import random
+from contextlib import closing
 
 import numpy as np
 import pytest
@@ -12,7 +13,12 @@ from gpulife.core.jobs import finish
 from gpulife.core.noise import DEAD, Noise
 from gpulife.core.rules import parse_rule
 from gpulife.core.shapes import Shape
+from gpulife.engines.gpu.engine import GpuEngine
+from gpulife.engines.gpu.kernel_choice import FixedKernel
+from gpulife.engines.gpu.kernels import PLAIN_KERNELS
 from gpulife.engines.gpu.layout import Layout
+from gpulife.engines.gpu.step_shader import StepShader
+from gpulife.engines.gpu.stepper import Policy
 from gpulife.engines.gpu.store import Store
 from gpulife.engines.numpy_engine import NumpyEngine
 from gpulife.gl.context import headless_device
@@ -170,3 +176,19 @@ def test_far_from_the_edges_only_columns_near_a_change_are_computed(rule, stride
             assert regions.read_tiles(engine, grid.box) == regions.read_tiles(
                 reference, grid.box
             ), round_
+
+
+def test_a_dense_world_takes_long_passes(monkeypatch):
+    strides, on_rows = [], StepShader.on_rows
+
+    def recorded(shader, *given):
+        launch = on_rows(shader, *given)
+        return lambda *textures: strides.append(shader.kernel.stride) or launch(*textures)
+
+    monkeypatch.setattr(StepShader, "on_rows", recorded)
+    device, grid = headless_device(), Grid(256, 256)
+    choice = FixedKernel(device, PLAIN_KERNELS["compute"])
+    with closing(GpuEngine(device, grid, choice, Policy(slice_blocks=10**6))) as engine:
+        engine.fill(Shape.rectangle(grid.box), Noise.soup(0.4))
+        finish(engine.advance(600))
+    assert sum(strides) == 600 and strides.count(6) < 8

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 from gpulife.engines.gpu.kernels import CANDIDATES, Kernel
-from tools.kernels import amd, model, nvidia
+from tools.kernels import amd, host, model, nvidia
 from tools.kernels.listing import Count, source_of, updates_a_turn
 
 TARGETS = ("sm_86", "sm_90", "RDNA 2")
@@ -68,6 +68,10 @@ def main() -> int:
             found = [model.engine_rate(device, side) for side in SIDES[::-1]][::-1]
         rates = "".join(f"{rate / 1e12:9.1f}" for rate, _ in found)
         print(f"{card.name:24}{rates}  {found[-1][1]}")
+
+    print(
+        f"\nMeasured: the host takes {host.seconds_a_pass() * 1e6:.1f} microseconds a dense pass."
+    )
 
     broken = [
         budget

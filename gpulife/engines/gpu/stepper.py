@@ -143,6 +143,8 @@ class Stepper:
                 self._swap_in(kind, None)
             else:
                 yield from self._plan(kind)
+                if not self.mutation and self._stride(left) > stride:
+                    continue  # The plan found all awake, which allows longer passes.
                 if self.mutation or not self._run_whole(kind, left, until):
                     if not (yield from self._fill_back(kind, flips)):
                         continue

@@ -27,6 +27,10 @@ GROUP = 64
 """Invocations in a work group, unless a shader says otherwise."""
 
 
+class NoRoom(Error):
+    """The device has too little memory left for a world."""
+
+
 class _Transfer:
     """The small textures through which blocks pass. All worlds on a device share them."""
 
@@ -94,7 +98,7 @@ class Store:
         except MemoryError:
             self.close()
             needed = self.texels[0] * self.texels[1] * 32 / 2**30
-            raise Error(
+            raise NoRoom(
                 f"{size} needs {needed:.1f} GiB, and {device.name} has no room for it: "
                 "use a smaller size"
             ) from None

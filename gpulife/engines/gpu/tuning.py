@@ -19,11 +19,11 @@ from gpulife.core.jobs import Job, portion
 from gpulife.core.noise import Noise
 from gpulife.core.rules import LIFE
 from gpulife.core.shapes import Shape
-from gpulife.engines.gpu.kernels import PROCESSOR_GROUP, Kernel, possible_kernels
+from gpulife.engines.gpu.kernels import PLAIN_KERNELS, PROCESSOR_GROUP, Kernel, possible_kernels
 from gpulife.engines.gpu.layout import Layout
 from gpulife.engines.gpu.step_shader import StepShader, StepShaders, Variant
-from gpulife.engines.gpu.store import TEXEL, Store
-from gpulife.engines.gpu.strips import invocations, strip_height
+from gpulife.engines.gpu.store import TEXEL, NoRoom, Store
+from gpulife.engines.gpu.strips import LONGEST_STRIP, invocations
 from gpulife.engines.gpu.warming import warming
 from gpulife.gl.device import Device
 from gpulife.gl.errors import ShaderFault
@@ -34,8 +34,6 @@ QUICK_PASS_SECONDS = 0.0005
 """A device that is this quick over the small track is raced on the large one."""
 SMALL_TRACK, LARGE_TRACK = 4096, 16384
 LAPS_SECONDS, SIZING_SECONDS = 0.7, 0.3
-CAPACITIES = (1024, 1 << 18)
-"""The least and the most invocations that a GPU is taken to run at a time."""
 
 
 class Entry(NamedTuple):
@@ -62,8 +60,16 @@ class Ranking:
 
     def race(self) -> Job[None]:
         """Run it on the device. A slice compiles one kernel, or times one."""
-        self.entries = yield from _race(self._device)
-        _remember(self._device, self.entries)
+        device = self._device
+        try:
+            self.entries = yield from _race(device)
+        except NoRoom:  # The world fits, and can run without a race.
+            plain = [
+                kernel for kernel in PLAIN_KERNELS.values() if kernel in possible_kernels(device)
+            ]
+            self.entries = [Entry(kernel, usual_capacity(device)) for kernel in reversed(plain)]
+        else:
+            _remember(device, self.entries)
 
 
 def _race(device: Device) -> Job[list[Entry]]:
@@ -74,8 +80,7 @@ def _race(device: Device) -> Job[list[Entry]]:
         track = _Track(device, LARGE_TRACK)
     for shader in shaders:
         if shader.kernel.name == "compute" and not device.software:
-            capacities[shader] = _capacity(track, shader)
-            yield None
+            capacities[shader] = yield from _capacity(track, shader)
     # Taking turns, and keeping each kernel's best, evens out whatever else the machine does.
     best, started = dict.fromkeys(shaders, math.inf), track.seconds
     for lap in range(20):
@@ -136,21 +141,18 @@ class _Track:
         return seconds / passes
 
 
-def _capacity(track: _Track, shader: StepShader) -> int:
-    """GL does not say how wide a device is, so try ever finer steps round the best so far."""
-    least, most = CAPACITIES
-    times: dict[int, float] = {}
-    deadline, tried = track.seconds + SIZING_SECONDS, np.geomspace(least, most, 9)
-    for step in (1.09, 1.011, None):
-        for capacity in tried.astype(int).tolist():
-            if not times or track.seconds < deadline:
-                times[capacity] = track.time(shader, capacity)
-        best = min(times, key=times.__getitem__)
-        if step:
-            tried = np.clip(best * step ** np.arange(-8, 9), least, most)
-    # Any capacity that gives the same strips is as quick here, and only the least is proven.
-    strip = strip_height(shader.kernel, *track.texels, best)
-    return min(best, invocations(shader.kernel, *track.texels, strip))
+def _capacity(track: _Track, shader: StepShader) -> Job[int]:
+    """GL does not say how wide a device is. The quickest strips are those that just fill it."""
+    width, height = track.texels
+    strips = sorted({-(-height // bands) for bands in range(1, height + 1)})
+    counts = [invocations(shader.kernel, width, height, s) for s in strips if s <= LONGEST_STRIP]
+    times, deadline = dict[int, float](), track.seconds + SIZING_SECONDS
+    # Coarse steps come first, in case a slow device runs out of time.
+    for capacity in dict.fromkeys([*counts[::-8], *counts[::-2], *counts]):
+        if not times or track.seconds < deadline:
+            times[capacity] = track.time(shader, capacity)
+            yield None
+    return min(times, key=times.__getitem__)
 
 
 def _key(device: Device) -> str:
