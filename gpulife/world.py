@@ -56,7 +56,8 @@ class World:
         seed: int = 0,
     ) -> None:
         """An empty world: a torus, unless `edges` or a suffix of the rule says otherwise."""
-        options = Options(_size(width, height), rule, edges, 0.0, seed, mutation)
+        size = _size(width, height)
+        options = Options(size=size, rule=rule, edges=edges, soup=0, seed=seed, mutation=mutation)
         self._begin(resolve(None, options), engine)
 
     @classmethod
@@ -74,7 +75,8 @@ class World:
     ) -> Self:
         """A world from a file, bundled name, apgcode or Pattern. Arguments override the file."""
         document = find_document(source, ignore_rule=rule is not None)
-        options = Options(_size(width, height), rule, edges, None, seed, mutation)
+        size = _size(width, height)
+        options = Options(size=size, rule=rule, edges=edges, seed=seed, mutation=mutation)
         world = cls.__new__(cls)
         world._begin(resolve(document, options), engine)
         return world

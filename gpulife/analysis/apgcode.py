@@ -5,7 +5,7 @@ base 32, top cell lowest, and runs of empty columns are shortened to 0, w, x or 
 code is the shortest of all the object's pictures, and of those the first in ASCII order.
 """
 
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 
@@ -36,7 +36,7 @@ def apgcode(cells: Ints, rule: Rule, generation: int, period: int, moves: bool) 
     return f"ov_{kind}" if best.startswith("~") else f"x{kind}_{best}"
 
 
-@cache
+@lru_cache(maxsize=64)
 def symmetries(rule: Rule) -> Ints:
     """The turns and reflections, as 2x2 matrices, under which the rule stays the same."""
     hexagonal = sparse.neighbours(rule) == _HEXAGON

@@ -27,7 +27,7 @@ _KEPT = 100_000
 
 
 @dataclass(frozen=True, eq=False)
-class Part:
+class Constituent:
     members: Ints
     """Which of the shape's cells are this object's."""
     code: int
@@ -43,13 +43,13 @@ class Catalogue:
         self.rule, self.generation = rule, generation
         self.codes: dict[str, int] = {}
         self.budget = _BUDGET
-        self._parts: dict[tuple[int, int], list[Part]] = {}
+        self._parts: dict[tuple[int, int], list[Constituent]] = {}
         self._objects: dict[bytes, tuple[int, Box]] = {}
 
     def renew_budget(self) -> None:
         self.budget = min(max(self.budget, 0) + _RENEWAL, _BUDGET)
 
-    def parts(self, shapes: dict[int, Ints], limit: int) -> Job[list[list[Part]]]:
+    def parts(self, shapes: dict[int, Ints], limit: int) -> Job[list[list[Constituent]]]:
         """The objects of each shape, given by fingerprint; none if it does not repeat in time."""
         if len(self._parts) > _KEPT:
             self._parts.clear()
@@ -69,7 +69,7 @@ class Catalogue:
                         self.budget -= len(shape) * age
         return [self._parts.get((key, limit), []) for key in shapes]
 
-    def _split(self, shape: Ints, period: int) -> Job[list[Part]]:
+    def _split(self, shape: Ints, period: int) -> Job[list[Constituent]]:
         labels = yield from separate(shape, self.rule, self.generation, period, cycle=True)
         parts = []
         for first in np.unique(labels):
@@ -79,7 +79,7 @@ class Catalogue:
                 self._objects[cells.tobytes()] = yield from self._describe(cells)
             code, reach = self._objects[cells.tobytes()]
             x, y = sparse.points(shape[first : first + 1])
-            parts.append(Part(members, code, reach.moved(int(x[0]), int(y[0]))))
+            parts.append(Constituent(members, code, reach.moved(int(x[0]), int(y[0]))))
         return parts
 
     def _describe(self, start: Ints) -> Job[tuple[int, Box]]:

@@ -1,6 +1,6 @@
 """Clusters: sets of cells on which nothing else has any effect for a few generations."""
 
-from functools import cache
+from functools import cache, lru_cache
 from itertools import combinations
 
 import numpy as np
@@ -39,7 +39,7 @@ def footprint(cells: Cells, rule: Rule, generation: int) -> Job[Mask]:
     return marks > 0
 
 
-@cache
+@lru_cache(maxsize=64)
 def _marking_table(table: bytes) -> Cells:
     """Bit 0 is the next state, and bit 1 is set for a cell that lives or bridges."""
 

@@ -5,7 +5,7 @@ costs the same however far apart the cells lie, which suits both one sprawling p
 thousands of small ones laid side by side.
 """
 
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 
@@ -58,7 +58,7 @@ def step(cells: Ints, rule: Rule, generation: int) -> Ints:
     return np.asarray(gathered[rule.phase(generation).view(bool)[gathered & 511]] >> 9)
 
 
-@cache
+@lru_cache(maxsize=64)
 def neighbours(rule: Rule) -> frozenset[tuple[int, int]]:
     """The offsets of the cells that the rule looks at, and (0, 0)."""
     table, index = rule.phases[0], np.arange(512)

@@ -10,11 +10,11 @@ NOT_A_SOUP = "only an unedited soup can be made again by a command: save this in
 
 
 def has_command(timeline: Timeline) -> bool:
-    return not timeline.edited and timeline.home.start.document is None
+    return not timeline.edited and timeline.start.document is None
 
 
 def command_for(timeline: Timeline, camera: Camera, view: str) -> str:
-    start, generation = timeline.home.start, timeline.engine.generation
+    start, generation = timeline.start, timeline.engine.generation
     grid, words = start.grid, ["gpulife", "--rule"]
     if grid == Grid(grid.width, grid.height, grid.edges):
         words += [start.rule.name, "--size", f"{grid.width}x{grid.height}"]

@@ -2,7 +2,6 @@
 
 import os
 import sys
-import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
 from contextlib import suppress
@@ -14,9 +13,10 @@ from gpulife.app.editor import Editor
 from gpulife.app.launch import Launch
 from gpulife.core.document import Document
 from gpulife.core.errors import Error, notify
-from gpulife.core.jobs import SLICE_SECONDS, Job
+from gpulife.core.jobs import Job
 from gpulife.core.tiles import Tiles
 from gpulife.shell.autosaves import autosave_folder, autosaves
+from gpulife.shell.background import awaiting, begin
 
 QUICK_SECONDS = 0.3
 """The window waits this long for the file, so that most mistakes are refused before it appears."""
@@ -36,7 +36,7 @@ class Loading:
         if self._launch and wait([self._launch], QUICK_SECONDS).done:
             self._launch.result()
 
-    def stage(self) -> str:
+    def caption(self) -> str:
         """What the user is waiting for."""
         read = self._launch and self._launch.done()
         return "Building the world" if read else f"Reading {self._name}"
@@ -44,9 +44,7 @@ class Loading:
     def opening(self, open_launch: Callable[[Launch], Job[Editor]]) -> Job[Editor]:
         while True:
             self._launch = self._launch or self._begin()
-            while wait([self._launch], SLICE_SECONDS).not_done:
-                yield None
-            launch = self._launch.result()
+            launch = yield from awaiting(self._launch)
             try:
                 return (yield from open_launch(launch))
             except _DamagedAutosave as error:
@@ -55,18 +53,8 @@ class Loading:
                 yield 0
 
     def _begin(self) -> "Future[Launch]":
-        """A pool's threads are waited for at exit, and this one may wait on a pipe for ever."""
-        launch: Future[Launch] = Future()
-
-        def read(_keep_open: object) -> None:
-            try:
-                launch.set_result(self._read())
-            except Exception as error:
-                launch.set_exception(error)
-
         # Python aborts if it closes stdin at exit in mid-read, so the thread holds on to stdin.
-        threading.Thread(target=read, args=(sys.stdin,), daemon=True).start()
-        return launch
+        return begin(partial(lambda _stdin: self._read(), sys.stdin))
 
 
 class Resuming:

@@ -43,7 +43,7 @@ class Readings:
         """Whether counting is so quick that every frame has a count of its own."""
         self.plot: deque[tuple[int, int]] = deque(maxlen=600)
         """Generation and population."""
-        self._plotted = timeline.home.start
+        self._plotted = timeline.start
         self._watch, self._watched = CycleWatch(), Stamp(-1, -1)
         self._next = 0.0
         self._held = False
@@ -123,8 +123,8 @@ class Readings:
         timeline = self._timeline
         self.population, self.counted = timeline.engine.population, Stamp.of(timeline)
         self.progress = 0.0
-        if self._plotted is not timeline.home.start:
-            self._plotted = timeline.home.start
+        if self._plotted is not timeline.start:
+            self._plotted = timeline.start
             self.plot.clear()
         while self.plot and self.plot[-1][0] >= self.counted.generation:
             self.plot.pop()

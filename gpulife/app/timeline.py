@@ -83,12 +83,16 @@ class Timeline:
         return self._history.latest.home
 
     @property
+    def start(self) -> Start:
+        return self.home.start
+
+    @property
     def has_run(self) -> bool:
-        return self.time > self._history.latest.home_moment.time
+        return self.time > self._history.home_moment(self._history.now).time
 
     @property
     def from_soup(self) -> bool:
-        return self.home.start.soup > 0
+        return self.start.soup > 0
 
     @property
     def edited(self) -> bool:

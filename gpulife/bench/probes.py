@@ -100,7 +100,7 @@ def _offscreen(editor: Editor, settings: Settings) -> Job[None]:
 @contextmanager
 def _rig(side: int, pattern: str = "", size: Size = FULL_HD) -> Iterator[Rig]:
     document = find_document(pattern) if pattern else None
-    options = Options((side, side), soup=None if pattern else DENSITY, seed=SEED)
+    options = Options(size=(side, side), soup=None if pattern else DENSITY, seed=SEED)
     settings = Settings(window=size, panel=False)
     with ExitStack() as stack:
         rig = Rig(stack, Launch(settings, document, options, running=False, autosaving=False))
@@ -177,7 +177,7 @@ def rules(scale: Scale) -> Iterator[Figure]:
 
 
 def history(scale: Scale) -> Iterator[Figure]:
-    options = Options((scale.soup, scale.soup), soup=DENSITY, seed=SEED)
+    options = Options(size=(scale.soup, scale.soup), soup=DENSITY, seed=SEED)
     launch = Launch(Settings(), None, options, running=False, autosaving=False)
     editor = finish(launch.opening(headless_device(), launch.shell(MemoryClipboard()), FULL_HD, 1))
 

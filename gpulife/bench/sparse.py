@@ -22,7 +22,9 @@ RULES, RULE_SIDE, RULE_GENERATIONS = 20, 256, 100
 
 def sparse(scale: Scale) -> Iterator[Figure]:
     gun, count = find_document("gosper-glider-gun"), scale.third_of_life
-    starts = {side: resolve(gun, Options((side, side))) for side in (scale.giant // 8, scale.giant)}
+    starts = {
+        side: resolve(gun, Options(size=(side, side))) for side in (scale.giant // 8, scale.giant)
+    }
     engines = {side: metered_engine(start) for side, start in starts.items()}
     small, large = starts
     laps = race({str(side): (starts[side], engines[side]) for side in starts}, count)

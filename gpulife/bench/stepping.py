@@ -30,7 +30,7 @@ class Lap(NamedTuple):
 
 
 def soup(width: int, height: int = 0, rule: str = "Life") -> Start:
-    return resolve(None, Options((width, height or width), rule, soup=DENSITY, seed=SEED))
+    return resolve(None, Options(size=(width, height or width), rule=rule, soup=DENSITY, seed=SEED))
 
 
 def timed(engine: Engine, generations: int) -> float:

@@ -46,7 +46,7 @@ Generations = Annotated[
     int, Option("-n", "--generations", metavar="N", help="Generations to advance first.")
 ]
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
-Center = Annotated[str | None, Option("--center", metavar="X,Y", help="The middle of the view.")]
+Center = Annotated[str | None, Option("--center", metavar="X,Y", help="The middle of the picture.")]
 Zoom = Annotated[float | None, Option("--zoom", metavar="PIXELS", help="Pixels a cell.")]
 View = Annotated[str | None, Option("--view", metavar="MODE", help="cells, activity or age.")]
 Theme = Annotated[

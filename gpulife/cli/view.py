@@ -89,7 +89,7 @@ def view(
         opening = loading.opening(
             lambda launch: launch.opening(screen.device, shell, screen.picture_size, screen.scale)
         )
-        if (editor := screen.wait_for(opening, loading.stage)) is None:
+        if (editor := screen.wait_for(opening, loading.caption)) is None:
             return
         try:
             finish(screen.frames(EditorWorkspace(editor, screen.device)))

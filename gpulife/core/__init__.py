@@ -1,1 +1,1 @@
-"""Rules, grids, cells and the reference engine, in numpy alone."""
+"""Rules, grids, cells and the reference, in numpy alone."""

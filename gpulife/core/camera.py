@@ -1,4 +1,4 @@
-"""Where the view is. Python's floats place a pixel exactly enough in any world that fits a GPU."""
+"""Where the picture looks. Python's floats place a pixel exactly enough in any world on a GPU."""
 
 import math
 from dataclasses import dataclass, replace

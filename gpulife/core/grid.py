@@ -142,8 +142,8 @@ def _parse_suffix(text: str) -> Grid | None:
     if edges == "klein":
         # As in Golly: with no star the sides are twisted, and a shift counts as 1, but only on a
         # twisted edge of even length.
-        shift_x = int(star_x and shift_x % width != 0 and width % 2 == 0)
-        shift_y = int(not star_x and shift_y % height != 0 and height % 2 == 0)
+        shift_x = 1 if star_x and shift_x % width and width % 2 == 0 else 0
+        shift_y = 1 if not star_x and shift_y % height and height % 2 == 0 else 0
         return Grid(width, height, edges, shift_x, shift_y, twist_sides=not star_x)
     if shift_x and shift_y:
         raise refusal("shift one pair of edges, not both")

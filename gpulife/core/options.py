@@ -1,4 +1,4 @@
-"""The options that describe a world. Each is declared here, and every command gets its flag."""
+"""The options that describe a world. Each is declared here, and the commands get its flag."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields
@@ -31,7 +31,7 @@ def _share(name: str) -> Callable[[object], float]:
     return lambda given: real(given, name, 0, 1)
 
 
-@dataclass
+@dataclass(kw_only=True)
 class Options:
     """What the user asked for. None leaves it to the file, or else to the default."""
 

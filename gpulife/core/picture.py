@@ -70,5 +70,5 @@ def draw_tiles(tiles: Tiles, camera: Camera, size: Size, theme: Theme, mean: flo
     if camera.zoom >= 6:
         corner = camera.to_world((0.5, 0.5), size)
         x, y = ((corner[i] + np.arange(size[i]) / camera.zoom) % 1 * camera.zoom for i in (0, 1))
-        shade = shade * (y[:, None] >= 1) * (x >= 1)
+        shade = np.where((y[:, None] >= 1) & (x >= 1), shade, 0)
     return np.asarray(blend(shade, *theme.ramp) * 255 + 0.5, np.uint8)

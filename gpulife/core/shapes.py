@@ -44,7 +44,7 @@ class Shape:
             if y1 > y0:
                 along = np.clip((y + side * radius * (x1 - x0) / length - y0) / (y1 - y0), 0, 1)
             else:
-                along = np.full(len(y), float(side * (x1 - x0) > 0))
+                along = np.full(len(y), 1.0 if side * (x1 - x0) > 0 else 0.0)
             reach = np.sqrt(np.maximum(radius**2 - (y - y0 - along * (y1 - y0)) ** 2, 0))
             return np.asarray(side * np.floor(side * (x0 + along * (x1 - x0)) + reach), np.int64)
 

@@ -1,4 +1,4 @@
-"""Makes engines by name. With verification.py, it is all of this package that the rest imports."""
+"""Makes engines by name, and what they are drawn from."""
 
 from contextlib import ExitStack
 from typing import Protocol

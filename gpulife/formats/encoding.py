@@ -27,6 +27,9 @@ def decode(data: bytes) -> str:
         padded, cp_isolation=list(_CODECS), threshold=math.inf, preemptive_behaviour=False
     )
     found = {name for match in matches for name in match.could_be_from_charset}
+    # It rules an encoding out for one bad character, such as half an emoji in a comment.
+    if b"\0" in data[:256] or data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        found |= set(_CODECS) - {"utf_8", "latin_1"}
     # The library's own ranking is made for prose. It misread 295 of 4,561 small patterns, such as
     # "o!" as UTF-16 and a UTF-8 comment with an emoji as cp1252.
     codec = max(

@@ -52,6 +52,8 @@ def read(text: Text, start: int) -> Document:
         for runs in scanner.scan(body):
             canvas.add(*runs)
         tiles = canvas.tiles()
+        if info.rule_refusal and not history and b"B" in body.data and b"o" in body.data:
+            body.notify("has B beside o: it is read as dead, but may be a third state")
         if stop == len(text.data):
             _check_ending(body, height - scanner.rows, bool(tiles))
 
@@ -135,7 +137,7 @@ def _capitals_are_states(body: bytes, info: Info, rule_spelling: bytes) -> bool:
     if (states := _STATES.search(rule_spelling)) and int(states[1]) > 2:
         return True
     in_capitals = b"O" in body and not re.search(rb"[^BO0-9.$\s]", body)
-    return not in_capitals
+    return not in_capitals and b"o" not in body
 
 
 def _check_ending(body: Text, missing_rows: int, alive: bool) -> None:

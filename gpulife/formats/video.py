@@ -1,4 +1,4 @@
-"""Pictures and films of the view. Frames are encoded as they come, so memory stays flat."""
+"""Pictures and films of a world. Frames are encoded as they come, so memory stays flat."""
 
 import os
 from collections.abc import Callable, Iterator

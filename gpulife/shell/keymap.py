@@ -26,7 +26,7 @@ def spell(key: str) -> str:
 class Keymap:
     def __init__(self, usual: dict[str, list[str]], bindings: dict[str, list[str]]) -> None:
         """Both give keys by action. The user's replace the usual, and take keys from others."""
-        self._names = {key: name for name, keys in usual.items() for key in keys}
+        self._names = {spell(key): name for name, keys in usual.items() for key in keys}
         for name, keys in bindings.items():
             try:
                 if name not in usual:

@@ -30,10 +30,10 @@ class Opening(Generic[Result]):
     pointer = None
 
     def __init__(
-        self, job: Job[Result], stage: Callable[[], str], shell: Shell, device: Device
+        self, job: Job[Result], caption: Callable[[], str], shell: Shell, device: Device
     ) -> None:
-        """`stage` says what the job is doing now."""
-        self._stage, self._device = stage, device
+        """`caption` says what the job is doing now."""
+        self._caption, self._device = caption, device
         self.result: Result | None = None
         self.gestures: dict[str, str] = {}
         self._frames = 0
@@ -75,7 +75,7 @@ class Opening(Generic[Result]):
         self._line("gpulife", 44, -76, ink(text))
         self._bar(progress)
         self._line(
-            self._stage() + (f"  {progress:.0%}" if progress else ""), 15, 18, ink(text, 0.8)
+            self._caption() + (f"  {progress:.0%}" if progress else ""), 15, 18, ink(text, 0.8)
         )
         if keys := self.widgets.keys_of("cancel"):
             self._line(f"{keys} quits", 13, 46, ink(text, 0.45))

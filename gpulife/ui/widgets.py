@@ -38,7 +38,7 @@ class Widgets:
         self._errors: list[Place] = []
         self._tooltip: tuple[str, str] | None = None
         self._requests: list[Callable[[], object]] = []
-        self._drafts: dict[str, str] = {}
+        self._typed: dict[str, str] = {}
         self._problems: dict[str, tuple[str, str]] = {}
 
     def request(self, action: str, *values: object) -> None:
@@ -103,7 +103,7 @@ class Widgets:
         """For an action. Its text may start with an icon of its own."""
         action = self._actions[name]
         if text[:1] not in ICONS.values():
-            text = f"{ICONS.get(name, '')}  {text}".strip()
+            text = f"{ICONS.get(name, '')}  {text}".strip() or action.label
         refusal = action.refusal
         imgui.begin_disabled(bool(refusal))
         if self.plain_button(text, width, lit or bool(action.lit and action.lit()), name):
@@ -190,14 +190,14 @@ class Widgets:
         if self._problems.get(label, ("", value))[1] != value:
             del self._problems[label]
         if label not in self._problems and not imgui.get_io().want_text_input:
-            self._drafts.pop(label, None)
+            self._typed.pop(label, None)
         room = imgui.get_frame_height() + 2 * self.scale if presets else 0
         flags = imgui.InputTextFlags_.auto_select_all
         changed, text = imgui.input_text(
-            self.label(label, room), self._drafts.get(label, value), flags
+            self.label(label, room), self._typed.get(label, value), flags
         )
         if changed:
-            self._drafts[label] = text
+            self._typed[label] = text
         if imgui.is_item_deactivated_after_edit():
             self._commit(label, value, action, text)
         self.name(label)
@@ -223,9 +223,9 @@ class Widgets:
             self._problems.pop(label, None)
             try:
                 self._actions.perform(action, text)
-                self._drafts.pop(label, None)
+                self._typed.pop(label, None)
             except Error as error:
-                self._drafts[label] = text
+                self._typed[label] = text
                 self._problems[label] = (_sentence(str(error)), value)
 
         self._requests.append(commit)

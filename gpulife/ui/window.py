@@ -66,10 +66,10 @@ class Window:
         width, height = self._window.pixels
         return picture_size((max(width, 1), max(height, 1)), self.scale, self._shell.panel)
 
-    def wait_for(self, job: Job[Result], stage: Callable[[], str]) -> Result | None:
-        """Show a job's stage and progress until it is done. None if the user quits first."""
+    def wait_for(self, job: Job[Result], caption: Callable[[], str]) -> Result | None:
+        """Show a job's caption and progress until it is done. None if the user quits first."""
         with (
-            closing(Opening(job, stage, self._shell, self.device)) as opening,
+            closing(Opening(job, caption, self._shell, self.device)) as opening,
             closing(OpeningEvents(self._inbox, opening.actions)) as events,
         ):
             interface = Interface(opening, self._shell, self.device)

@@ -4,7 +4,7 @@
 // As in step.comp, an invocation streams down its strip through a stage for each generation. But its
 // Rows are 32 useful cells: the cell beyond each end comes from the next invocation of its team.
 //
-// piece  A band of `area`, or a listed block, with a spare texel on each side.
+// piece  A row of strips of `area`, or a listed block, with a spare texel on each side.
 // team   A work group. The pieces are laid end to end, and that line is cut into teams which overlap
 //        by one invocation. Wrong cells creep in only from the ends of a team or of a piece, and 16
 //        generations take them no further than one texel, which is not written.

@@ -105,15 +105,15 @@ def test_a_folder_that_cannot_be_made_is_reported(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "spoil",
+    "damage",
     [Path.unlink, lambda path: path.write_text("x"), lambda path: shutil.rmtree(path.parent)],
 )
-def test_a_file_that_goes_missing_is_written_again(desk, spoil, monkeypatch):
+def test_a_file_that_goes_missing_is_written_again(desk, damage, monkeypatch):
     desk.pass_time(monkeypatch)
-    spoil(autosaves()[0])
+    damage(autosaves()[0])
     desk.pass_time(monkeypatch)
     assert populations() == [10]
-    spoil(autosaves()[0])
+    damage(autosaves()[0])
     assert desk.editor.close() and populations() == [10]
 
 

@@ -50,8 +50,8 @@ def small_world(seed):
     size = chance.randint(5, 16), chance.randint(5, 16)
     edges = chance.choice(["torus", "torus", "dead", "klein"])
     if seed % 4 == 0:
-        return resolve(find_document("glider"), Options(size))
-    return resolve(None, Options(size, rule, edges, seed=seed))
+        return resolve(find_document("glider"), Options(size=size))
+    return resolve(None, Options(size=size, rule=rule, edges=edges, seed=seed))
 
 
 @pytest.mark.parametrize("seed", range(16))
@@ -71,13 +71,13 @@ def test_small_worlds_stop_where_brute_force_does(seed, monkeypatch):
 
 @pytest.mark.parametrize("limit", [256, 300, ENDLESS])
 def test_a_glider_comes_round_on_the_gpu(limit):
-    start = resolve(find_document("glider"), Options((64, 64)))
+    start = resolve(find_document("glider"), Options(size=(64, 64)))
     assert settled(start, limit, "auto")[:2] == (256, 256)
 
 
 def test_a_world_too_large_to_copy_never_passes_the_limit(monkeypatch):
     monkeypatch.setattr(settle, "MAX_BLOCKS", 0)
-    start = resolve(find_document("glider"), Options((16, 16)))
+    start = resolve(find_document("glider"), Options(size=(16, 16)))
     assert settled(start, 63)[:2] == (63, None)
     generation, period, _ = settled(start, 250)
     assert 64 <= generation <= 250 and period == 64

@@ -65,7 +65,7 @@ def assert_steps_rightly(engine, start):
     ],
 )
 def test_a_faulty_compute_shader_is_dropped_with_a_warning(name, old, new, tmp_path):
-    device, start = edited_device(tmp_path, name, old, new), resolve(None, Options((90, 90)))
+    device, start = edited_device(tmp_path, name, old, new), resolve(None, Options(size=(90, 90)))
     with pytest.warns(Notice, match="fragment kernel instead"):
         engine = make_engine(start, "auto", device)
         finish(engine.prepare(LONG))
@@ -77,11 +77,11 @@ def test_a_faulty_compute_shader_is_dropped_with_a_warning(name, old, new, tmp_p
 
 def test_a_new_rule_compiles_nothing_until_that_is_worth_it(monkeypatch):
     device, compiled = new_headless_device(), []
-    finish(make_engine(resolve(None, Options((256, 256))), "auto", device).advance(100))
+    finish(make_engine(resolve(None, Options(size=(256, 256))), "auto", device).advance(100))
     compile_ = device.gl.compute_shader
     monkeypatch.setattr(device.gl, "compute_shader", lambda s: compiled.append(s) or compile_(s))
     for rule in ("HighLife", "tlife", "B03/S23", "B2/S34H"):
-        start = resolve(None, Options((256, 256), rule))
+        start = resolve(None, Options(size=(256, 256), rule=rule))
         engine = make_engine(start, "auto", device)
         finish(engine.prepare(100))
         assert_steps_rightly(engine, start)
@@ -94,7 +94,7 @@ def test_a_new_rule_compiles_nothing_until_that_is_worth_it(monkeypatch):
 
 
 def test_stepping_on_the_compute_engine_draws_nothing(monkeypatch):
-    start = resolve(None, Options((513, 385), mutation=1e-6))
+    start = resolve(None, Options(size=(513, 385), mutation=1e-6))
     with closing(make_engine(start, "compute")) as engine:
         finish(engine.prepare(LONG))
         monkeypatch.setattr(moderngl.VertexArray, "render", None)
@@ -156,7 +156,7 @@ def test_the_choice_is_remembered_and_damage_is_harmless(damage, monkeypatch):
 def test_only_a_long_run_starts_a_race_and_slow_compiling_ends_it(monkeypatch):
     monkeypatch.setattr(tuning, "SLOW_COMPILE_SECONDS", 0)
     device = new_headless_device()
-    with closing(make_engine(resolve(None, Options((2048, 2048))), "auto", device)) as engine:
+    with closing(make_engine(resolve(None, Options(size=(2048, 2048))), "auto", device)) as engine:
         finish(engine.prepare(10))
         assert not tuning.cache_path().exists()
         assert len(set(engine.prepare(1000))) > 2
@@ -164,7 +164,7 @@ def test_only_a_long_run_starts_a_race_and_slow_compiling_ends_it(monkeypatch):
 
 
 def test_a_world_that_leaves_no_room_for_a_race_runs_without_one(monkeypatch):
-    start = resolve(None, Options((2048, 2048)))
+    start = resolve(None, Options(size=(2048, 2048)))
     monkeypatch.setattr(tuning, "SMALL_TRACK", 1 << 17)
     with closing(make_engine(start, "auto", new_headless_device())) as engine:
         finish(engine.prepare(1000))
@@ -215,7 +215,7 @@ def test_all_that_a_world_will_use_is_warmed_first(monkeypatch):
         yield asked.extend(variants)
 
     monkeypatch.setattr(warming, "warming", warm)
-    start = resolve(None, Options((200, 200), rule="HighLife", edges="dead"))
+    start = resolve(None, Options(size=(200, 200), rule="HighLife", edges="dead"))
     finish(make_engine(start, "auto", new_headless_device()).prepare(LONG))
     assert [(kernel.stride, *rest) for kernel, *rest in asked] == [
         (stride, start.rule, 0, True) for stride in (1, 6, 8)

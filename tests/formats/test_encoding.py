@@ -53,3 +53,12 @@ def test_settings(encoding, tmp_path, monkeypatch):
         assert settings.load_settings() == settings.Settings()
         path.write_text('# Zoë\n[defaults]\nbrush = 7\n[keys]\nstep = "é"', encoding)
         assert settings.load_settings() == settings.Settings(brush=7, keys={"step": ["é"]})
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize(
+    "comment", ["cut \ud83d", "\u751f" * 40 + "\ud83d"], ids=["latin", "chinese"]
+)
+def test_one_bad_character_in_a_comment_does_no_harm(encoding, comment):
+    data = f"#C {comment}\nx = 3, y = 3\nbo$2bo$3o!\n".encode(encoding, "surrogatepass")
+    assert formats.parse(data).tiles().population == 5

@@ -180,7 +180,7 @@ def test_ignore_rule_keeps_the_grid_and_still_refuses_more_states():
 
 
 MORE_STATES = [
-    *(f"x = 2, y = 1, rule = WireWorld\n{row}!" for row in ("2B", "oB", "bB", "2X", "yO", "BOX")),
+    *(f"x = 2, y = 1, rule = WireWorld\n{row}!" for row in ("2B", "AB", "bB", "2X", "yO", "BOX")),
     "x = 2, y = 1, rule = WireWorld\n.B$2C!",
     "x = 0, y = 0, rule = WireWorld 2G!",
     "#r WireWorld\nB$B!",
@@ -294,3 +294,9 @@ def test_paths_that_are_not_files(tmp_path):
     for path in (tmp_path, tmp_path / "missing.rle", "a\0b", 3):
         with pytest.raises(Error):
             formats.read(path)
+
+
+def test_a_capital_b_among_two_state_cells_is_dead_under_any_rule():
+    with pytest.warns(Notice, match="may be a third state"):
+        document = formats.parse("x = 3, y = 1, rule = Unheard-of\noBo!", ignore_rule=True)
+    assert document.tiles().population == 2

@@ -106,7 +106,7 @@ def test_a_huge_file_is_not_read_before_the_window_is_there(tmp_path):
     with (tmp_path / "huge").open("wb") as file:
         file.truncate(HUGE_FILE + 1)
     loading = Loading(lambda: formats.read(tmp_path / "huge"), "huge", str(tmp_path / "huge"))
-    assert loading.stage() == "Reading huge"
+    assert loading.caption() == "Reading huge"
     with pytest.raises(Error, match="cannot read"):
         finish(loading.opening(None))
 

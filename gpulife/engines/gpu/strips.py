@@ -12,10 +12,10 @@ LONGEST_STRIP = 256
 def work_groups(kernel: Kernel, width: int, height: int, strip: int) -> tuple[int, int]:
     if kernel.shader == "texel.comp":
         return -(-width // GROUP), height
-    bands = -(-height // strip)
+    down = -(-height // strip)
     if kernel.shader == "team.comp":
-        return -(-(width // 2 + 1) * bands // (kernel.group - 1)), 1
-    return -(-(-(-width // (2 * kernel.words - 1)) * bands) // kernel.group), 1
+        return -(-(width // 2 + 1) * down // (kernel.group - 1)), 1
+    return -(-(-(-width // (2 * kernel.words - 1)) * down) // kernel.group), 1
 
 
 def invocations(kernel: Kernel, width: int, height: int, strip: int) -> int:

@@ -144,7 +144,7 @@ class _Track:
 def _capacity(track: _Track, shader: StepShader) -> Job[int]:
     """GL does not say how wide a device is. The quickest strips are those that just fill it."""
     width, height = track.texels
-    strips = sorted({-(-height // bands) for bands in range(1, height + 1)})
+    strips = sorted({-(-height // down) for down in range(1, height + 1)})
     counts = [invocations(shader.kernel, width, height, s) for s in strips if s <= LONGEST_STRIP]
     times, deadline = dict[int, float](), track.seconds + SIZING_SECONDS
     # Coarse steps come first, in case a slow device runs out of time.
