@@ -21,13 +21,14 @@ from gpulife.core.resources import resource_dir
 from gpulife.core.rules import LIFE, parse_rule
 from gpulife.core.shapes import Shape
 from gpulife.core.start import resolve
-from gpulife.engines.choice import make_engine
+from gpulife.engines.choice import make_engine, metered_engine
 from gpulife.engines.gpu import tuning, warming
 from gpulife.engines.gpu.kernels import CANDIDATES, Kernel
-from gpulife.engines.gpu.step_shader import StepShader, Variant
+from gpulife.engines.gpu.step_shader import StepShader, StepShaders, Variant
 from gpulife.engines.gpu.strips import invocations, strip_height
 from gpulife.gl.context import headless_device, new_headless_device
 from gpulife.gl.errors import ShaderFault
+from gpulife.pattern import find_document
 
 VARIANTS = [Variant(Kernel("step.comp", stride), LIFE, 0, False) for stride in (1, 2, 3)]
 LONG = 10**6
@@ -46,10 +47,10 @@ def edited_device(tmp_path, name, old, new):
     return new_headless_device(folder)
 
 
-def assert_steps_rightly(engine, start):
+def assert_steps_rightly(engine, start, generations=45):
     reference = make_engine(start, "numpy")
     for each in (engine, reference):
-        finish(each.advance(45))
+        finish(each.advance(generations))
     assert regions.read_tiles(engine, start.grid.box) == regions.read_tiles(
         reference, start.grid.box
     )
@@ -91,6 +92,29 @@ def test_a_new_rule_compiles_nothing_until_that_is_worth_it(monkeypatch):
         finish(engine.prepare(60))
         finish(engine.advance(60))
     assert compiled and 200 < engine.generation < 100_000
+
+
+def test_a_seam_does_not_keep_later_worlds_from_long_passes():
+    device, team = new_headless_device(), Kernel("team.comp", 10)
+    device.shared(tuning.Ranking).entries = [tuning.Entry(team, 64)]
+    for size, compiled in (((70, 64), False), ((64, 64), True)):
+        finish(make_engine(resolve(None, Options(size=size)), "auto", device).prepare(LONG))
+        assert (Variant(team, LIFE, 0, False) in device.shared(StepShaders)) == compiled
+
+
+def test_shuffles_that_fail_give_way_to_the_next_kernel_in_silence(recwarn):
+    """llvmpipe cannot compile them."""
+    device, kernels = new_headless_device(), [Kernel("team.comp", shuffle=True), CANDIDATES[1]]
+    device.shared(tuning.Ranking).entries = [tuning.Entry(kernel, 64) for kernel in kernels]
+    engine = make_engine(resolve(None, Options(size=(64, 64))), "compute", device)
+    finish(engine.prepare(LONG))
+    assert engine.kernel == kernels[1] and not recwarn
+
+
+def test_with_sleep_off_a_small_patch_still_spreads():
+    start = resolve(find_document("r-pentomino"), Options(size=(512, 512), rule="B2/S"))
+    with closing(metered_engine(start, sleep=False)) as engine:
+        assert_steps_rightly(engine, start, 150)
 
 
 def test_stepping_on_the_compute_engine_draws_nothing(monkeypatch):

@@ -41,13 +41,14 @@ def _for_32(kernel: Kernel, count: Count) -> float:
 
 
 def main() -> int:
-    kernels = [kernel for kernel in CANDIDATES if kernel.name == "compute"]
+    kernels = [kernel for kernel in CANDIDATES if kernel.name == "compute" and kernel.group >= 32]
     wanted = [(kernel, "Life", target) for kernel in kernels for target in TARGETS]
     wanted += [budget[:3] for budget in BUDGETS if budget[:3] not in wanted]
     with ThreadPoolExecutor(4) as pool:
         counts = dict(zip(wanted, pool.map(lambda each: _count(*each), wanted), strict=True))
 
-    print("Counted: instructions for 32 cell updates. Modelled: 10^12 updates a second.")
+    print("Counted: instructions of the busiest pipe, for 32 cell updates on a torus.")
+    print("Modelled: 10^12 cell updates a second.")
     print(
         f"{'kernel':54} {'rule':11} {'target':6} counted registers spills  modelled, kernel alone"
     )

@@ -133,7 +133,7 @@ class ModelDevice:
     ) -> float:
         card, (width, height) = self._card, values["texels"]
         rows = values["strip_height"] + 2 * math.ceil(kernel.stride / 8)
-        warps = groups * kernel.group / 32
+        warps = groups * math.ceil(kernel.group / 32)
         clocks = rows * max(math.ceil(warps / (4 * card.cores)) * turn, turn + FETCH_CLOCKS)
         if 32 * width * height <= card.cache_bytes:
             return clocks / card.hertz

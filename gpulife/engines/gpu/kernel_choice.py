@@ -25,7 +25,7 @@ from gpulife.gl.errors import ShaderFault
 class KernelChoice:
     def __init__(self, device: Device, wanted: str) -> None:
         """`wanted` is "auto", "fragment" or "compute"."""
-        self._device, self._wanted = device, wanted
+        self._device, self._wanted, self._faulty = device, wanted, set[Kernel]()
         self.kernel, self.capacity = self._best()
 
     def shader(self, kind: PassKind, grid: Grid) -> StepShader:
@@ -41,6 +41,10 @@ class KernelChoice:
     def is_compiled(self, kind: PassKind, grid: Grid) -> bool:
         return _variant(self.kernel, kind, grid) in self._device.shared(StepShaders)
 
+    def all_compiled(self, rule: Rule, grid: Grid) -> bool:
+        shaders = self._device.shared(StepShaders)
+        return all(variant in shaders for variant in _variants(self.kernel, rule, grid))
+
     def longest_stride(self, rule: Rule, grid: Grid) -> int:
         return _longest_stride(self.kernel, rule, grid)
 
@@ -54,24 +58,24 @@ class KernelChoice:
         if race and not ranking.entries:
             yield from portion(ranking.race(), 0, 0.8)
         best = self._best()
-        strides = {1, lookahead(rule, grid), _longest_stride(best.kernel, rule, grid)}
-        variants = [
-            _variant(best.kernel, PassKind(stride, rule, phase), grid)
-            for stride in sorted(strides)
-            for phase in range(len(rule.phases))
-        ]
         try:
+            variants = _variants(best.kernel, rule, grid)
             yield from portion(compiling(self._device, variants), 0.8 if race else 0, 1)
         except ShaderFault as fault:
-            self.kernel = best.kernel
-            self._fall_back(fault)
+            if (
+                best.kernel.shuffle
+            ):  # A compiler may give one shader smaller subgroups than another.
+                self._faulty.add(best.kernel)
+            else:
+                self.kernel = best.kernel
+                self._fall_back(fault)
             yield from self.compile(rule, grid, race=False)
         else:
             self.kernel, self.capacity = best
 
     def _best(self) -> Entry:
         for entry in self._device.shared(Ranking).entries:
-            if self._wanted in ("auto", entry.kernel.name):
+            if self._wanted in ("auto", entry.kernel.name) and entry.kernel not in self._faulty:
                 return entry
         name = "compute" if self._device.has_compute and self._wanted != "fragment" else "fragment"
         return Entry(PLAIN_KERNELS[name], usual_capacity(self._device))
@@ -96,6 +100,9 @@ class FixedKernel(KernelChoice):
     def is_compiled(self, kind: PassKind, grid: Grid) -> bool:
         return True
 
+    def all_compiled(self, rule: Rule, grid: Grid) -> bool:
+        return True
+
     def wants_race(self) -> bool:
         return False
 
@@ -105,6 +112,16 @@ def _longest_stride(kernel: Kernel, rule: Rule, grid: Grid) -> int:
         return usual
     # A rule that is no mere count takes about twice the registers for each generation.
     return min(kernel.stride, SEAM_REACH) if has_seam(grid) or not counts(rule) else kernel.stride
+
+
+def _variants(kernel: Kernel, rule: Rule, grid: Grid) -> list[Variant]:
+    """All that a world may use."""
+    strides = {1, lookahead(rule, grid), _longest_stride(kernel, rule, grid)}
+    return [
+        _variant(kernel, PassKind(stride, rule, phase), grid)
+        for stride in sorted(strides)
+        for phase in range(len(rule.phases))
+    ]
 
 
 def _variant(kernel: Kernel, kind: PassKind, grid: Grid) -> Variant:

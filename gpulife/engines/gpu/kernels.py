@@ -84,10 +84,10 @@ CANDIDATES = (
     Kernel("step.frag", 8),
     Kernel("team.comp", 8),
     Kernel("step.comp", 8, words=2, group=PROCESSOR_GROUP),
-    Kernel("team.comp", 16),
+    Kernel("team.comp", 16, gate_inputs=3, shuffle=True),
     Kernel("team.comp", 16, gate_inputs=3),
     Kernel("team.comp", 16, shuffle=True),
-    Kernel("team.comp", 16, gate_inputs=3, shuffle=True),
+    Kernel("team.comp", 16),
 )
 """From those that need few registers to those that need many."""
 

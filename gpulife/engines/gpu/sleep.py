@@ -45,10 +45,10 @@ class State(Enum):
 
 
 class Sleep:
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: Layout, all_awake: bool) -> None:
         self._layout = layout
         self._state = State.PROBING
-        self._awake: Part | None = Part(np.empty(0, np.int64))
+        self._awake: Part | None = None if all_awake else Part(np.empty(0, np.int64))
         self._woken: list[Ints] = []
         self._edited = np.zeros(layout.count, bool)
         """Where comparing front and back says nothing about the last pass."""

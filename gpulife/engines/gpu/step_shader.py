@@ -117,6 +117,7 @@ class StepShader:
 
     def _dispatching(self, across: int, down: int) -> Launch:
         run, barrier = self._program.gl.run, self._device.gl.memory_barrier
+        barrier()  # The first pass's stores must follow earlier draws and fetches.
 
         def launch(front: Target, back: Target) -> None:
             front.texture.use(0)

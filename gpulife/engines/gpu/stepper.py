@@ -29,8 +29,8 @@ LAUNCH_COST = 64
 """Starting a draw counts as this many blocks of work."""
 LARGE_WORLD, LONG_RUN = 1 << 22, 1 << 30
 """Below this many cells, or cell updates, the choice of kernel is not worth a race."""
-WORTH_COMPILING = 300_000
-"""Blocks that llvmpipe computes in the time that it takes to compile a rule."""
+WORTH_COMPILING, COMPILING_SLICES = 300_000, 40
+"""Compiling a rule takes about as long as this many blocks on llvmpipe, or slices on any device."""
 
 
 class Policy(NamedTuple):
@@ -60,7 +60,7 @@ class Stepper:
         self._slicer = Slicer(device, policy.slice_blocks)
         self._changes = Changes(layout.count)
         self._tally = Tally(self._store, self._changes, layout.count)
-        self._sleep = Sleep(layout)
+        self._sleep = Sleep(layout, all_awake=not policy.sleep)
         self._passes = Passes(self._store, layout, self._slicer)
         self._mutations = MutationSchedule(grid)
         self._lookahead = lookahead(self.rule, grid)
@@ -88,16 +88,16 @@ class Stepper:
         self._changes.mark(np.empty(0, np.int64))
 
     def prepare(self, generations: int) -> Job[None]:
-        awake, usual = self._sleep.awake, self._kind(self._lookahead)
+        awake = self._sleep.awake
         blocks = self._layout.count if awake is None else len(awake)
         work = max(blocks, LAUNCH_COST) * generations / USUAL
         race = self.grid.box.area >= LARGE_WORLD and blocks * BLOCK**2 * generations >= LONG_RUN
         if race and self._choice.wants_race():
             yield from self.device.run(self._compile(race=True))
-        elif self._choice.is_compiled(usual, self.grid):
-            return
-        elif self._table_work + work * table_cost(self.rule) >= WORTH_COMPILING:
-            yield from self.device.run(self._compile(race=False))
+        elif self._table_work + work * table_cost(self.rule) >= self._worth_compiling():
+            if not self._choice.all_compiled(self.rule, self.grid):
+                yield from self.device.run(self._compile(race=False))
+            self._table_work = 0.0
 
     def advance(self, generations: int, until: float = math.inf) -> Job[None]:
         return self._run_passes(self._advance(generations, until))
@@ -125,6 +125,9 @@ class Stepper:
             if shader.kernel.compiled:
                 self._shaders[kind] = shader
         return shader
+
+    def _worth_compiling(self) -> float:
+        return max(WORTH_COMPILING, COMPILING_SLICES * self._slicer.size)
 
     def _compile(self, race: bool) -> Job[None]:
         yield from self._choice.compile(self.rule, self.grid, race)

@@ -150,6 +150,7 @@ class Store:
 
     def dispatch(self, program: Program, target: Target, across: int, down: int = 1) -> None:
         """Run so many work groups of a compute shader, which writes to the target."""
+        self.device.gl.memory_barrier()  # Its stores must follow earlier draws and fetches.
         target.texture.bind_to_image(0, read=False, write=True)
         program.gl.run(across, down)
         self.device.gl.memory_barrier()

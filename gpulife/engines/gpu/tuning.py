@@ -97,6 +97,8 @@ def _entrants(device: Device) -> Job[list[StepShader]]:
     kernels = possible_kernels(device)
     if device.software:  # On a processor, a team's barriers make it ten times slower.
         kernels = [kernel for kernel in kernels if kernel.shader != "team.comp"]
+    else:
+        kernels = [kernel for kernel in kernels if kernel.group != PROCESSOR_GROUP]
     variants = [Variant(kernel, LIFE, 0, False) for kernel in kernels]
     variants = yield from portion(warming(device, variants, SLOW_COMPILE_SECONDS), 0, 0.8)
     shaders, faults = [], []

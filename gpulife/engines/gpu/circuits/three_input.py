@@ -23,7 +23,7 @@ _A, _B, _C = 0xF0, 0xCC, 0xAA
 """The inputs of a gate, as tables of eight bits."""
 _RECENT = 6
 """How many of the newest gates are tried as inputs."""
-_EFFORT = 1500
+_EFFORT = 800
 
 
 @cache
