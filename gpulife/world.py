@@ -129,10 +129,10 @@ class World:
         generations = whole(generations, "the number of generations", 0)
         engine = self._engine
         slices = itertools.chain(engine.prepare(generations), engine.advance(generations))
-        with holding_interrupts() as interrupted:
-            for _ in slices:
-                if interrupted():
-                    break
+        while True:  # A program's own handler of Ctrl+C may return, and then the steps go on.
+            with holding_interrupts() as interrupted:
+                if not any(interrupted() for _ in slices):
+                    return
 
     @holding_interrupts()
     def randomize(self, density: float = DEFAULT_DENSITY, seed: int | None = None) -> None:

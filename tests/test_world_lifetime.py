@@ -1,6 +1,7 @@
 """A World that is interrupted, copied, pickled or dropped."""
 
 import copy
+import inspect
 import pickle
 import signal
 import subprocess
@@ -45,11 +46,13 @@ def assert_whole(world):
 
 
 def interrupt_at_call(count, interrupt):
-    """Python looks for signals as a function is entered."""
+    """Python looks for signals as a function is entered, but not in a generator that it drops."""
     left = iter(range(count, -1, -1))
 
     def profile(frame, event, _):
-        if event == "call" and "engines" in frame.f_code.co_filename and next(left, 1) == 0:
+        code = frame.f_code
+        ours = "engines" in code.co_filename and not code.co_flags & inspect.CO_GENERATOR
+        if event == "call" and ours and next(left, 1) == 0:
             interrupt()
 
     sys.setprofile(profile)
@@ -70,6 +73,18 @@ def test_ctrl_c_leaves_a_whole_generation_wherever_it_falls(world, interrupt):
             finally:
                 sys.setprofile(None)
         assert_whole(world)
+
+
+def test_a_handler_that_returns_costs_no_generations(world):
+    seen = []
+    signal.signal(signal.SIGINT, lambda *_: seen.append(world.generation))
+    try:
+        interrupt_at_call(40, lambda: signal.raise_signal(signal.SIGINT))
+        world.step(500)
+    finally:
+        sys.setprofile(None)
+    assert world.generation == 507 and len(seen) == 1 and seen[0] < 507
+    assert_whole(world)
 
 
 def test_ctrl_c_waits_for_a_write(world):

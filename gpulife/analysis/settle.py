@@ -5,6 +5,8 @@ it has been repeating for a while. So it is turned back, and the generation at w
 began is found by bisection between saved copies.
 """
 
+from contextlib import suppress
+
 from gpulife.analysis.repeats import LEAP, RepeatFinder
 from gpulife.core.copying import copy_world
 from gpulife.core.engine import Engine
@@ -135,8 +137,9 @@ class Settler:
         return len(self._engine.survey().blocks) <= MAX_BLOCKS
 
     def _copy(self) -> Job[list[Start]]:
-        """One copy of the world, or none if it is too large."""
+        """One copy of the world, or none if it is too large or memory is short."""
         yield from self._engine.count()
-        if not self._can_copy():
-            return []
-        return [(yield from copy_world(self._engine))]
+        if self._can_copy():
+            with suppress(MemoryError):
+                return [(yield from copy_world(self._engine))]
+        return []

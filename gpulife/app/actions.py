@@ -43,7 +43,7 @@ def editor_actions(editor: Editor) -> Actions:
         "Edit": _edit(editor),
         "Blueprints": _blueprints(editor),
         "Know and share": _know_and_share(editor),
-        "Window": window_actions(shell, editor.cancel),
+        "Window": window_actions(shell, editor.cancel, editor.quit),
     }
     setup, settings = editor.setup, shell.settings
     setters: dict[str, Callable[..., object]] = {

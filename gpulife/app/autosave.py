@@ -21,7 +21,7 @@ from gpulife.core.camera import Camera
 from gpulife.core.copying import copy_world, describe, document_of
 from gpulife.core.document import Document
 from gpulife.core.engine import CellsLost
-from gpulife.core.errors import Error, notify
+from gpulife.core.errors import Error, notify, printable
 from gpulife.core.jobs import Job, aside, finish
 from gpulife.shell.autosaves import autosave_folder, clear_out
 from gpulife.shell.background import awaiting, begin, serving
@@ -62,7 +62,9 @@ class Autosave:
         """Set only once a file is whole on the disk."""
         self._passed_over: _State | None = None
         """A large world that nobody has edited is saved only on quitting."""
-        self._failure = ""
+        self.failure = ""
+        """Why the latest save failed, if it did."""
+        self._final = False
         self._last, self._cost = time.perf_counter(), 0.0
         self._writing: Future[None] | None = None
         self._one_writer = threading.Lock()
@@ -99,7 +101,7 @@ class Autosave:
                 return math.inf
         elif state in (saved, self._passed_over):
             return math.inf
-        if self._failure:
+        if self.failure:
             seconds = RETRY_SECONDS
         elif self.edited and not (saved and state.changes == saved.changes and self.file):
             seconds = EDIT_SECONDS
@@ -123,23 +125,32 @@ class Autosave:
     def leaving(self) -> Job[None]:
         """The world is about to be replaced."""
         if self.edited and not (yield from self._saving_last()):
-            notify(f"the world before this one could not be autosaved: {self._failure}")
+            notify(f"the world before this one could not be autosaved: {self.failure}")
+
+    def quitting(self) -> Job[bool]:
+        """The save that `close` would make, in slices. False if edits would be lost."""
+        self._final = self._enabled and (yield from self._saving_last())
+        return self._final or not self.edited
 
     def close(self) -> bool:
         """Save for the last time. True if there is an edited world, and `--resume` will open it."""
-        saved = self._enabled and finish(self._saving_last())
+        saved = self._final and self._holds_world()
+        saved = saved or (self._enabled and finish(self._saving_last()))
         if saved:
             with suppress(OSError):  # Another window may have saved since, and the newest wins.
                 os.utime(self._path())
         elif self.edited:
-            notify(f"quitting without an autosave of the latest changes: {self._failure}")
+            notify(f"quitting without an autosave of the latest changes: {self.failure}")
         return saved and self.edited
 
     def _saving_last(self) -> Job[bool]:
-        """Returns whether the file holds the world, from whichever camera."""
         yield from self.settling()
         yield from self._saving(whatever_size=True)
         yield from self.settling()
+        return self._holds_world()
+
+    def _holds_world(self) -> bool:
+        """From whichever camera."""
         if not (self._written and self.file):
             return False
         state = self._state()
@@ -150,7 +161,7 @@ class Autosave:
         if self._written and self._written.state == state and self.file:
             return
         if self._timeline.damaged:
-            self._failure = self._failure or "the world could not be restored in time"
+            self.failure = self.failure or "the world could not be restored in time"
             return
         write = partial(self._write, self._path(), state)
         try:
@@ -165,7 +176,7 @@ class Autosave:
             else:
                 self._passed_over = state
         except CellsLost as error:
-            self._failure = str(error)  # The editor tells of this, and restores the world.
+            self.failure = str(error)  # The editor tells of this, and restores the world.
         except (Error, MemoryError) as error:
             self._fail(error)
         self._last = time.perf_counter()
@@ -177,16 +188,19 @@ class Autosave:
             try:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 formats.write(path, document)
-                self._written, self._failure = _Written(state, path, _stamp(path)), ""
-            except (OSError, Error, MemoryError) as error:
+                self._written, self.failure = _Written(state, path, _stamp(path)), ""
+            except OSError as error:
+                folder = printable(str(path.parent), 200)
+                self._fail(Error(f"cannot use the folder {folder}: {error.strerror}"))
+            except (Error, MemoryError) as error:
                 self._fail(error)
             else:
                 clear_out(path)
 
     def _fail(self, error: Exception) -> None:
-        known, self._failure = self._failure, describe_error(error)
+        known, self.failure = self.failure, describe_error(error)
         if not known:
-            notify(f"autosave is not working, so save your work yourself: {self._failure}")
+            notify(f"autosave is not working, so save your work yourself: {self.failure}")
 
     def _follow_timeline(self) -> None:
         """Once an edited world has been replaced, its file is left alone."""

@@ -27,8 +27,8 @@ from gpulife.core.grid import Grid
 from gpulife.core.jobs import Job
 from gpulife.core.start import Start
 from gpulife.shell.pace import Pace
-from gpulife.shell.scheduler import Scheduler
-from gpulife.shell.state import Shell
+from gpulife.shell.scheduler import Kind, Scheduler
+from gpulife.shell.state import Question, Shell
 
 
 class Editor:
@@ -103,6 +103,13 @@ class Editor:
         else:
             self.shell.set_fullscreen(False)
 
+    def quit(self) -> None:
+        """Autosave in plain view, and ask before going if that fails."""
+        self.tour = None
+        self.playback.stop()
+        self.scheduler.keep_only_vital()
+        self.scheduler.submit("Saving before quitting", self._quitting(), Kind.VITAL)
+
     def tick(self, seconds: float, budget: float) -> None:
         """`seconds` have passed. Work for about `budget` more."""
         self._recovery.watch()
@@ -131,6 +138,16 @@ class Editor:
             with closing(self.engine):
                 resumable = self.autosave.close()
         return resumable
+
+    def _quitting(self) -> Job[None]:
+        if (yield from self.autosave.quitting()):
+            self.shell.quit()
+        else:
+            warning = (
+                f"The autosave failed: {self.autosave.failure}. "
+                "Whatever you have not saved yourself will be lost."
+            )
+            self.shell.ask(Question(warning, "Quit anyway", self.shell.quit))
 
     def _say_error(self, error: Error | MemoryError) -> None:
         if isinstance(error, CellsLost):  # Its own advice is for those who have no history.

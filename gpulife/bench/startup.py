@@ -14,6 +14,8 @@ from gpulife.bench.figures import DENSITY, SEED, Figure, Scale
 from gpulife.shell.frame_log import VARIABLE, Frame, read_frames
 from gpulife.world import World
 
+AIM = 2
+"""Seconds to the first frame, whatever the world."""
 PATIENCE = 300
 """Seconds, after which a window that has not shown its world is given up."""
 CACHES = ("XDG_CACHE_HOME", "MESA_SHADER_CACHE_DIR", "__GL_SHADER_DISK_CACHE_PATH")
@@ -63,7 +65,9 @@ def _figures(key: str, title: str, run: _Run) -> Iterator[Figure]:
         ("world", "  first frame of the world", run.world),
         ("gap", "  longest gap between frames", run.longest_gap),
     ):
-        yield Figure(f"startup_{key}_{ending}", what, value, "s", run.failure)
+        late = ending == "first_frame" and (value or 0) > AIM
+        note = run.failure or (f"slower than the aim of {AIM} s" if late else "")
+        yield Figure(f"startup_{key}_{ending}", what, value, "s", note)
 
 
 def _run(arguments: list[str], home: Path, watched: float) -> _Run:

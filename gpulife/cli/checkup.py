@@ -55,8 +55,11 @@ def examine(number: int | None) -> dict[str, Any]:
     except NoGL as error:
         advice.append(_private(f"There is {error}. Until then the slow numpy engine is used"))
     listings = list_devices()
-    if device and all(each.software is not False for each in listings):
-        advice.append(SOFTWARE_ADVICE)
+    if device and device.software:
+        gpu = next((each.number for each in listings if each.software is False), None)
+        advice.append(
+            SOFTWARE_ADVICE if gpu is None else f"Device {gpu} is a GPU: use it with --device {gpu}"
+        )
     kernel, raced = diagnosis.kernel_in_use(device) if device else ("numpy", False)
     checks = _self_checks(device) if device else []
     if not all(check["ok"] for check in checks):

@@ -74,8 +74,7 @@ def run(
     ):
         settler = Settler(world, world.generation + count) if until_settled else None
         stepping = Stepping(world, count, settler, rows)
-        if not _step(world, stepping, settler, held):
-            notify(f"stopped at generation {world.generation:,}")
+        had_memory = _step(world, stepping, settler, held)
         # The world comes first, in case the disk has room for only one of them.
         saved = output is None or saving.save(world, output)
         logged = stepping.end_log()
@@ -84,7 +83,7 @@ def run(
         else:
             stream = sys.stderr if output == STANDARD_OUTPUT else sys.stdout
             print(_sentence(world, stepping.seconds, settler), file=stream)
-        if not (saved and logged):
+        if not (had_memory and saved and logged):
             raise Exit(2)
 
 
@@ -98,14 +97,22 @@ def _check_files(output: str | None, log: str | None) -> None:
 
 
 def _step(world: Engine, stepping: Stepping, settler: Settler | None, held: signals.Held) -> bool:
-    """False if a signal cut it short. Either way the world is left at a whole generation."""
-    job = held.cancelling(stepping.advance())
-    ended = complete("Running", job, lambda: f"generation {world.generation:,}")
-    if ended and settler:
-        job = held.cancelling(aside(settler.conclude()))
-        ended = complete("Finding the first repeat", job, lambda: f"at {world.generation:,}")
+    """False if memory ran out. That or a signal stops it early, at a whole generation."""
+    ended, had_memory = False, True
+    try:
+        job = held.cancelling(stepping.advance())
+        ended = complete("Running", job, lambda: f"generation {world.generation:,}")
+        if ended and settler:
+            job = held.cancelling(aside(settler.conclude()))
+            ended = complete("Finding the first repeat", job, lambda: f"at {world.generation:,}")
+    except MemoryError:
+        had_memory = False
+    if settler:
         complete("Turning back", settler.restore())
-    return ended
+    if not (ended and had_memory):
+        cause = "" if had_memory else "out of memory, so it "
+        notify(f"{cause}stopped at generation {world.generation:,}")
+    return had_memory
 
 
 def _result(world: Engine, seconds: float, settler: Settler | None) -> dict[str, object]:

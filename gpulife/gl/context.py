@@ -137,7 +137,7 @@ def _open_best(known: list[Adapter], shaders: Path | None) -> tuple[int, Device]
     if software:
         return software
     if asked and sys.platform == "linux" and not reasons:
-        reasons.append(f"{INDEX_VARIABLE} names no device")
+        raise NoGL(f"no usable OpenGL ({INDEX_VARIABLE} names no device). Unset it, or use 0")
     raise NoGL(
         f"no usable OpenGL ({reasons[0] if reasons else 'EGL finds no device'}). {GL_REMEDY}"
     )

@@ -112,6 +112,13 @@ class Scheduler:
             self._tasks.pop().cancel()
         return True
 
+    def keep_only_vital(self) -> None:
+        """Drop the other tasks, unless one has begun and cannot stop."""
+        for task in list(self._tasks):
+            if task.kind is not Kind.VITAL and (not task.begun or self.can_drop()):
+                self._tasks.remove(task)
+                task.cancel()
+
     def abandon(self) -> str:
         """Drop all that has begun, even a task that cannot stop, whose label it returns."""
         self.drop_chore()

@@ -75,7 +75,9 @@ class Shell:
         self.quitting = True
 
 
-def window_actions(shell: Shell, cancel: Callable[[], object]) -> list[Action]:
+def window_actions(
+    shell: Shell, cancel: Callable[[], object], leave: Callable[[], object]
+) -> list[Action]:
     def toggle_fullscreen() -> None:
         shell.set_fullscreen(not shell.fullscreen)
 
@@ -84,7 +86,7 @@ def window_actions(shell: Shell, cancel: Callable[[], object]) -> list[Action]:
         Action("fullscreen", "f11", "Fullscreen", toggle_fullscreen),
         Action("help", "h ?", "Help", shell.toggle_help),
         Action("cancel", "escape", "Cancel, or leave fullscreen", cancel),
-        Action("quit", "ctrl+q", "Quit", shell.quit),
+        Action("quit", "ctrl+q", "Quit", leave),
     ]
 
 

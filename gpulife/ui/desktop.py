@@ -49,11 +49,6 @@ class DesktopWindow:
     def scale(self) -> float:
         return float(glfw.get_window_content_scale(self.handle)[0])
 
-    @property
-    def closing(self) -> bool:
-        """Whether its close button has been pressed."""
-        return bool(glfw.window_should_close(self.handle))
-
     def refresh_rate(self) -> int:
         """Of the monitor that it is on, in hertz. It is 0 if that is not known."""
         monitor = self._monitor()

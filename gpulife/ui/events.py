@@ -46,7 +46,9 @@ class OpeningEvents:
                 if action := self._actions.for_key(_binding(_name(key, scancode), modifiers)):
                     self._actions.perform(action.name)
                     continue
-            if event.kind in ("key", "character", "drop"):
+            if event.kind == "close":
+                self._actions.perform("quit")
+            elif event.kind in ("key", "character", "drop"):
                 self._waiting.append(event)
 
     def close(self) -> None:
@@ -75,6 +77,7 @@ class Events:
             "button": self._button,
             "scroll": self._scroll,
             "redraw": _redraw,
+            "close": lambda: self._actions.perform("quit"),
         }
 
     def dispatch(self) -> None:

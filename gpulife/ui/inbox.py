@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 import glfw
 
-Kind = Literal["key", "character", "drop", "move", "enter", "button", "scroll", "redraw"]
+Kind = Literal["key", "character", "drop", "move", "enter", "button", "scroll", "redraw", "close"]
 
 
 class Event(NamedTuple):
@@ -27,6 +27,7 @@ class Inbox:
             (glfw.set_cursor_enter_callback, "enter"),
             (glfw.set_mouse_button_callback, "button"),
             (glfw.set_scroll_callback, "scroll"),
+            (glfw.set_window_close_callback, "close"),
             (glfw.set_window_refresh_callback, "redraw"),
             (glfw.set_window_size_callback, "redraw"),
             (glfw.set_framebuffer_size_callback, "redraw"),

@@ -37,7 +37,7 @@ class Opening(Generic[Result]):
         self.result: Result | None = None
         self.gestures: dict[str, str] = {}
         self._frames = 0
-        listed = window_actions(shell, cancel=shell.quit)
+        listed = window_actions(shell, cancel=shell.quit, leave=shell.quit)
         listed = [action for action in listed if action.name in ("fullscreen", "cancel", "quit")]
         names = [action.name for action in listed]
         keys = {name: keys for name, keys in shell.settings.keys.items() if name in names}

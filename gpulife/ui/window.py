@@ -92,7 +92,7 @@ class Window:
     ) -> Job[None]:
         last, first = time.perf_counter(), True
         self._fit(interface)
-        while not self._quitting():
+        while not self._shell.quitting:
             idle = self._wait(interface, last)
             now = time.perf_counter()
             seconds, last = now - last, now
@@ -111,15 +111,12 @@ class Window:
             self._window.set_title(workspace.title())
             yield None
 
-    def _quitting(self) -> bool:
-        return self._shell.quitting or self._window.closing
-
     def _wait(self, interface: Interface, last: float) -> bool:
         """Sleep until a frame is needed. True if nothing was under way."""
         glfw.poll_events()
         rest = interface.wait()
         wake = time.perf_counter() + rest
-        while not (self._inbox.queue or self._quitting()):
+        while not (self._inbox.queue or self._shell.quitting):
             if (left := wake - time.perf_counter()) <= 0:
                 break
             glfw.wait_events_timeout(min(left, SIGNAL_SECONDS))

@@ -1,3 +1,4 @@
+import itertools
 import os
 import shutil
 import signal
@@ -97,10 +98,30 @@ def test_losing_a_world_to_a_full_disk_is_said_each_time(desk, monkeypatch):
             assert not desk.editor.close()
 
 
+def test_quitting_asks_first_if_the_edits_would_be_lost(desk):
+    with full_disk(), pytest.warns(Notice, match="autosave is not working"):
+        desk.keys("ctrl+q")
+    assert "No space" in desk.shell.question.text and not desk.shell.quitting
+    desk.keys("escape ctrl+q")
+    assert desk.shell.quitting and populations() == [10]
+
+
+def test_quitting_saves_between_frames_and_only_once(desk, monkeypatch):
+    monkeypatch.setattr(autosave, "SMALL_BLOCKS", 0)
+    desk.editor.scheduler.submit("Endless", (None for _ in itertools.count()))
+    desk.actions.perform("quit")
+    assert "Saving" in desk.editor.scheduler.shown.label and not desk.shell.quitting
+    desk.settle()
+    desk.keys("+")
+    with full_disk():
+        assert desk.shell.quitting and desk.editor.close()
+    assert populations() == [10]
+
+
 def test_a_folder_that_cannot_be_made_is_reported(tmp_path, monkeypatch):
     (tmp_path / "file").touch()
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "file"))
-    with pytest.warns(Notice, match="autosave is not working"):
+    with pytest.warns(Notice, match="autosave is not working.*cannot use the folder"):
         Desk(autosave=True).editor.close()
 
 

@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 
 from gpulife import World
+from gpulife.analysis import settle
 from gpulife.core.start import Start
 from gpulife.engines.numpy_engine import NumpyEngine
 from gpulife.formats import limits
@@ -145,6 +146,23 @@ def test_a_signal_stops_at_a_whole_generation_and_saves(number, tmp_path):
     assert_is_soup_at(tmp_path / "out.gpulife", 7)
     rows = (tmp_path / "log.csv").read_text().split()
     assert [row.split(",")[0] for row in rows] == ["generation", "0", "5", "7"]
+
+
+def exhaust_memory():
+    raise MemoryError
+
+
+def test_running_out_of_memory_saves_what_was_computed(tmp_path):
+    failing = partial(in_generation, 7, exhaust_memory)
+    status, said = forked(tmp_path, failing, cli("run --size 64 -n 99 -o out.rle"))
+    assert status == 2 and "out of memory, so it stopped at generation 6" in said
+    assert_is_soup_at(tmp_path / "out.rle", 6)
+
+
+def test_a_world_settles_with_no_memory_for_copies(tmp_path):
+    failing = partial(setattr, settle, "copy_world", lambda _: exhaust_memory())
+    status, said = forked(tmp_path, failing, cli("run blinker --size 8 --until-settled -o out.rle"))
+    assert status == 0 and "period 2" in said and files(tmp_path) == ["out.rle"]
 
 
 def test_a_hangup_that_nohup_ignores_stays_ignored(tmp_path):

@@ -60,7 +60,7 @@ def test_a_number_overrules_the_variable_which_overrules_the_default(machine, mo
 @pytest.mark.parametrize("index", ["9", "-1", "first"])
 def test_a_variable_that_names_no_device(index, monkeypatch):
     monkeypatch.setenv("GLCONTEXT_DEVICE_INDEX", index)
-    with pytest.raises(NoGL, match="GLCONTEXT_DEVICE_INDEX"):
+    with pytest.raises(NoGL, match=r"GLCONTEXT_DEVICE_INDEX.*Unset it"):
         new_headless_device()
     assert new_headless_device(number=0).resets() == 0
 

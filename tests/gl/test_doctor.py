@@ -12,7 +12,7 @@ from gpulife.cli import checkup
 from gpulife.cli.doctor import doctor
 from gpulife.engines.gpu import tuning
 from gpulife.engines.gpu.kernels import CANDIDATES
-from gpulife.gl.context import headless_device, new_headless_device
+from gpulife.gl.context import Listing, headless_device, list_devices, new_headless_device
 from tests.command import NO_GL, gpulife, result
 from tests.gl.stand_ins import STAND_INS
 
@@ -59,6 +59,14 @@ def test_with_no_gl_it_says_what_to_install(missing):
     text = gpulife("doctor", **missing).stdout
     assert "libegl1" in text and "numpy engine" in text and "moderngl 5" in text
     assert "alice" not in text
+
+
+def test_a_gpu_that_is_passed_over_is_pointed_out(monkeypatch):
+    listings = [*list_devices(), Listing(7, "GLX", "GeForce", software=False)]
+    monkeypatch.setattr(checkup, "list_devices", lambda: listings)
+    monkeypatch.setattr(headless_device(), "software", True)
+    monkeypatch.setattr(checkup, "_self_checks", lambda _: [])
+    assert any("--device" in line for line in checkup.examine(None)["advice"])
 
 
 def test_a_wrong_number_is_refused():

@@ -137,9 +137,14 @@ def test_quitting_promises_nothing_if_the_autosave_failed(opened):
     window = opened("glider", "--size", "64", "--window", "400x300")
     window.xdotool("key ctrl+a ctrl+x")
     window.until(lambda: window.title().endswith("pop 0"))
-    window.xdotool("key ctrl+q")
+    window.xdotool("key alt+F4")
+    assert "autosave is not working" in window.process.stderr.readline()
+    for _ in range(5 * PATIENCE):  # Until the question is there to be answered.
+        if window.process.poll() is None:
+            window.xdotool("key Return")
+            time.sleep(0.2)
     said = window.ends(0)
-    assert "autosave" in said and "brings this world back" not in said
+    assert "without an autosave" in said and "brings this world back" not in said
 
 
 def test_fullscreen_outlasts_a_change_of_focus_and_returns_to_its_place(opened):

@@ -20,6 +20,8 @@ def readout(editor: Editor) -> list[Field]:
     engine, readings = editor.engine, editor.readings
     grid, recorder = engine.grid, editor.shell.recorder
     fields = [Field("gen", f"{engine.generation:,}", 80), _population(editor), _rate(editor)]
+    if editor.autosave.failure and editor.autosave.edited:
+        fields.append(Field("", "not autosaved"))
     if period := readings.period:
         still = "still" if readings.population else "empty"
         fields.append(Field("settled:", f"period {period:,}" if period > 1 else still))
