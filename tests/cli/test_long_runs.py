@@ -159,9 +159,13 @@ def test_running_out_of_memory_saves_what_was_computed(tmp_path):
     assert_is_soup_at(tmp_path / "out.rle", 6)
 
 
+def leave_no_memory_for_copies():
+    settle.copy_world = lambda _: exhaust_memory()
+
+
 def test_a_world_settles_with_no_memory_for_copies(tmp_path):
-    failing = partial(setattr, settle, "copy_world", lambda _: exhaust_memory())
-    status, said = forked(tmp_path, failing, cli("run blinker --size 8 --until-settled -o out.rle"))
+    line = "run blinker --size 8 --until-settled -o out.rle"
+    status, said = forked(tmp_path, leave_no_memory_for_copies, cli(line))
     assert status == 0 and "period 2" in said and files(tmp_path) == ["out.rle"]
 
 
