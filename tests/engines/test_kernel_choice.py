@@ -23,6 +23,7 @@ from gpulife.core.shapes import Shape
 from gpulife.core.start import resolve
 from gpulife.engines.choice import make_engine, metered_engine
 from gpulife.engines.gpu import tuning, warming
+from gpulife.engines.gpu.kernel_choice import KernelChoice
 from gpulife.engines.gpu.kernels import CANDIDATES, Kernel
 from gpulife.engines.gpu.step_shader import StepShader, StepShaders, Variant
 from gpulife.engines.gpu.strips import invocations, strip_height
@@ -185,6 +186,20 @@ def test_only_a_long_run_starts_a_race_and_slow_compiling_ends_it(monkeypatch):
         assert not tuning.cache_path().exists()
         assert len(set(engine.prepare(1000))) > 2
     assert {entry.kernel for entry in tuning.Ranking(device).entries} == set(CANDIDATES[:2])
+
+
+def test_a_windows_world_leaves_the_table_before_the_race(monkeypatch):
+    start, device = resolve(None, Options(size=(2048, 2048))), new_headless_device()
+    choice, compiled = KernelChoice(device, "auto"), []
+
+    def race(_):
+        yield compiled.append(choice.all_compiled(LIFE, start.grid))
+
+    monkeypatch.setattr(tuning.Ranking, "race", race)
+    monkeypatch.setattr(warming, "COMMAND", (sys.executable, "-c", ""))
+    monkeypatch.setattr(moderngl.Context, "screen", object())
+    finish(device.run(choice.compile(LIFE, start.grid, race=True)))
+    assert compiled == [True]
 
 
 def test_a_world_that_leaves_no_room_for_a_race_runs_without_one(monkeypatch):

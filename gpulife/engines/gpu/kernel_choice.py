@@ -56,15 +56,16 @@ class KernelChoice:
         """Compile the rule for the best kernel known; with `race`, find that first if need be."""
         ranking = self._device.shared(Ranking)
         if race and not ranking.entries:
-            yield from portion(ranking.race(), 0, 0.8)
+            if self._device.gl.screen is not None:  # A window's world runs on during the race.
+                yield from portion(self.compile(rule, grid, race=False), 0, 0.2)
+            yield from portion(ranking.race(), 0.2, 0.8)
         best = self._best()
         try:
             variants = _variants(best.kernel, rule, grid)
             yield from portion(compiling(self._device, variants), 0.8 if race else 0, 1)
         except ShaderFault as fault:
-            if (
-                best.kernel.shuffle
-            ):  # A compiler may give one shader smaller subgroups than another.
+            # A compiler may give one shader smaller subgroups than another.
+            if best.kernel.shuffle:
                 self._faulty.add(best.kernel)
             else:
                 self.kernel = best.kernel

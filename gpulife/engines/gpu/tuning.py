@@ -59,7 +59,7 @@ class Ranking:
         self.entries = _remembered(device)
 
     def race(self) -> Job[None]:
-        """Run it on the device. A slice compiles one kernel, or times one."""
+        """Run it on the device. A slice compiles one kernel, or times each once."""
         device = self._device
         try:
             self.entries = yield from _race(device)
@@ -86,7 +86,7 @@ def _race(device: Device) -> Job[list[Entry]]:
     for lap in range(20):
         for shader, capacity in capacities.items():
             best[shader] = min(best[shader], track.time(shader, capacity) / shader.kernel.stride)
-            yield None
+        yield None
         if lap > 1 and track.seconds > started + LAPS_SECONDS:
             break
     return [Entry(each.kernel, capacities[each]) for each in sorted(best, key=best.__getitem__)]
