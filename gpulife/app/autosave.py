@@ -65,6 +65,7 @@ class Autosave:
         self.failure = ""
         """Why the latest save failed, if it did."""
         self._final = False
+        """Set by `quitting`. A camera that moves after that is not worth another save."""
         self._last, self._cost = time.perf_counter(), 0.0
         self._writing: Future[None] | None = None
         self._one_writer = threading.Lock()
