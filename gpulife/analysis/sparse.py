@@ -50,9 +50,8 @@ def starts_of(ordered: Ints) -> Ints:
 def step(cells: Ints, rule: Rule, generation: int) -> Ints:
     """Each live cell sends one bit to the nine places that see it, and a sort gathers the bits."""
     contributions = ((cells << 9) + _CONTRIBUTIONS).ravel()
-    contributions.sort(
-        kind="stable"
-    )  # A merge sort, which gains from the nine runs being in order.
+    # A merge sort, which gains from the nine runs being in order.
+    contributions.sort(kind="stable")
     first = starts_of(contributions >> 9)
     gathered = np.bitwise_or.reduceat(contributions, first)
     return np.asarray(gathered[rule.phase(generation).view(bool)[gathered & 511]] >> 9)

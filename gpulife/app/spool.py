@@ -10,10 +10,10 @@ from dataclasses import replace
 import numpy as np
 import platformdirs
 
-from gpulife.core.copying import start_of
+from gpulife.core.copying import copy_bands
 from gpulife.core.engine import Engine
 from gpulife.core.errors import Error
-from gpulife.core.jobs import Job, aside
+from gpulife.core.jobs import Job
 from gpulife.core.start import Start
 from gpulife.core.tiles import Tiles
 
@@ -54,14 +54,9 @@ def _discard(file: "tempfile.SpooledTemporaryFile[bytes]") -> None:
 
 def spool_world(engine: Engine, most_in_memory: int) -> Job[Start]:
     """The world must stand still meanwhile. Raises OSError if the disk has no room for it."""
-    yield from aside(engine.count())
-    start, spool = start_of(engine), _Spool(most_in_memory)
-    assert start.document
-    for band in start.document.bands():
-        if spool.size:
-            yield start.document.progress(band)
-        spool.add(band)
+    start, spool = Start.like(engine), _Spool(most_in_memory)
+    document = yield from copy_bands(engine, spool.add)
     # A size of 0 tells the history that it is on the disk.
     nbytes = max(spool.size, 1) if spool.size <= most_in_memory else 0
-    document = replace(start.document, box=engine.grid.box, bands=spool.bands, nbytes=nbytes)
+    document = replace(document, box=engine.grid.box, bands=spool.bands, nbytes=nbytes)
     return replace(start, document=document)

@@ -1,4 +1,4 @@
-"""Stepping: dense soups, other rules, a soup's whole life, and a gun in a giant world."""
+"""Stepping: dense soups, other rules, and a soup's whole life."""
 
 import time
 from collections.abc import Iterator
@@ -16,6 +16,7 @@ from gpulife.core.options import Options
 from gpulife.core.start import Start, resolve
 from gpulife.core.tiles import Tiles
 from gpulife.engines.choice import MeteredEngine, make_engine, metered_engine
+from gpulife.engines.diagnosis import kernel_kinds
 from gpulife.gl.context import headless_device
 
 RATE = "Gcell/s"
@@ -78,7 +79,7 @@ def race(runners: dict[str, tuple[Start, MeteredEngine]], generations: int) -> d
 
 def dense(scale: Scale) -> Iterator[Figure]:
     device, side, count = headless_device(), scale.soup, scale.generations
-    kernels = ["fragment", "compute"] if device.has_compute else ["fragment"]
+    kernels = kernel_kinds(device)
     starts = dict.fromkeys(["auto", "untracked", *kernels], soup(side))
     starts |= {"odd": soup(side + 3, side - 3), "small": soup(side // 4)}
     rules = {"daynight": "B3678/S34678", "anneal": "B4678/S35678", "tlife": "B3/S2-i34q"}

@@ -1,5 +1,6 @@
 """The one way out of a world, for saving it, resizing it or keeping a copy."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from gpulife.core import regions
@@ -27,14 +28,20 @@ def start_of(engine: Engine) -> Start:
     return replace(Start.like(engine), document=document_of(engine))
 
 
+def copy_bands(engine: Engine, keep: Callable[[Tiles], object]) -> Job[Document]:
+    """Give each band to `keep`, a slice each. The document that it returns reads the engine."""
+    yield from aside(engine.count())
+    document = document_of(engine)
+    for index, band in enumerate(document.bands()):
+        if index:
+            yield document.progress(band)
+        keep(band)
+    return document
+
+
 def copy_world(engine: Engine) -> Job[Start]:
     """`start_of`, with its cells in memory. The world may move on once the job has ended."""
-    yield from aside(engine.count())
-    start, bands = start_of(engine), list[Tiles]()
-    assert start.document
-    for band in start.document.bands():
-        if bands:
-            yield start.document.progress(band)
-        bands.append(band)
+    start, bands = Start.like(engine), list[Tiles]()
+    document = yield from copy_bands(engine, bands.append)
     nbytes = sum(band.bits.nbytes for band in bands)
-    return replace(start, document=replace(start.document, bands=bands.__iter__, nbytes=nbytes))
+    return replace(start, document=replace(document, bands=bands.__iter__, nbytes=nbytes))

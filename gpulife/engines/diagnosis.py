@@ -1,4 +1,4 @@
-"""What `gpulife doctor` asks of the engines."""
+"""What `gpulife doctor` and `gpulife bench` ask of the engines."""
 
 from gpulife.engines.gpu.kernel_choice import KernelChoice
 from gpulife.engines.gpu.kernels import possible_kernels

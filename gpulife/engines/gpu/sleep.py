@@ -64,6 +64,11 @@ class Sleep:
         return None if part is None else part.blocks
 
     @property
+    def awake_count(self) -> int:
+        awake = self.awake
+        return self._layout.count if awake is None else len(awake)
+
+    @property
     def part(self) -> Part | None:
         """What of those a pass must compute."""
         self._add_woken()

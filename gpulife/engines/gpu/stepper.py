@@ -88,8 +88,7 @@ class Stepper:
         self._changes.mark(np.empty(0, np.int64))
 
     def prepare(self, generations: int) -> Job[None]:
-        awake = self._sleep.awake
-        blocks = self._layout.count if awake is None else len(awake)
+        blocks = self._sleep.awake_count
         work = max(blocks, LAUNCH_COST) * generations / USUAL
         race = self.grid.box.area >= LARGE_WORLD and blocks * BLOCK**2 * generations >= LONG_RUN
         if race and self._choice.wants_race():
@@ -175,8 +174,7 @@ class Stepper:
     def _run_whole(self, kind: PassKind, left: int, until: float) -> bool:
         """Make the planned passes that fit the slice, in a bare loop. False if none does."""
         sleep, store, stride = self._sleep, self._store, kind.stride
-        awake, long = sleep.awake, kind.stride > self._lookahead
-        blocks = self._layout.count if awake is None else len(awake)
+        awake, blocks, long = sleep.awake, sleep.awake_count, stride > self._lookahead
         if not blocks:  # All is asleep, so no pass would differ.
             sleep.end_passes(kind, 1)
             self._changes.mark(awake)
@@ -191,10 +189,8 @@ class Stepper:
         if self._policy.sleep:
             count = min(count, sleep.passes_left - 1 if long else sleep.passes_left)
         count = 1 if stride % len(self.rule.phases) else max(int(count), 1)
-        launch, self._ahead = (
-            self._passes.whole(shader, self._choice.capacity, self._sleep.part),
-            None,
-        )
+        launch = self._passes.whole(shader, self._choice.capacity, sleep.part)
+        self._ahead = None
         sleep.end_passes(kind, count)
         self._changes.mark(awake)
         for _ in range(count):
@@ -248,8 +244,7 @@ class Stepper:
         """Returns False if another job took the back texture over before it was full."""
         if flips is not None:
             self._sleep.wake(self._layout.numbers(flips.blocks))
-        awake = self._sleep.awake
-        blocks = self._layout.count if awake is None else len(awake)
+        blocks = self._sleep.awake_count
         if not blocks:
             return True
         shader, self._ahead = self._shader(kind), None
