@@ -111,7 +111,7 @@ def _count(engine: Engine, piece: Box, catalogue: Catalogue, tally: _Tally) -> J
     grid = engine.grid
     # A few copies of a tiny world show all that there is to see.
     area = piece.grown(min(MARGIN, 4 * (max(grid.width, grid.height) + HORIZON)))
-    if grid.edges == "dead":
+    if not grid.joined:
         area = area.overlap(grid.box)
     cells = yield from read_unrolled(engine, area)
     used = _bounds(cells.view(bool)).grown(HORIZON).overlap(Box(0, 0, area.width, area.height))
@@ -126,12 +126,11 @@ def _count(engine: Engine, piece: Box, catalogue: Catalogue, tally: _Tally) -> J
     )
     yield None
     yield from scene.resolve()
-    places = np.empty_like(scene.x)
-    for start in range(0, len(places), _CHUNK):
-        chunk = slice(start, start + _CHUNK)
-        x, y = scene.x[chunk] + left, scene.y[chunk] + top
-        if not grid.box.holds(area):
-            x, y = grid.fold(x, y)
-        places[chunk] = y * grid.width + x
-        yield None
+    places = np.arange(len(scene.x))
+    if not grid.box.holds(area):
+        for start in range(0, len(places), _CHUNK):
+            chunk = slice(start, start + _CHUNK)
+            x, y = grid.fold(scene.x[chunk] + left, scene.y[chunk] + top)
+            places[chunk] = y * grid.width + x
+            yield None
     yield from tally.add(scene, places)

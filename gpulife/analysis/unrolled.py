@@ -3,7 +3,7 @@
 import numpy as np
 
 from gpulife.core.arrays import Cells, Ints
-from gpulife.core.blocks import Blocks, places
+from gpulife.core.blocks import Blocks
 from gpulife.core.box import Box
 from gpulife.core.engine import Engine
 from gpulife.core.grid import BLOCK
@@ -24,7 +24,7 @@ def read_unrolled(engine: Engine, box: Box) -> Job[Cells]:
 
     cells_in(inside)[:] = read_array(engine, inside)
     yield None
-    if engine.grid.edges == "dead":
+    if not engine.grid.joined:
         return cells
     for strip in (
         Box(box.x, box.y, box.width, inside.y - box.y),
@@ -44,7 +44,4 @@ def read_unrolled(engine: Engine, box: Box) -> Job[Cells]:
 
 def _read_points(engine: Engine, x: Ints, y: Ints) -> Cells:
     x, y = np.broadcast_arrays(x, y)
-    columns, rows, index = places((x // BLOCK).ravel(), (y // BLOCK).ravel())
-    blocks = Blocks(columns, rows)
-    words = engine.read(blocks).over(blocks)[index.reshape(x.shape), y & BLOCK - 1]
-    return np.asarray(words >> (x & BLOCK - 1).astype(np.uint64) & 1, np.uint8)
+    return engine.read(Blocks.of((x // BLOCK).ravel(), (y // BLOCK).ravel())).at(x, y)

@@ -1,5 +1,7 @@
 """The kinds of array that pass between modules."""
 
+from typing import TypeVar
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -8,3 +10,11 @@ Cells = NDArray[np.uint8]
 """One state a cell, as [y, x]."""
 Bits = NDArray[np.uint64]
 """One bit a cell, as [block, row]. The leftmost cell of a row is its lowest bit."""
+Value = TypeVar("Value", bound=np.generic)
+
+
+def resized(array: NDArray[Value], length: int) -> NDArray[Value]:
+    """A copy that is cut short, or padded with zeros."""
+    result = np.zeros((length, *array.shape[1:]), array.dtype)
+    result[: len(array)] = array[:length]
+    return result

@@ -2,13 +2,20 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gpulife.core.arrays import Ints
 from gpulife.core.box import Box
-from gpulife.core.grid import BLOCK
+from gpulife.core.grid import BLOCK, Grid
+
+Keys = NDArray[np.complex128]
+"""Places as single numbers that sort into reading order. Two coordinates of the plane would not
+fit an integer, and numpy sorts complex numbers by their real part first."""
+ACROSS, DOWN = np.tile([-1, 0, 1], 3), np.repeat([-1, 0, 1], 3)
+"""The steps to a block's neighbours and to itself, in reading order."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +47,7 @@ class Blocks:
     def __len__(self) -> int:
         return len(self.rows)
 
-    def __getitem__(self, chosen: slice | NDArray[np.bool_]) -> "Blocks":
+    def __getitem__(self, chosen: slice | Ints | NDArray[np.bool_]) -> "Blocks":
         return Blocks(self.columns[chosen], self.rows[chosen])
 
     @property
@@ -52,10 +59,20 @@ class Blocks:
         top, bottom = int(self.rows[0]), int(self.rows[-1]) + 1
         return Box(left * BLOCK, top * BLOCK, (right - left) * BLOCK, (bottom - top) * BLOCK)
 
+    @cached_property
+    def keys(self) -> Keys:
+        return keys_of(self.columns, self.rows)
+
     def find(self, columns: Ints, rows: Ints) -> Ints:
-        """The index of each of these places, all of which are among the blocks."""
-        both = np.concatenate([self.columns, columns]), np.concatenate([self.rows, rows])
-        return places(*both)[2][len(self) :]
+        """The index of each of these places, or -1 for one that is not among the blocks."""
+        return find_keys(self.keys, keys_of(columns, rows))
+
+    def within(self, box: Box) -> Ints:
+        """The indices of those that touch a box of cells."""
+        span = block_span(box)
+        first, stop = np.searchsorted(self.rows, (span.y, span.bottom))
+        columns = self.columns[first:stop]
+        return np.asarray(first + np.flatnonzero((span.x <= columns) & (columns < span.right)))
 
     def bands(self, size: int) -> Iterator[slice]:
         """From the top down, whole rows of blocks, about `size` blocks at a time."""
@@ -65,6 +82,31 @@ class Blocks:
             stop = int(np.searchsorted(self.rows, last_row, side="right"))
             yield slice(start, stop)
             start = stop
+
+
+def keys_of(columns: Ints, rows: Ints) -> Keys:
+    return np.asarray(rows + 1j * columns)
+
+
+def find_keys(ordered: Keys, wanted: Keys) -> Ints:
+    """The index of each wanted key, or -1."""
+    if not len(ordered):
+        return np.full(wanted.shape, -1)
+    index = np.minimum(np.searchsorted(ordered, wanted), len(ordered) - 1)
+    return np.where(ordered[index] == wanted, index, -1)
+
+
+def stepped(grid: Grid, columns: Ints, rows: Ints) -> tuple[Ints, Ints]:
+    """The places of each block's 3x3 neighbourhood, as [block, 9], in a grid that can be sparse."""
+    columns, rows = columns[:, None] + ACROSS, rows[:, None] + DOWN
+    if grid.wraps:
+        return columns % (grid.width // BLOCK), rows % (grid.height // BLOCK)
+    return columns, rows
+
+
+def inside(grid: Grid, columns: Ints, rows: Ints) -> NDArray[np.bool_]:
+    span = block_span(grid.box)
+    return (span.x <= columns) & (columns < span.right) & (span.y <= rows) & (rows < span.bottom)
 
 
 def block_span(box: Box) -> Box:

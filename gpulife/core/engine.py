@@ -27,6 +27,10 @@ class CellsLost(Error):
     """The device has erased its memory, as a suspend or a reset can. Only `close` still works."""
 
 
+class NoRoom(Error):
+    """A world does not fit the device or a limit. If it was stepping, it is still whole."""
+
+
 class Engine(Protocol):
     """Between the slices of its jobs the world is whole: it can be drawn, read and edited.
 
@@ -51,6 +55,10 @@ class Engine(Protocol):
     def device_name(self) -> str: ...
 
     @property
+    def room(self) -> int | None:
+        """The most blocks that a sparse engine can hold. None if it holds all of its grid."""
+
+    @property
     def version(self) -> int:
         """Rises whenever a cell, or whether it is changing, may have changed."""
 
@@ -64,7 +72,10 @@ class Engine(Protocol):
         """Get ready to step this far as fast as possible. `advance` works without it."""
 
     def advance(self, generations: int, until: float = math.inf) -> Job[None]:
-        """Step, stopping early once `time.perf_counter` passes `until`. `generation` follows."""
+        """Step, stopping early once `time.perf_counter` passes `until`. `generation` follows.
+
+        A sparse engine raises NoRoom if the pattern outgrows it.
+        """
 
     def look_ahead(self) -> Job[None]:
         """Do now, in slices, the stepping that asking for changing cells would do at once."""

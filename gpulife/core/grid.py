@@ -11,7 +11,12 @@ from gpulife.core.box import Box
 from gpulife.core.errors import Error, printable
 from gpulife.core.rules import Rule, parse_rule
 
-EDGES = {"torus": "T", "dead": "P", "klein": "K", "cross": "C", "sphere": "S"}
+EDGES = {"torus": "T", "dead": "P", "klein": "K", "cross": "C", "sphere": "S", "unbounded": ""}
+"""With the letter that starts the suffix."""
+REACH = 1 << 40
+"""The plane's cells lie up to this far from (0, 0). A float still places a pixel there."""
+LONGEST_SIDE = 2_000_000_000
+"""Of a bounded world, as in Golly."""
 BLOCK = 64
 """Worlds are read, written and put to sleep in square blocks of this many cells a side."""
 
@@ -36,14 +41,34 @@ class Grid:
         if self.edges == "sphere" and self.width != self.height:
             raise Error(f"a sphere must be square, not {self.width}x{self.height}: give one size")
 
+    def __str__(self) -> str:
+        return f"{self.width}x{self.height} {self.edges}" if self.bounded else self.edges
+
+    @property
+    def bounded(self) -> bool:
+        """All but the plane."""
+        return self.edges != "unbounded"
+
     @property
     def box(self) -> Box:
-        return Box(0, 0, self.width, self.height)
+        """Where cells can be."""
+        corner = 0 if self.bounded else -REACH
+        return Box(corner, corner, self.width, self.height)
 
     @property
     def origin(self) -> tuple[int, int]:
-        """Golly's coordinates of the top-left cell."""
-        return -(self.width // 2), -(self.height // 2)
+        """Golly's coordinates of the cell (0, 0), which is a bounded world's top-left one."""
+        return (-(self.width // 2), -(self.height // 2)) if self.bounded else (0, 0)
+
+    def middle(self, width: int, height: int) -> Box:
+        """A box that is centred as Golly would centre it, as far as it lies in the world."""
+        x, y = -(width // 2) - self.origin[0], -(height // 2) - self.origin[1]
+        return Box(x, y, width, height).overlap(self.box)
+
+    @property
+    def joined(self) -> bool:
+        """Whether what leaves by an edge comes back."""
+        return self.edges not in ("dead", "unbounded")
 
     @property
     def wraps(self) -> bool:
@@ -55,12 +80,23 @@ class Grid:
         return self.edges in ("klein", "cross", "sphere")
 
     @property
+    def can_be_sparse(self) -> bool:
+        """Whether it can be held as its occupied blocks alone: they must meet side to side."""
+        if not self.bounded:
+            return True
+        whole_blocks = self.width % BLOCK == 0 and self.height % BLOCK == 0
+        plain = self.wraps or self.edges == "dead"
+        return whole_blocks and plain and max(self.width, self.height) <= LONGEST_SIDE
+
+    @property
     def block_shape(self) -> tuple[int, int]:
         """How many rows and columns of blocks it has."""
         return -(-self.height // BLOCK), -(-self.width // BLOCK)
 
     @property
     def suffix(self) -> str:
+        if not self.bounded:
+            return ""
         if self.edges == "sphere":
             return f":S{self.width}"
         stars = ("", "") if self.edges != "klein" else ("", "*") if self.twist_sides else ("*", "")
@@ -70,7 +106,7 @@ class Grid:
         )
 
     def fold(self, x: Ints, y: Ints) -> tuple[Ints, Ints]:
-        """The cells of the world that lie at these points of the plane. Not for dead edges."""
+        """The cells of the world that lie at these points of the plane. Only for joined edges."""
         w, h = self.width, self.height
         if self.edges == "torus":
             return (x + y // h * self.shift_x) % w, (y + x // w * self.shift_y) % h
@@ -104,6 +140,9 @@ class Grid:
                 for column in range((box.x + shift) // w, (box.right - 1 + shift) // w + 1):
                     dx, dy = shift - column * w, -row * h
                     yield box.overlap(self.box.moved(-dx, -dy)), dx, dy
+
+
+PLANE = Grid(2 * REACH, 2 * REACH, "unbounded")
 
 
 def parse_rule_and_grid(text: str) -> tuple[Rule, Grid | None]:

@@ -45,17 +45,28 @@ class Noise:
     threshold: int
     """The density, out of 2**32."""
     key: int = 0
+    corner: tuple[int, int] = (0, 0)
+    """Where the field's own cell (0, 0) lies."""
 
     @staticmethod
-    def soup(density: float, seed: int = 0) -> "Noise":
-        return Noise(round(density * 2**32), _key(seed))
+    def soup(density: float, seed: int = 0, corner: tuple[int, int] = (0, 0)) -> "Noise":
+        return Noise(round(density * 2**32), _key(seed), corner)
 
     def bits(self, blocks: Blocks) -> Bits:
         columns, rows = blocks.columns, blocks.rows
         if self.threshold in (0, 2**32):
             return np.full((len(rows), BLOCK), 2**64 - 1 if self.threshold else 0, np.uint64)
-        x = (columns[:, None, None] * 2 + np.arange(2)).astype(np.uint32)
-        y = (rows[:, None, None] * BLOCK + np.arange(BLOCK)[:, None]).astype(np.uint32)
+        first_word, shift = divmod(-self.corner[0], 32)
+        x = columns[:, None, None] * 2 + np.arange(2) + first_word
+        y = rows[:, None, None] * BLOCK + np.arange(BLOCK)[:, None] - self.corner[1]
+        words = self._words(x.astype(np.uint32), y.astype(np.uint32))
+        if shift:
+            following = self._words((x + 1).astype(np.uint32), y.astype(np.uint32))
+            words = words >> np.uint32(shift) | following << np.uint32(32 - shift)
+        return words.view(np.uint64).reshape(len(rows), BLOCK)
+
+    def _words(self, x: Words, y: Words) -> Words:
+        """Of 32 cells each. x counts words and y counts cells."""
         low, high = np.uint32(self.key % 2**32), np.uint32(self.key >> 32)
         state = mix32(mix32(x ^ low) + np.uint32(3) * mix32(y ^ high)).ravel()
         alive = np.zeros(len(state), np.uint32)
@@ -69,7 +80,7 @@ class Noise:
             if bit <= 24 and bit % 2 == 0:
                 left = np.flatnonzero(undecided)
                 state, undecided, places = state[left], undecided[left], places[left]
-        return alive.view(np.uint64).reshape(len(rows), BLOCK)
+        return alive
 
 
 DEAD, ALIVE = Noise(0), Noise(2**32)

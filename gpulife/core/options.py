@@ -39,7 +39,7 @@ class Options:
         "WxH", "Cells across and down, or one number.", str, _size
     )
     rule: str | None = _option("RULE", "B3/S23, HighLife, B3/S2-i34q, MAP...")
-    edges: str | None = _option("EDGES", "torus, dead, klein, cross or sphere.")
+    edges: str | None = _option("EDGES", "torus, dead, klein, cross, sphere or unbounded.")
     soup: float | None = _option(
         "DENSITY", "Random cells, from 0 (empty) to 1.", float, _share("the soup's density")
     )

@@ -10,7 +10,7 @@ import numpy as np
 from gpulife.core.arrays import Cells
 from gpulife.core.blocks import Blocks, block_span
 from gpulife.core.box import Box
-from gpulife.core.engine import Engine
+from gpulife.core.engine import Engine, NoRoom
 from gpulife.core.grid import BLOCK, Grid
 from gpulife.core.jobs import Job, finish
 from gpulife.core.noise import Noise
@@ -47,10 +47,8 @@ def read_tiles(engine: Engine, box: Box) -> Tiles:
     parts = []
     for piece, dx, dy in engine.grid.pieces(box):
         inside = piece.moved(dx, dy)
-        # A survey may have to count the whole world first, which only a large read repays.
-        large = block_span(inside).area > BAND
-        blocks = engine.survey(inside).blocks if large else Blocks.covering(inside)
-        parts.append(engine.read(blocks).clipped(inside).moved(-dx - box.x, -dy - box.y))
+        tiles = engine.read(_worth_reading(engine, inside))
+        parts.append(tiles.clipped(inside).moved(-dx - box.x, -dy - box.y))
     return Tiles.union(parts)
 
 
@@ -80,16 +78,45 @@ def fill(engine: Engine, shape: Shape, noise: Noise) -> None:
 
 
 def filling(engine: Engine, shape: Shape, noise: Noise) -> Job[None]:
-    """Fill a large shape a band at a time."""
+    """Fill a large shape a band at a time. One that cannot fit is refused before any of it."""
+    if engine.room is not None and noise.threshold:
+        check_room(engine, sum(piece.block_count for piece in shape.pieces(engine.grid)))
     for index, piece in enumerate(shape.pieces(engine.grid)):
         if index % 16 == 15:
             yield None
-        rows = max(BAND * BLOCK // (piece.box.width + BLOCK), 1) * BLOCK
-        for first in range(-(piece.top % BLOCK), len(piece.starts), rows):
-            if first > 0:
-                yield first / len(piece.starts)
-            part = slice(max(first, 0), first + rows)
-            engine.fill(Shape(piece.top + part.start, piece.starts[part], piece.stops[part]), noise)
+        if engine.room is not None and not noise.threshold:
+            yield from _erasing(engine, piece)
+            continue
+        box = piece.box
+        rows = max(BAND * BLOCK // (box.width + BLOCK), 1) * BLOCK
+        for top in range(box.y - box.y % BLOCK, box.bottom, rows):
+            if top > box.y:
+                yield (top - box.y) / box.height
+            engine.fill(piece.clipped(Box(box.x, top, box.width, rows)), noise)
+
+
+def check_room(engine: Engine, blocks: int) -> None:
+    if engine.room is not None and blocks > engine.room:
+        raise NoRoom(
+            f"that would fill {blocks:,} blocks of 64x64 cells, and this world has room for "
+            f"{engine.room:,}: fill a smaller area"
+        )
+
+
+def _erasing(engine: Engine, shape: Shape) -> Job[None]:
+    """In time that follows the live cells, and not the shape."""
+    blocks = _worth_reading(engine, shape.box)
+    for band in blocks.bands(BAND):
+        if band.start:
+            yield band.start / len(blocks)
+        outside = ~shape.bits(blocks[band])
+        kept = engine.read(blocks[band][np.flatnonzero(outside.any(axis=1))])
+        engine.write(blocks[band], kept & Tiles.from_blocks(blocks[band], outside))
+
+
+def _worth_reading(engine: Engine, box: Box) -> Blocks:
+    # A survey may have to count the whole world first, which only a large box repays.
+    return engine.survey(box).blocks if block_span(box).area > BAND else Blocks.covering(box)
 
 
 def _in_many_small_pieces(grid: Grid, box: Box) -> bool:
@@ -111,8 +138,6 @@ def _read_cell_by_cell(engine: Engine, box: Box) -> Tiles:
     source = engine.read(touched)
     if not len(source):
         return source
-    across = grid.block_shape[1]
-    numbers = source.rows * across + source.columns
     wanted = Blocks.covering(Box(0, 0, box.width, box.height))
     down, right = np.arange(min(box.height, BLOCK)), np.arange(min(box.width, BLOCK))
     for first in range(0, len(wanted), 256):
@@ -121,11 +146,8 @@ def _read_cell_by_cell(engine: Engine, box: Box) -> Tiles:
             box.x + blocks.columns[:, None, None] * BLOCK + right,
             box.y + blocks.rows[:, None, None] * BLOCK + down[:, None],
         )
-        number = y // BLOCK * across + x // BLOCK
-        tile = np.minimum(np.searchsorted(numbers, number), len(source) - 1)
-        alive = source.bits[tile, y % BLOCK] >> (x % BLOCK).astype(np.uint64) & 1
         cells = np.zeros((len(blocks), BLOCK, BLOCK), np.uint8)
-        cells[:, : len(down), : len(right)] = np.where(numbers[tile] == number, alive, 0)
+        cells[:, : len(down), : len(right)] = source.at(x, y)
         parts.append(Tiles.from_blocks(blocks, pack(cells)[:, :, 0]))
     return Tiles.union(parts).clipped(Box(0, 0, box.width, box.height))
 

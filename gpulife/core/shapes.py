@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gpulife.core.arrays import Bits, Ints
-from gpulife.core.blocks import Blocks
+from gpulife.core.blocks import Blocks, block_span
 from gpulife.core.box import Box
 from gpulife.core.grid import BLOCK, Grid
 from gpulife.core.tiles import span_bits
@@ -25,7 +25,7 @@ class Shape:
     @staticmethod
     def rectangle(box: Box) -> "Shape":
         starts, stops = (np.broadcast_to(np.int64(x), box.height) for x in (box.x, box.right))
-        return Shape(box.y, starts, stops)
+        return _Rectangle(box.y, starts, stops)
 
     @staticmethod
     def stroke(start: tuple[int, int], end: tuple[int, int], radius: float) -> "Shape":
@@ -62,6 +62,9 @@ class Shape:
         starts, stops = (np.clip(x[rows], box.x, box.right) for x in (self.starts, self.stops))
         return Shape(self.top + rows.start, starts, stops)
 
+    def moved(self, dx: int, dy: int) -> "Shape":
+        return Shape(self.top + dy, self.starts + dx, self.stops + dx)
+
     def pieces(self, grid: Grid) -> Iterator["Shape"]:
         """The parts of the shape, each moved inside the world."""
         whole = self.box
@@ -70,17 +73,16 @@ class Shape:
             yield from _layers(wound(Runs(y, self.starts, self.stops), grid))
             return
         for box, dx, dy in grid.pieces(whole):
-            piece = self.clipped(box)
-            yield Shape(piece.top + dy, piece.starts + dx, piece.stops + dx)
+            yield self.clipped(box).moved(dx, dy)
+
+    @property
+    def block_count(self) -> int:
+        """How many `blocks` there are, found without listing them."""
+        return int(self._block_rows()[2].sum())
 
     def blocks(self) -> Blocks:
         """The blocks that the shape touches."""
-        filled = np.flatnonzero(self.stops > self.starts)
-        if not len(filled):
-            return Blocks(filled, filled)
-        rows, first = np.unique((self.top + filled) // BLOCK, return_index=True)
-        left = np.minimum.reduceat(self.starts[filled], first) // BLOCK
-        counts = (np.maximum.reduceat(self.stops[filled], first) - 1) // BLOCK - left + 1
+        rows, left, counts = self._block_rows()
         columns = np.arange(counts.sum()) + np.repeat(left - (np.cumsum(counts) - counts), counts)
         return Blocks(columns, np.repeat(rows, counts))
 
@@ -90,6 +92,36 @@ class Shape:
         nearest, left = np.clip(line, 0, len(self.starts) - 1), blocks.columns[:, None] * BLOCK
         spans = span_bits(self.starts[nearest] - left, self.stops[nearest] - left)
         return np.where(line == nearest, spans, np.uint64(0))
+
+    def _block_rows(self) -> tuple[Ints, Ints, Ints]:
+        """Each row of blocks that the shape touches, its first column, and how many it has."""
+        filled = np.flatnonzero(self.stops > self.starts)
+        if not len(filled):
+            return filled, filled, filled
+        rows, first = np.unique((self.top + filled) // BLOCK, return_index=True)
+        left = np.minimum.reduceat(self.starts[filled], first) // BLOCK
+        return rows, left, (np.maximum.reduceat(self.stops[filled], first) - 1) // BLOCK - left + 1
+
+
+class _Rectangle(Shape):
+    """Its arrays repeat one number and take no memory, so it may be as tall as the plane."""
+
+    @property
+    def box(self) -> Box:
+        if not len(self.starts):
+            return Box(0, self.top, 0, 0)
+        left = int(self.starts[0])
+        return Box(left, self.top, int(self.stops[0]) - left, len(self.starts))
+
+    @property
+    def block_count(self) -> int:
+        return block_span(self.box).area
+
+    def clipped(self, box: Box) -> Shape:
+        return Shape.rectangle(self.box.overlap(box))
+
+    def moved(self, dx: int, dy: int) -> Shape:
+        return Shape.rectangle(self.box.moved(dx, dy))
 
 
 def _layers(runs: Runs) -> Iterator[Shape]:

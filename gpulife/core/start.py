@@ -5,10 +5,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gpulife.core import regions
+from gpulife.core.blocks import block_span
+from gpulife.core.box import Box
 from gpulife.core.document import Document, Info
-from gpulife.core.engine import Engine
+from gpulife.core.engine import Engine, NoRoom
 from gpulife.core.errors import Error, notify
-from gpulife.core.grid import Grid, parse_rule_and_grid
+from gpulife.core.grid import PLANE, Grid, parse_rule_and_grid
 from gpulife.core.jobs import Job, aside
 from gpulife.core.noise import DEAD, Noise
 from gpulife.core.options import Options
@@ -19,6 +21,10 @@ DEFAULT_DENSITY = 0.35
 DEFAULT_SIZE = (1024, 1024)
 ROOM, MOST_ROOM = 1920, 7168
 """Cells of space on each side of a pattern whose file names no grid."""
+NO_MUTATION = (
+    "mutation flips cells everywhere, so it needs a bounded world that fits in memory: use a "
+    "smaller torus, or no mutation"
+)
 
 
 @dataclass(frozen=True)
@@ -33,27 +39,62 @@ class Start:
     document: Document | None = None
     offset: tuple[int, int] = (0, 0)
     """From the document's coordinates to the world's."""
+    soup_size: tuple[int, int] | None = None
+    """Of a soup that lies in the middle, and does not fill the world."""
+    unasked: bool = False
+    """The grid is a torus only by default, and the pattern means the plane."""
 
     @staticmethod
     def like(engine: Engine) -> "Start":
         """An empty world like the engine's, at its generation."""
         return Start(engine.grid, engine.rule, engine.mutation, engine.seed, engine.generation)
 
+    @property
+    def soup_box(self) -> Box:
+        return self.grid.middle(*self.soup_size) if self.soup_size else self.grid.box
+
+    def on_the_plane(self) -> "Start":
+        offset = _place(self.document, PLANE, [False, False]) if self.document else (0, 0)
+        return replace(self, grid=PLANE, offset=offset, unasked=False)
+
+    def as_made(self, engine: Engine) -> "Start":
+        """For an engine that was made from this, and may have taken the plane for lack of room."""
+        return self if engine.grid == self.grid else self.on_the_plane()
+
     def apply(self, engine: Engine) -> Job[None]:
         """Replace all that the engine holds. The world is not whole until the job ends."""
+        self._check_fit(engine)
         engine.set_rule(self.rule)
         engine.mutation, engine.seed, engine.generation = self.mutation, self.seed, self.generation
-        soup = Noise.soup(self.soup, self.seed)
-        filling = regions.filling(engine, Shape.rectangle(self.grid.box), soup)
         if self.document is None:
-            yield from filling
+            yield from self._filling(engine)
             return
-        yield from aside(filling)
+        yield from aside(self._filling(engine))
         if self.soup and self.document.box.area:
             regions.fill(engine, Shape.rectangle(self.document.box.moved(*self.offset)), DEAD)
         for band in self.document.bands():
             regions.add_tiles(engine, regions.placed(self.grid, band, *self.offset))
             yield self.document.progress(band)
+
+    def _filling(self, engine: Engine) -> Job[None]:
+        box = self.soup_box
+        if box != self.grid.box:
+            yield from aside(regions.filling(engine, Shape.rectangle(self.grid.box), DEAD))
+        soup = Noise.soup(self.soup, self.seed, (box.x, box.y))
+        yield from regions.filling(engine, Shape.rectangle(box), soup)
+
+    def _check_fit(self, engine: Engine) -> None:
+        if engine.room is None:
+            return
+        if self.mutation:
+            raise Error(NO_MUTATION)
+        box = self.soup_box
+        if self.soup and (blocks := block_span(box).area) > engine.room:
+            raise NoRoom(
+                f"a {box.width}x{box.height} soup needs {blocks / 2**20:,.1f} GiB, and "
+                f"{engine.device_name} has no room for it: use a smaller size, or start from a "
+                "pattern or from a soup of density 0"
+            )
 
 
 def resolve(
@@ -61,19 +102,37 @@ def resolve(
     options: Options,
     default_size: tuple[int, int] = DEFAULT_SIZE,
     generations: int = 0,
+    plane: bool = False,
 ) -> Start:
-    """`generations`, if known, widens the room that a pattern is given."""
+    """A pattern with no grid gets the plane if `plane` is set, and else a torus.
+
+    `generations`, if known, widens the room that it is given there.
+    """
     info = document.info if document else Info()
     rule, named = (info.rule or LIFE), info.grid
     if options.rule is not None:
         rule, suffix = parse_rule_and_grid(options.rule)
         named = suffix or named
+    default_soup = 0.0 if document else DEFAULT_DENSITY
+    start = Start(
+        PLANE,
+        rule,
+        info.mutation if options.mutation is None else options.mutation,
+        info.seed if options.seed is None else options.seed,
+        info.generation,
+        default_soup if options.soup is None else options.soup,
+        document,
+    )
+    left_open = options.edges is None and options.size is None
+    unasked = bool(document and left_open and not (named or start.soup or start.mutation))
+    if options.edges == PLANE.edges or (left_open and named == PLANE) or (unasked and plane):
+        return replace(start, soup_size=options.size or default_size).on_the_plane()
+    named = None if named == PLANE else named
     sides = list(options.size or (named.box[2:] if named else (0, 0)))
     open_ended = [side == 0 for side in sides]
     for axis in np.flatnonzero(open_ended):
         extent = document.box[2 + axis] if document else 0
-        room = min(max(ROOM, extent // 8, generations // 2), MOST_ROOM)
-        sides[axis] = -(-(extent + 2 * room) // 1024) * 1024 if document else default_size[axis]
+        sides[axis] = side_for(extent, generations) if document else default_size[axis]
     edges = options.edges if options.edges is not None else named.edges if named else "torus"
     if edges == "sphere" and all(open_ended):
         sides = [max(sides)] * 2
@@ -82,18 +141,14 @@ def resolve(
         grid = _resized(named, grid)
     if named and any(open_ended):
         notify(f"the grid {named.suffix} is infinite one way: using {grid.width}x{grid.height}")
+    offset = _place(document, grid, open_ended) if document else (0, 0)
+    return replace(start, grid=grid, offset=offset, unasked=unasked)
 
-    soup = 0.0 if document else DEFAULT_DENSITY
-    return Start(
-        grid,
-        rule,
-        info.mutation if options.mutation is None else options.mutation,
-        info.seed if options.seed is None else options.seed,
-        info.generation,
-        soup if options.soup is None else options.soup,
-        document,
-        _place(document, grid, open_ended) if document else (0, 0),
-    )
+
+def side_for(extent: int, generations: int = 0) -> int:
+    """The side of a bounded world that gives a pattern room."""
+    room = min(max(ROOM, extent // 8, generations // 2), MOST_ROOM)
+    return -(-(extent + 2 * room) // 1024) * 1024
 
 
 def _resized(named: Grid, size: Grid) -> Grid:

@@ -125,7 +125,7 @@ class Tiles:
     def __len__(self) -> int:
         return len(self.bits)
 
-    def __getitem__(self, chosen: slice | NDArray[np.bool_]) -> "Tiles":
+    def __getitem__(self, chosen: slice | Ints | NDArray[np.bool_]) -> "Tiles":
         return Tiles(self.columns[chosen], self.rows[chosen], self.bits[chosen])
 
     def __eq__(self, other: object) -> bool:
@@ -134,7 +134,7 @@ class Tiles:
             for name in ("columns", "rows", "bits")
         )
 
-    @property
+    @cached_property
     def blocks(self) -> Blocks:
         return Blocks(self.columns, self.rows)
 
@@ -179,12 +179,35 @@ class Tiles:
         return (self[band] for band in self.blocks.bands(size))
 
     def over(self, blocks: Blocks) -> Bits:
-        """The cells of each of these blocks, empty ones too. They include all that have tiles."""
-        if len(blocks) == len(self):
+        """The cells of each of these blocks, empty ones too."""
+        if np.array_equal(blocks.columns, self.columns) and np.array_equal(blocks.rows, self.rows):
             return self.bits
+        index = self.blocks.find(blocks.columns, blocks.rows)
         bits = np.zeros((len(blocks), BLOCK), np.uint64)
-        bits[blocks.find(self.columns, self.rows)] = self.bits
+        bits[index >= 0] = self.bits[index[index >= 0]]
         return bits
+
+    def at(self, x: Ints, y: Ints) -> Cells:
+        """The states of the cells at these points."""
+        x, y = np.broadcast_arrays(x, y)
+        if not len(self):
+            return np.zeros(x.shape, np.uint8)
+        columns, rows, place = places((x // BLOCK).ravel(), (y // BLOCK).ravel())
+        tile = self.blocks.find(columns, rows)[place].reshape(x.shape)
+        words = np.where(tile >= 0, self.bits[tile, y % BLOCK], np.uint64(0))
+        return np.asarray(words >> (x % BLOCK).astype(np.uint64) & 1, np.uint8)
+
+    def __and__(self, other: "Tiles") -> "Tiles":
+        return Tiles.from_blocks(self.blocks, self.bits & other.over(self.blocks))
+
+    def __sub__(self, other: "Tiles") -> "Tiles":
+        return Tiles.from_blocks(self.blocks, self.bits & ~other.over(self.blocks))
+
+    def __or__(self, other: "Tiles") -> "Tiles":
+        return Tiles.union([self, other])
+
+    def __xor__(self, other: "Tiles") -> "Tiles":
+        return (self - other) | (other - self)
 
     def clipped(self, box: Box) -> "Tiles":
         if box.holds(self.box):

@@ -1,24 +1,28 @@
 """Makes engines by name, and what they are drawn from."""
 
+from collections.abc import Callable
 from contextlib import ExitStack
-from typing import Protocol
+from typing import Protocol, TypeVar
 
-from gpulife.core.engine import Engine
+from gpulife.core.engine import Engine, NoRoom
 from gpulife.core.errors import Error, notify, printable
+from gpulife.core.grid import PLANE, Grid
 from gpulife.core.jobs import Job, finish
 from gpulife.core.start import Start
-from gpulife.engines.gpu.counter import GpuCounter
 from gpulife.engines.gpu.engine import GpuEngine
 from gpulife.engines.gpu.kernel_choice import KernelChoice
 from gpulife.engines.gpu.kernels import Kernel
+from gpulife.engines.gpu.pooled import PooledEngine
 from gpulife.engines.gpu.stepper import USUAL_POLICY, Policy
 from gpulife.engines.host_counter import HostCounter
 from gpulife.engines.numpy_engine import NumpyEngine
+from gpulife.engines.sparse_counter import SparseCounter
 from gpulife.gl.context import headless_device
 from gpulife.gl.device import Device
 from gpulife.gl.errors import NoGL
 
 ENGINES = ("auto", "fragment", "compute", "numpy")
+Made = TypeVar("Made", bound=Engine)
 
 
 class MeteredEngine(Engine, Protocol):
@@ -43,20 +47,23 @@ def make_engine(start: Start, name: str = "auto", device: Device | None = None) 
 
 
 def making_engine(start: Start, name: str = "auto", device: Device | None = None) -> Job[Engine]:
-    """`make_engine` as a job. If it fails or is dropped, all that it took is given back."""
+    """`make_engine` as a job. If it fails or is dropped, all that it took is given back.
+
+    A torus that nobody asked for gives way to the plane if it is too big.
+    """
     check_engine(name)
     engine: Engine
     try:
-        engine = NumpyEngine(start.grid) if name == "numpy" else _on_gpu(start, name, device)
+        engine = _fitted(start, NumpyEngine) if name == "numpy" else _on_gpu(start, name, device)
     except NoGL as error:
         if name != "auto":
             raise
         notify(f"{error}. Using the much slower numpy engine for now")
-        engine = NumpyEngine(start.grid)
+        engine = _fitted(start, NumpyEngine)
     with ExitStack() as stack:
         stack.callback(engine.close)
         yield None
-        yield from start.apply(engine)
+        yield from start.as_made(engine).apply(engine)
         stack.pop_all()
     return engine
 
@@ -69,11 +76,24 @@ def metered_engine(start: Start, name: str = "auto", sleep: bool = True) -> Mete
     return engine
 
 
-def counter_for(engine: Engine, device: Device) -> GpuCounter | HostCounter:
+def counter_for(engine: Engine, device: Device) -> HostCounter:
     """What a renderer on this device draws the engine's world from."""
     if isinstance(engine, GpuEngine) and engine.device is device:
         return engine.counter()
-    return HostCounter(engine)
+    return HostCounter(engine) if engine.room is None else SparseCounter(engine, device)
+
+
+def _fitted(start: Start, make: Callable[[Grid, bool], Made]) -> Made:
+    """Dense if that fits, and else sparse. `make` takes a grid, and whether to be sparse."""
+    if not start.grid.bounded:
+        return make(PLANE, True)
+    try:
+        return make(start.grid, False)
+    except NoRoom:
+        fills_it = start.soup and start.soup_box == start.grid.box
+        if fills_it or start.mutation or not start.grid.can_be_sparse:
+            raise
+        return make(PLANE if start.unasked else start.grid, True)
 
 
 def _on_gpu(
@@ -85,8 +105,13 @@ def _on_gpu(
             f"the compute engine needs OpenGL 4.3, and {device.name} has {device.driver}: "
             "use the fragment engine"
         )
+
+    def make(grid: Grid, sparse: bool) -> GpuEngine:
+        kind = PooledEngine if sparse else GpuEngine
+        return kind(device, grid, KernelChoice(device, name), policy)
+
     # The textures come first, so that a world that is too big is refused at once.
-    engine = GpuEngine(device, start.grid, KernelChoice(device, name), policy)
+    engine = _fitted(start, make)
     with ExitStack() as stack:
         stack.callback(engine.close)
         engine.generation = start.generation

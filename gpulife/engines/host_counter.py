@@ -7,6 +7,7 @@ from gpulife.core.blocks import Blocks
 from gpulife.core.box import Box
 from gpulife.core.engine import Engine
 from gpulife.core.grid import Grid
+from gpulife.core.rules import Rule
 from gpulife.gl.target import Target
 
 STRIP_CELLS = 1 << 22
@@ -15,10 +16,16 @@ STRIP_CELLS = 1 << 22
 class HostCounter:
     """A `drawing.countable.Countable`, for engines whose cells are not on the device."""
 
-    knows_changing = True
-
     def __init__(self, engine: Engine) -> None:
         self._engine, self.grid = engine, engine.grid
+
+    @property
+    def rule(self) -> Rule:
+        return self._engine.rule
+
+    @property
+    def occupied(self) -> Blocks | None:
+        return None
 
     @property
     def generation(self) -> int:
@@ -31,6 +38,10 @@ class HostCounter:
     @property
     def last_population(self) -> int:
         return self._engine.population
+
+    @property
+    def knows_changing(self) -> bool:
+        return True
 
     def changed_since(self, version: int) -> Blocks | None:
         return Blocks.union([]) if version == self.version else None

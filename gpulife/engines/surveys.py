@@ -1,8 +1,9 @@
-"""Surveys and digests for engines that keep one number for every block, as [row, column]."""
+"""Surveys and digests, from what an engine knows of each block."""
 
 import numpy as np
 from numpy.typing import NDArray
 
+from gpulife.core.arrays import Ints
 from gpulife.core.blocks import Blocks, block_span
 from gpulife.core.box import Box
 from gpulife.core.engine import Survey
@@ -10,6 +11,7 @@ from gpulife.core.noise import mix64
 
 
 def survey_of(cells: NDArray[np.uint16], within: Box | None) -> Survey:
+    """From a count for every block of a grid, as [row, column]."""
     span = Box(0, 0, cells.shape[1], cells.shape[0])
     if within is not None:
         span = span.overlap(block_span(within))
@@ -19,7 +21,12 @@ def survey_of(cells: NDArray[np.uint16], within: Box | None) -> Survey:
     return Survey(Blocks(columns + span.x, rows + span.y), part[found])
 
 
-def digest_of(live: NDArray[np.uint16], checksums: NDArray[np.uint32]) -> int:
-    blocks = np.flatnonzero(live > 0)
-    place = (blocks << 13 | live.ravel()[blocks]).astype(np.uint64)
-    return int(mix64(mix64(place) ^ checksums.ravel()[blocks]).sum(dtype=np.uint64))
+def places_of(blocks: Blocks) -> Ints:
+    """For hashing: a number for each block that goes by its place alone."""
+    return mix64(blocks.rows.view(np.uint64)).view(np.int64) + blocks.columns
+
+
+def digest_of(places: Ints, live: NDArray[np.uint16], checksums: NDArray[np.uint32]) -> int:
+    """From the occupied blocks, in any order."""
+    mixed = mix64(places.view(np.uint64)) + live
+    return int(mix64(mix64(mixed) ^ checksums).sum(dtype=np.uint64))

@@ -9,13 +9,13 @@ from gpulife.formats import limits
 
 
 def check_capacity(path: Path, start: Start) -> None:
-    """A PNG holds the whole grid. Plaintext holds the live cells' box, which a soup fills."""
+    """A PNG holds all of a bounded grid. Else it is the live cells' box, which a soup fills."""
     name = os.fspath(path).lower().removesuffix(".gz")
-    fills_grid = 0 < start.soup < 1 or start.mutation > 0
-    if name.endswith(".png") or (fills_grid and name.endswith((".cells", ".txt"))):
+    has_soup = 0 < start.soup < 1 or start.mutation > 0
+    whole_grid = name.endswith(".png") and start.grid.bounded
+    if whole_grid or (has_soup and name.endswith((".png", ".cells", ".txt"))):
+        box = start.grid.box if whole_grid else start.soup_box
         try:
-            limits.check_picture(
-                start.grid.width, start.grid.height, "Save it as .rle, .mc or .gpulife"
-            )
+            limits.check_picture(box.width, box.height, "Save it as .rle, .mc or .gpulife")
         except Error as error:
             raise write_error(path, str(error)) from None

@@ -1,6 +1,7 @@
 """How much a file may hold. docs/files.md lists these, with `core.tiles.MAX_TILES`."""
 
 from gpulife.core.errors import Error
+from gpulife.core.grid import PLANE
 
 MIB = 1 << 20
 
@@ -13,8 +14,8 @@ MAX_PREAMBLE = MIB
 """Comments and other text before the pattern."""
 MAX_MARKS = 200_000
 """Comment lines and #P blocks among the cells."""
-MAX_SIDE = 10**12
-"""Cells across or down, which keeps every sum of coordinates inside 64 bits."""
+MAX_SIDE = PLANE.width
+"""Cells across or down: all that the plane holds. Sums of coordinates stay inside 64 bits."""
 MAX_DIGITS = 4300
 """Of a position, a generation or a seed. Python converts no longer number to or from text."""
 MAX_LEVEL = 350

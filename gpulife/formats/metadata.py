@@ -8,6 +8,7 @@ from typing import Any
 from gpulife.core.camera import Camera
 from gpulife.core.document import Info
 from gpulife.core.errors import Error
+from gpulife.core.grid import PLANE
 from gpulife.formats import labels, limits, rule_field
 
 MAX_BYTES = 8 * limits.MIB
@@ -19,7 +20,7 @@ def dump(info: Info, **extra: list[int]) -> bytes:
     view = [float(n) for n in astuple(info.camera)] if info.camera else []
     fields = {
         "rule": info.rule.name if info.rule else None,
-        "grid": info.grid.suffix if info.grid else None,
+        "grid": (info.grid.suffix or PLANE.edges) if info.grid else None,
         "origin": [int(n) for n in info.origin],
         "generation": int(info.generation),
         "mutation": float(info.mutation),
@@ -39,9 +40,9 @@ def load(data: bytes) -> tuple[Info, dict[str, Any]]:
         fields = None
     if not isinstance(fields, dict):
         raise _invalid("header")
-    of_rule, of_grid = (
-        rule_field.parse(_typed(fields, key, str, type(None)) or "") for key in ("rule", "grid")
-    )
+    rule, grid = (_typed(fields, key, str, type(None)) or "" for key in ("rule", "grid"))
+    of_rule = rule_field.parse(rule)
+    of_grid = Info(grid=PLANE) if grid == PLANE.edges else rule_field.parse(grid)
     x, y = integers(fields, "origin", 2)
     generation, seed = _typed(fields, "generation", int), _typed(fields, "seed", int)
     mutation = _typed(fields, "mutation", int, float)

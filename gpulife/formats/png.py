@@ -131,7 +131,7 @@ def encode(document: Document) -> Iterator[bytes]:
 def _frame(document: Document) -> Box:
     """The whole grid if it is finite and holds the cells, else their box."""
     grid, (dx, dy), live = document.info.grid, document.info.origin, document.box
-    if grid and grid.box.area:
+    if grid and grid.bounded and grid.box.area:
         whole = grid.box.moved(grid.origin[0] - dx, grid.origin[1] - dy)
         if whole.holds(live) or not live.area:
             return whole

@@ -21,12 +21,13 @@ from gpulife.core.blocks import block_span
 from gpulife.core.box import Box
 from gpulife.core.document import Document, Info
 from gpulife.core.errors import Error
-from gpulife.core.grid import BLOCK
+from gpulife.core.grid import BLOCK, PLANE
 from gpulife.core.tiles import Tiles, check_tile_count
 from gpulife.formats import limits, metadata
 
 MAGIC = b"\x89GPULIFE\r\n\x1a\n"
-VERSION = 1
+VERSION = 2
+"""Only the plane needs it. All else is written as version 1, which every release reads."""
 
 _HEADER = struct.Struct("<12sII")  # Magic, version, bytes of JSON.
 _RECORD = struct.Struct("<III")  # Tiles, codec, bytes stored.
@@ -45,7 +46,8 @@ class Writer:
         self._file, self._box, self._crc = file, box, 0
         self._last: tuple[int, int] | None = None
         fields = metadata.dump(info, box=[int(n) for n in box])
-        self._write(_HEADER.pack(MAGIC, VERSION, len(fields)), fields)
+        version = VERSION if info.grid == PLANE else 1
+        self._write(_HEADER.pack(MAGIC, version, len(fields)), fields)
 
     def add(self, tiles: Tiles) -> None:
         """Any number of tiles, which come after those already added in reading order."""
@@ -119,7 +121,7 @@ class _Reader:
         # Walking the records finds a file that was cut short before a world is built for it.
         total = sum(_RECORD.unpack(head)[0] for head, _ in self._records())
         grid = self.info.grid
-        if not grid or total > block_span(grid.box).area:
+        if not (grid and grid.bounded) or total > block_span(grid.box).area:
             check_tile_count(total)
 
     def bands(self) -> Iterator[Tiles]:

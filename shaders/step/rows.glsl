@@ -27,11 +27,6 @@ Row east_of(Row r) { return r >> 1 | Row(r.y << 31, 0u); }
 
 #define LINE_OF(row) line(west_of(row), row, east_of(row))
 
-// The textures wrap. That is the torus itself, or else it leads into the gap.
-ivec2 wrapped(ivec2 texel) {
-    return texel + texels * (ivec2(lessThan(texel, ivec2(0))) - ivec2(greaterThanEqual(texel, texels)));
-}
-
 // A texel's rows with 8 cells of each neighbour: rows 0, 2, 4, 6 and rows 1, 3, 5, 7.
 uvec4 even_rows(uvec4 west, uvec4 middle, uvec4 east) {
     return west >> 8 & 0xFFu | (middle & 0xFFFFu) << 8 | east << 24;

@@ -10,13 +10,15 @@
 //
 // Its list holds strips, a block high, and not blocks: `x | row << 16 | width << 30`, where x and the
 // width are in texels. So a run of blocks is cut into strips as a whole, with few left part empty.
+// In a pool (see pool.glsl) a strip starts in its home, and may reach into the block east of it.
 //
-// Defined by the host: STRIDE, DEAD_EDGES, WORDS (1 or 2), GATE_INPUTS, GROUP.
+// Defined by the host: STRIDE, DEAD_EDGES, POOL, WORDS (1 or 2), GATE_INPUTS, GROUP.
 
 layout(local_size_x = GROUP) in;
 
 #include "cells.glsl"
 #include "list.glsl"
+#include "pool.glsl"
 #include "rows.glsl"
 #include "family.glsl"
 
@@ -57,8 +59,10 @@ void main() {
         stop = ivec2(area.z, min(first.y + strip_height, area.w));
         if (first.y >= area.w) return;
     }
+    enter(first);
+    ivec2 shift = to_world() * 64;
     for (int w = 0; w < WORDS; w++) {
-        int left = first.x * TEXEL.x - 8 + 32 * w;
+        int left = first.x * TEXEL.x + shift.x - 8 + 32 * w;
         WORD(columns, w) = span(-left, world.x - left);
     }
 
@@ -77,14 +81,14 @@ void main() {
 #define SPREAD(i) WORD(rows[8 + i], w) = ((i) % 2 == 0 ? even : odd)[(i) / 2];
             EIGHT(SPREAD, 0)
         }
-#define STAGE(g) if (g < STRIDE) stage(aboves[g], heres[g], y * TEXEL.y - (g), (g) % 2 == 1);
+#define STAGE(g) if (g < STRIDE) stage(aboves[g], heres[g], y * TEXEL.y + shift.y - (g), (g) % 2 == 1);
         EIGHT(STAGE, 0)
 
         // rows[STRIDE] onwards now hold the row of texels above this one, finished.
 #define ROWS(i, w) uvec4(WORD(rows[STRIDE + i], w), WORD(rows[STRIDE + i + 2], w), \
                          WORD(rows[STRIDE + i + 4], w), WORD(rows[STRIDE + i + 6], w))
 #define STORE(i, even, odd) if (y > first.y && first.x + i < stop.x) \
-        imageStore(back, ivec2(first.x + i, y - 1), (even) & 0xFFFFu | (odd) << 16);
+        imageStore(back, STORED(ivec2(first.x + i, y - 1)), (even) & 0xFFFFu | (odd) << 16);
 #define STORE_MIDDLE(w) STORE(2 * w, ROWS(0, w) >> 8, ROWS(1, w) >> 8)
 #define STORE_BETWEEN(w) STORE(2 * w - 1, ROWS(0, w - 1) >> 24 | ROWS(0, w) << 8, \
                                           ROWS(1, w - 1) >> 24 | ROWS(1, w) << 8)

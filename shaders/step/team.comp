@@ -9,7 +9,7 @@
 //        by one invocation. Wrong cells creep in only from the ends of a team or of a piece, and 16
 //        generations take them no further than one texel, which is not written.
 //
-// Defined by the host: STRIDE, DEAD_EDGES, GATE_INPUTS, WORDS = 1, GROUP (a team's size), and
+// Defined by the host: STRIDE, DEAD_EDGES, POOL, GATE_INPUTS, WORDS = 1, GROUP (a team's size), and
 // SHUFFLE, which is right only if a team lies in order within one subgroup.
 
 #if SHUFFLE
@@ -20,6 +20,7 @@ layout(local_size_x = GROUP) in;
 
 #include "cells.glsl"
 #include "list.glsl"
+#include "pool.glsl"
 #include "rows.glsl"
 #include "family.glsl"
 
@@ -90,22 +91,23 @@ void main() {
     int left = first.x - 1 + place % strips * 2;
     bool writes_left = member > 0 && left >= first.x;
     bool writes_right = member < GROUP - 1 && left + 1 < stop.x;
-    columns = span(-left * TEXEL.x, world.x - left * TEXEL.x);
-    int left_x = wrapped(ivec2(left, 0)).x, right_x = wrapped(ivec2(left + 1, 0)).x;
+    enter(first);
+    ivec2 shift = to_world() * 64;
+    columns = span(-left * TEXEL.x - shift.x, world.x - left * TEXEL.x - shift.x);
 
 #define RESET(i) aboves[i] = heres[i] = line(0u, 0u, 0u); rows[i] = 0u;
     EIGHT(RESET, 0) EIGHT(RESET, 8)
 
     for (int down = -LEAD; down < strip_height + LEAD; down++) {
-        int y = first.y + down, read_y = wrapped(ivec2(0, min(y, stop.y + LEAD))).y;
-        uvec4 left_texel = texelFetch(front, ivec2(left_x, read_y), 0);
-        uvec4 right_texel = texelFetch(front, ivec2(right_x, read_y), 0);
+        int y = first.y + down, read_y = min(y, stop.y + LEAD);
+        uvec4 left_texel = texelFetch(front, wrapped(ivec2(left, read_y)), 0);
+        uvec4 right_texel = texelFetch(front, wrapped(ivec2(left + 1, read_y)), 0);
         uvec4 even = left_texel & 0xFFFFu | right_texel << 16;
         uvec4 odd = left_texel >> 16 | right_texel & 0xFFFF0000u;
 #define SPREAD(i) rows[8 + i] = ((i) % 2 == 0 ? even : odd)[(i) / 2];
         EIGHT(SPREAD, 0)
 
-#define STAGE(g) if (g < STRIDE) advance(aboves[g], heres[g], y * TEXEL.y - (g), g);
+#define STAGE(g) if (g < STRIDE) advance(aboves[g], heres[g], y * TEXEL.y + shift.y - (g), g);
         EIGHT(STAGE, 0) EIGHT(STAGE, 8)
 #if !SHUFFLE && STRIDE % 2 == 1
         barrier();

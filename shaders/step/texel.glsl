@@ -4,9 +4,10 @@
 // cells with a margin of 8 all round. Each generation makes one more cell of the margin wrong, and
 // the middle is the result.
 //
-// Defined by the host: DEAD_EDGES, WORDS = 1, and either TABLE, or STRIDE and GATE_INPUTS.
+// Defined by the host: DEAD_EDGES, POOL, WORDS = 1, and either TABLE, or STRIDE and GATE_INPUTS.
 
 #include "cells.glsl"
+#include "pool.glsl"
 #include "rows.glsl"
 
 ivec2 corner;  // the cell at bit 0 of rows[0]
@@ -40,10 +41,10 @@ void generations() {
 }
 #endif
 
-#define LOAD(first, line) { \
-    uvec4 west = texelFetch(front, ivec2(before.x, line), 0); \
-    uvec4 middle = texelFetch(front, ivec2(texel.x, line), 0); \
-    uvec4 east = texelFetch(front, ivec2(after.x, line), 0); \
+#define LOAD(first, down) { \
+    uvec4 west = texelFetch(front, wrapped(texel + ivec2(-1, down)), 0); \
+    uvec4 middle = texelFetch(front, wrapped(texel + ivec2(0, down)), 0); \
+    uvec4 east = texelFetch(front, wrapped(texel + ivec2(1, down)), 0); \
     uvec4 even = even_rows(west, middle, east), odd = odd_rows(west, middle, east); \
     rows[first + 0] = even.x; rows[first + 1] = odd.x; \
     rows[first + 2] = even.y; rows[first + 3] = odd.y; \
@@ -51,12 +52,12 @@ void generations() {
     rows[first + 6] = even.w; rows[first + 7] = odd.w; }
 
 uvec4 advanced(ivec2 texel) {
-    ivec2 before = wrapped(texel - 1), after = wrapped(texel + 1);
-    corner = texel * TEXEL - 8;
+    enter(texel);
+    corner = texel * TEXEL + to_world() * 64 - 8;
     columns = span(-corner.x, world.x - corner.x);
-    LOAD(0, before.y)
-    LOAD(8, texel.y)
-    LOAD(16, after.y)
+    LOAD(0, -1)
+    LOAD(8, 0)
+    LOAD(16, 1)
     generations();
     uvec4 even = uvec4(rows[8], rows[10], rows[12], rows[14]);
     uvec4 odd = uvec4(rows[9], rows[11], rows[13], rows[15]);

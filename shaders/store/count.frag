@@ -1,7 +1,9 @@
 #version 330 core
 // Counts a world's cells (see cells.glsl) into a count map (see counts.glsl), for levels 0 to 5.
 //
-// Defined by the host: LEVEL, ACTIVITY.
+// Each block of a pool is drawn as a dot (see dots.vert), which carries its place in the textures.
+//
+// Defined by the host: LEVEL, ACTIVITY, POOL.
 
 #include "cells.glsl"
 #include "counts.glsl"
@@ -12,6 +14,9 @@ uniform usampler2D back;
 uniform ivec2 origin;  // the map's first texel, counted from the world's corner
 uniform ivec2 period;  // the world's size in the map's texels
 
+#if POOL
+flat in uvec4 carried;
+#endif
 out uvec4 counts;
 
 // The cells of a bin that starts at `cell` within a texel, or of all the texel if it is larger.
@@ -38,8 +43,12 @@ void fetch(ivec2 texel) {
                            if (ACTIVITY == 1) changing[which] += bin(fresh, cell); }
 
 void main() {
+#if POOL
+    ivec2 place = ivec2(carried.xy) * (32 / SIDE) + (ivec2(gl_FragCoord.xy) & 32 / SIDE - 1);
+#else
     ivec2 place = ivec2(gl_FragCoord.xy) + origin;
     place -= period * ivec2(greaterThanEqual(place, period));
+#endif
     ivec2 corner = place * 2 * SIDE, texel = corner >> ivec2(4, 3), cell = corner & (TEXEL - 1);
 #if LEVEL < 4
     fetch(texel);

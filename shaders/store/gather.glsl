@@ -8,10 +8,12 @@
 #include "cells.glsl"
 #include "list.glsl"
 #include "noise.glsl"
+#include "pool.glsl"
 
 // A sampler that is never set stays on unit 0, where GL forbids a second type. So it is left out.
 #if FILL || MUTATE
 uniform isampler2D numbers;  // FILL: where each row starts and stops. MUTATE: each block's first flip
+uniform uvec3 to_field;      // from the world to the noise: words across, cells down, cells across
 #endif
 
 #if FILL
@@ -35,8 +37,12 @@ uvec4 paint(ivec2 place) {
                        quarters.xz >> 16 | quarters.yw & 0xFFFF0000u);
 
 #if FILL || MUTATE
+    enter(texel);
+    block += to_world();
     ivec2 start = block * 64 + ivec2(0, 2 * pair);
-    uvec4 random = noise(uvec4(2 * block.x + ivec4(0, 1, 0, 1)), uvec4(start.y + ivec4(0, 0, 1, 1)));
+    uvec4 x = uvec4(2 * block.x + ivec4(0, 1, 0, 1)) + to_field.x;
+    uvec4 y = uvec4(start.y + ivec4(0, 0, 1, 1)) + to_field.y, random = noise(x, y);
+    if (to_field.z > 0u) random = random >> to_field.z | noise(x + 1u, y) << 32u - to_field.z;
 #endif
 #if FILL
     uvec4 shape = uvec4(shape_row(start), shape_row(start + ivec2(0, 1)));

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from gpulife.core.arrays import Ints
+from gpulife.core.arrays import Ints, resized
 
 _ALL = slice(None)
 
@@ -11,6 +11,8 @@ _ALL = slice(None)
 class Changes:
     def __init__(self, count: int) -> None:
         self._version = 0
+        self.unnamed = 0
+        """Changes up to this version may be of blocks that have no number now."""
         self._stamps = np.zeros(count, np.int32)
         self._uncounted = np.zeros(count, bool)
         self._pending: Ints | slice | None = None
@@ -26,6 +28,19 @@ class Changes:
         if marked is not self._pending:
             self._flush()
             self._pending = marked
+
+    def resize(self, count: int) -> None:
+        self._flush()
+        self._version += 1
+        self._stamps, self._uncounted = (
+            resized(self._stamps, count),
+            resized(self._uncounted, count),
+        )
+
+    def release(self, blocks: Ints) -> None:
+        """These numbers no longer name the blocks that they did."""
+        self._flush()
+        self.unnamed = max(self.unnamed, int(self._stamps[blocks].max(initial=0)))
 
     def since(self, version: int) -> NDArray[np.bool_]:
         self._flush()

@@ -7,31 +7,24 @@ import numpy as np
 from gpulife.core.blocks import Blocks
 from gpulife.core.box import Box
 from gpulife.engines.gpu.changes import Changes
-from gpulife.engines.gpu.layout import Layout
+from gpulife.engines.gpu.pool_store import PoolStore
 from gpulife.engines.gpu.store import Store
 from gpulife.engines.gpu.tally import Tally
+from gpulife.engines.host_counter import HostCounter
+from gpulife.engines.sparse_counter import SparseCounter
+from gpulife.gl.program import Program
 from gpulife.gl.target import Target
 
 if TYPE_CHECKING:
     from gpulife.engines.gpu.engine import GpuEngine
 
 
-class GpuCounter:
-    """A `drawing.countable.Countable`."""
+class GpuCounter(HostCounter):
+    _engine: "GpuEngine"
 
-    def __init__(
-        self, engine: "GpuEngine", store: Store, layout: Layout, changes: Changes, tally: Tally
-    ) -> None:
-        self._engine, self._store, self.grid = engine, store, engine.grid
-        self._layout, self._changes, self._tally = layout, changes, tally
-
-    @property
-    def generation(self) -> int:
-        return self._engine.generation
-
-    @property
-    def version(self) -> int:
-        return self._changes.version
+    def __init__(self, engine: "GpuEngine", store: Store, changes: Changes, tally: Tally) -> None:
+        HostCounter.__init__(self, engine)
+        self._store, self._changes, self._tally = store, changes, tally
 
     @property
     def last_population(self) -> int:
@@ -45,16 +38,54 @@ class GpuCounter:
         changed = self._changes.since(version)
         if np.count_nonzero(changed) > max(len(changed) // 8, 4096):
             return None
-        return self._layout.blocks(np.flatnonzero(changed))
+        return self._store.layout.blocks(np.flatnonzero(changed))
 
     def count_into(
         self, target: Target, area: Box, origin: tuple[int, int], level: int, activity: bool
     ) -> None:
         store, side = self._store, 2 << level
-        program = store.device.program(
-            "cover.vert", "count.frag", LEVEL=level, ACTIVITY=activity, HAS_GAP=store.has_gap
-        )
+        program = self._program("cover.vert", level, activity)
         program.set(front=store.front.texture, back=store.back.texture, **store.sizes)
         period = -(-self.grid.width // side), -(-self.grid.height // side)
         program.set(origin=origin, period=period)
         program.cover(target.framebuffer, area)
+
+    def _program(self, vertices: str, level: int, activity: bool) -> Program:
+        store = self._store
+        defines = {"ACTIVITY": activity, "HAS_GAP": store.has_gap, "POOL": store.pooled}
+        return store.device.program(vertices, "count.frag", generated=None, LEVEL=level, **defines)
+
+
+class PoolCounter(SparseCounter, GpuCounter):
+    """Bins of whole blocks come from the engine's tally, and smaller ones from its textures."""
+
+    _store: PoolStore
+
+    def __init__(
+        self, engine: "GpuEngine", store: PoolStore, changes: Changes, tally: Tally
+    ) -> None:
+        GpuCounter.__init__(self, engine, store, changes, tally)
+        self._device = store.device
+
+    @property
+    def occupied(self) -> Blocks:
+        pool = self._store.layout
+        return pool.blocks(pool.taken)
+
+    def changed_since(self, version: int) -> Blocks | None:
+        pool = self._store.layout
+        changed = pool.taken[self._changes.since(version)[pool.taken]]
+        return None if version < self._changes.unnamed else pool.blocks(changed)
+
+    def _count_blocks(
+        self, target: Target, cells: Box, corner: tuple[int, int], level: int, activity: bool
+    ) -> None:
+        store, pool = self._store, self._store.layout
+        slots = pool.within(cells)
+        slots = slots[(self._tally.live[slots] > 0) | self._changes.uncounted()[slots]]
+        x, y = self._texels_of(pool.blocks(slots), corner, level)
+        row, column = np.divmod(slots, pool.across)
+        dots = np.column_stack([x, y, x, y, column, row, column, row])
+        textures = {"front": store.front.texture, "back": store.back.texture}
+        program = self._program("dots.vert", level, activity)
+        self._draw_dots(program, textures, target, 32 >> level, dots)

@@ -1,5 +1,7 @@
 """The engine on the GPU: a Stepper whose cells can be counted, read and written."""
 
+import numpy as np
+
 from gpulife.core.arrays import Ints
 from gpulife.core.blocks import Blocks
 from gpulife.core.box import Box
@@ -11,7 +13,7 @@ from gpulife.core.tiles import Tiles
 from gpulife.engines.gpu.counter import GpuCounter
 from gpulife.engines.gpu.stepper import Stepper
 from gpulife.engines.gpu.tally import Tally
-from gpulife.engines.surveys import digest_of, survey_of
+from gpulife.engines.surveys import digest_of
 
 
 class GpuEngine(Stepper):
@@ -24,6 +26,10 @@ class GpuEngine(Stepper):
         return self.device.name
 
     @property
+    def room(self) -> int | None:
+        return None
+
+    @property
     def version(self) -> int:
         return self._changes.version
 
@@ -32,38 +38,40 @@ class GpuEngine(Stepper):
         return self._counted().population
 
     def counter(self) -> GpuCounter:
-        return GpuCounter(self, self._store, self._layout, self._changes, self._tally)
+        return GpuCounter(self, self._store, self._changes, self._tally)
 
     def count(self) -> Job[None]:
         return self.device.run(self._tally.update(self._slicer))
 
     def digest(self) -> int:
         tally = self._counted()
-        return digest_of(tally.live, tally.checksums)
+        live = np.flatnonzero(tally.live)
+        return digest_of(self._layout.places(live), tally.live[live], tally.checksums[live])
 
     def survey(self, within: Box | None = None, changing: bool = False) -> Survey:
         if changing:
             finish(self.look_ahead())
         cells = self._counted().differing if changing else self._counted().live
-        return survey_of(cells.reshape(self.grid.block_shape), within)
+        return self._layout.survey(cells, within)
 
     def read(self, blocks: Blocks, changing: bool = False) -> Tiles:
+        if changing:
+            finish(self.look_ahead())
         numbers = self._layout.numbers(blocks)
         with self.device:
             bits = self._store.read(numbers)
             if changing:
-                finish(self.look_ahead())
                 bits &= ~self._store.read(numbers, self._store.back)
         return Tiles.from_blocks(blocks, bits)
 
     def write(self, blocks: Blocks, tiles: Tiles) -> None:
-        numbers = self._layout.numbers(blocks)
+        numbers = self._layout.claim(blocks)
         self._note_edit(numbers)
         with self.device:
             self._store.write(numbers, tiles.over(blocks))
 
     def fill(self, shape: Shape, noise: Noise) -> None:
-        blocks = self._layout.numbers(shape.blocks())
+        blocks = self._layout.claim(shape.blocks())
         if not noise.threshold:  # What is known to be empty needs no clearing.
             blocks = blocks[(self._tally.live[blocks] > 0) | self._changes.uncounted()[blocks]]
         if len(blocks):

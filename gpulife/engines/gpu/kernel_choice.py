@@ -7,13 +7,12 @@ pass ever waits for the compiler. A faulty compute kernel gives way to the fragm
 from dataclasses import replace
 
 from gpulife.core.errors import notify
-from gpulife.core.grid import Grid
 from gpulife.core.jobs import Job, portion
 from gpulife.core.rules import Rule
 from gpulife.engines.gpu.kernels import PLAIN_KERNELS, SEAM_REACH, TABLE_KERNELS, Kernel
 from gpulife.engines.gpu.sleep import PassKind
 from gpulife.engines.gpu.step_shader import StepShader, StepShaders, Variant
-from gpulife.engines.gpu.store import has_seam
+from gpulife.engines.gpu.store import Store
 from gpulife.engines.gpu.table import counts
 from gpulife.engines.gpu.tuning import Entry, Ranking, usual_capacity
 from gpulife.engines.gpu.warming import compiling
@@ -28,40 +27,40 @@ class KernelChoice:
         self._device, self._wanted, self._faulty = device, wanted, set[Kernel]()
         self.kernel, self.capacity = self._best()
 
-    def shader(self, kind: PassKind, grid: Grid) -> StepShader:
-        shaders, variant = self._device.shared(StepShaders), _variant(self.kernel, kind, grid)
+    def shader(self, kind: PassKind, store: Store) -> StepShader:
+        shaders, variant = self._device.shared(StepShaders), _variant(self.kernel, kind, store)
         if variant in shaders:
             return shaders.get(variant)
         try:
-            return shaders.get(_variant(TABLE_KERNELS[self.kernel.name], kind, grid))
+            return shaders.get(_variant(TABLE_KERNELS[self.kernel.name], kind, store))
         except ShaderFault as fault:
             self._fall_back(fault)
-            return self.shader(kind, grid)
+            return self.shader(kind, store)
 
-    def is_compiled(self, kind: PassKind, grid: Grid) -> bool:
-        return _variant(self.kernel, kind, grid) in self._device.shared(StepShaders)
+    def is_compiled(self, kind: PassKind, store: Store) -> bool:
+        return _variant(self.kernel, kind, store) in self._device.shared(StepShaders)
 
-    def all_compiled(self, rule: Rule, grid: Grid) -> bool:
+    def all_compiled(self, rule: Rule, store: Store) -> bool:
         shaders = self._device.shared(StepShaders)
-        return all(variant in shaders for variant in _variants(self.kernel, rule, grid))
+        return all(variant in shaders for variant in _variants(self.kernel, rule, store))
 
-    def longest_stride(self, rule: Rule, grid: Grid) -> int:
-        return _longest_stride(self.kernel, rule, grid)
+    def longest_stride(self, rule: Rule, store: Store) -> int:
+        return _longest_stride(self.kernel, rule, store)
 
     def wants_race(self) -> bool:
         """Whether a faster kernel may be had than the one in use."""
         return not self._device.shared(Ranking).entries or self._best().kernel != self.kernel
 
-    def compile(self, rule: Rule, grid: Grid, race: bool) -> Job[None]:
+    def compile(self, rule: Rule, store: Store, race: bool) -> Job[None]:
         """Compile the rule for the best kernel known; with `race`, find that first if need be."""
         ranking = self._device.shared(Ranking)
         if race and not ranking.entries:
             if self._device.gl.screen is not None:  # A window's world runs on during the race.
-                yield from portion(self.compile(rule, grid, race=False), 0, 0.2)
+                yield from portion(self.compile(rule, store, race=False), 0, 0.2)
             yield from portion(ranking.race(), 0.2, 0.8)
         best = self._best()
         try:
-            variants = _variants(best.kernel, rule, grid)
+            variants = _variants(best.kernel, rule, store)
             yield from portion(compiling(self._device, variants), 0.8 if race else 0, 1)
         except ShaderFault as fault:
             # A compiler may give one shader smaller subgroups than another.
@@ -70,7 +69,7 @@ class KernelChoice:
             else:
                 self.kernel = best.kernel
                 self._fall_back(fault)
-            yield from self.compile(rule, grid, race=False)
+            yield from self.compile(rule, store, race=False)
         else:
             self.kernel, self.capacity = best
 
@@ -95,35 +94,36 @@ class FixedKernel(KernelChoice):
     def __init__(self, device: Device, kernel: Kernel) -> None:
         self._device, self.kernel, self.capacity = device, kernel, usual_capacity(device)
 
-    def shader(self, kind: PassKind, grid: Grid) -> StepShader:
-        return StepShader(self._device, *_variant(self.kernel, kind, grid))
+    def shader(self, kind: PassKind, store: Store) -> StepShader:
+        return StepShader(self._device, *_variant(self.kernel, kind, store))
 
-    def is_compiled(self, kind: PassKind, grid: Grid) -> bool:
+    def is_compiled(self, kind: PassKind, store: Store) -> bool:
         return True
 
-    def all_compiled(self, rule: Rule, grid: Grid) -> bool:
+    def all_compiled(self, rule: Rule, store: Store) -> bool:
         return True
 
     def wants_race(self) -> bool:
         return False
 
 
-def _longest_stride(kernel: Kernel, rule: Rule, grid: Grid) -> int:
-    if (usual := lookahead(rule, grid)) < USUAL:
+def _longest_stride(kernel: Kernel, rule: Rule, store: Store) -> int:
+    if (usual := lookahead(rule, store.grid)) < USUAL:
         return usual
     # A rule that is no mere count takes about twice the registers for each generation.
-    return min(kernel.stride, SEAM_REACH) if has_seam(grid) or not counts(rule) else kernel.stride
+    return min(kernel.stride, SEAM_REACH) if store.has_seam or not counts(rule) else kernel.stride
 
 
-def _variants(kernel: Kernel, rule: Rule, grid: Grid) -> list[Variant]:
+def _variants(kernel: Kernel, rule: Rule, store: Store) -> list[Variant]:
     """All that a world may use."""
-    strides = {1, lookahead(rule, grid), _longest_stride(kernel, rule, grid)}
+    strides = {1, lookahead(rule, store.grid), _longest_stride(kernel, rule, store)}
     return [
-        _variant(kernel, PassKind(stride, rule, phase), grid)
+        _variant(kernel, PassKind(stride, rule, phase), store)
         for stride in sorted(strides)
         for phase in range(len(rule.phases))
     ]
 
 
-def _variant(kernel: Kernel, kind: PassKind, grid: Grid) -> Variant:
-    return Variant(replace(kernel, stride=kind.stride), kind.rule, kind.phase, grid.edges == "dead")
+def _variant(kernel: Kernel, kind: PassKind, store: Store) -> Variant:
+    kernel, dead_edges = replace(kernel, stride=kind.stride), store.grid.edges == "dead"
+    return Variant(kernel, kind.rule, kind.phase, dead_edges, store.pooled)

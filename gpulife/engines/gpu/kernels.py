@@ -49,7 +49,7 @@ class Kernel:
     def files(self) -> tuple[str, ...]:
         return ("blocks.vert", self.shader) if self.name == "fragment" else (self.shader,)
 
-    def defines(self, dead_edges: bool) -> dict[str, int]:
+    def defines(self, dead_edges: bool, pooled: bool = False) -> dict[str, int]:
         return {
             "STRIDE": self.stride if self.compiled else 0,
             "WORDS": self.words,
@@ -58,6 +58,7 @@ class Kernel:
             "SHUFFLE": self.shuffle,
             "GROUP": self.group,
             "DEAD_EDGES": dead_edges,
+            "POOL": pooled,
             "HAS_GAP": False,
         }
 

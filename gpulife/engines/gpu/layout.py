@@ -1,11 +1,15 @@
-"""Where a world's blocks are: each has a number, in reading order, and neighbours."""
+"""Where a dense world's blocks are: each has a number, in reading order, and neighbours."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gpulife.core.arrays import Ints
-from gpulife.core.blocks import Blocks
+from gpulife.core.blocks import ACROSS, DOWN, Blocks
+from gpulife.core.box import Box
+from gpulife.core.engine import Survey
 from gpulife.core.grid import BLOCK, Grid
+from gpulife.engines.gpu.parts import Part, gathered, within_32
+from gpulife.engines.surveys import survey_of
 
 DENSE_SHARE = 0.55
 """Above this share of the blocks, computing all of them is quicker than listing them."""
@@ -24,8 +28,30 @@ class Layout:
     def numbers(self, blocks: Blocks) -> Ints:
         return blocks.rows * self.across + blocks.columns
 
+    def claim(self, blocks: Blocks) -> Ints:
+        """The numbers of blocks that are about to be written."""
+        return self.numbers(blocks)
+
     def blocks(self, numbers: Ints) -> Blocks:
         return Blocks(*np.divmod(numbers, self.across)[::-1])
+
+    def survey(self, cells: NDArray[np.uint16], within: Box | None) -> Survey:
+        """From a count for each number."""
+        return survey_of(cells.reshape(self.down, self.across), within)
+
+    def places(self, numbers: Ints) -> Ints:
+        """For hashing: numbers that go by a block's place in the world alone."""
+        return numbers
+
+    def follows(self, blocks: Ints) -> NDArray[np.bool_]:
+        """Whether each block but the first lies just east of the one before it."""
+        return np.asarray((np.diff(blocks) == 1) & (blocks[1:] % self.across > 0))
+
+    def near(self, blocks: Ints, changing: NDArray[np.uint8]) -> Part:
+        """All within 32 cells of the changing columns of these blocks. None may be `near_edge`."""
+        columns = within_32(changing)
+        around = blocks[:, None] + DOWN * self.across + ACROSS
+        return gathered(around[columns > 0], columns[columns > 0])
 
     def near_edge(self, blocks: Ints) -> bool:
         """Whether any of these sorted blocks may have a neighbour across a seam."""

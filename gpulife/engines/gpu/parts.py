@@ -11,7 +11,7 @@ from gpulife.core.arrays import Ints
 @dataclass(frozen=True, eq=False)
 class Part:
     blocks: Ints
-    """Their numbers, sorted."""
+    """Their numbers, in the world's reading order."""
     columns: NDArray[np.uint8] | None = None
     """For each, a bit for each column of texels that must be computed. Others may be."""
 
@@ -33,21 +33,33 @@ def _within_two() -> NDArray[np.uint8]:
 _WITHIN_TWO = _within_two()
 
 
-def near(blocks: Ints, changing: NDArray[np.uint8], across: int) -> Part:
-    """All within 32 cells of the changing columns of these blocks, none of which is at an edge."""
-    steps = (np.arange(-1, 2)[:, None] * across + np.arange(-1, 2)).reshape(9, 1)
-    entries = ((blocks + steps) << 4 | _WITHIN_TWO[:, changing]).ravel()
-    entries = np.sort(entries[entries & 15 > 0])
+def within_32(changing: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """For blocks with these changing columns, the columns within 32 cells, as [block, 9]."""
+    return _WITHIN_TWO.T[changing]
+
+
+def gathered(blocks: Ints, columns: NDArray[np.uint8]) -> Part:
+    """From blocks that may repeat, each with some of its columns. It is sorted by number."""
+    entries = np.sort(blocks << 4 | columns)
     firsts = np.flatnonzero(np.diff(entries >> 4, prepend=-1))
-    columns = np.bitwise_or.reduceat(entries & 15, firsts)
-    return Part(entries[firsts] >> 4, columns.astype(np.uint8))
+    columns = np.bitwise_or.reduceat(entries & 15, firsts).astype(np.uint8)
+    return Part(entries[firsts] >> 4, columns)
 
 
-def strips(entries: Ints, columns: NDArray[np.uint8] | None, width: int) -> Ints:
-    """From the list's entries for blocks, those for strips, as step.comp reads them."""
-    texels = ((entries >> 16 << 16) + (entries & 0xFFFF) * 4)[:, None] + np.arange(4)
-    texels = texels.ravel() if columns is None else texels[columns[:, None] >> np.arange(4) & 1 > 0]
-    starts = np.flatnonzero(np.diff(texels, prepend=-2) != 1)
+def strips(
+    entries: Ints, follows: NDArray[np.bool_], columns: NDArray[np.uint8] | None, width: int
+) -> Ints:
+    """From the list's entries for blocks, those for strips, as step.comp reads them.
+
+    `follows` says of each block but the first whether it lies just east of the one before it.
+    """
+    # The texels are numbered along one line, with a gap wherever a run of blocks ends.
+    line = (np.cumsum(np.append(0, 5 - follows))[:, None] + np.arange(4)).ravel()
+    texels = (((entries >> 16 << 16) + (entries & 0xFFFF) * 4)[:, None] + np.arange(4)).ravel()
+    if columns is not None:
+        wanted = np.flatnonzero(columns[:, None] >> np.arange(4) & 1)
+        line, texels = line[wanted], texels[wanted]
+    starts = np.flatnonzero(np.diff(line, prepend=-2) != 1)
     lengths = np.diff(starts, append=len(texels))
     left = np.repeat(starts + lengths, lengths) - np.arange(len(texels))
     first = (np.repeat(lengths, lengths) - left) % width == 0

@@ -20,7 +20,7 @@ from gpulife.core.arrays import Ints
 from gpulife.core.grid import BLOCK
 from gpulife.core.rules import Rule
 from gpulife.engines.gpu.layout import ALL_QUARTERS, DENSE_SHARE, Layout
-from gpulife.engines.gpu.parts import Part, near
+from gpulife.engines.gpu.parts import Part
 from gpulife.engines.gpu.tally import Tally
 
 FIRST_DENSE_RUN, LONGEST_DENSE_RUN = 10, 80
@@ -108,7 +108,7 @@ class Sleep:
             self._edited[:] = self._any_edited = False
 
     def needs_plan(self, kind: PassKind) -> bool:
-        return self._passes_left <= 0 or (self._awake is not None and kind != self._last_kind)
+        return self._passes_left <= 0 or not (self._serves_all_kinds or kind == self._last_kind)
 
     def probe_if_new(self, kind: PassKind) -> None:
         """What keeps everything awake under one kind of pass may sleep under another."""
@@ -123,10 +123,11 @@ class Sleep:
         """In place of a plan that would wake all again."""
         self._passes_left = self._dense_run = min(2 * self._dense_run, LONGEST_DENSE_RUN)
 
-    def plan(self, kind: PassKind, tally: Tally, cheap: int) -> None:
+    def plan(self, kind: PassKind, tally: Tally, cheap: int, longest: int) -> None:
         """Choose the awake blocks afresh, from a tally that is up to date.
 
-        Computing `cheap` blocks costs about as little as planning to skip them.
+        Computing `cheap` blocks costs about as little as planning to skip them. While all is awake,
+        passes may have the `longest` stride.
         """
         awake, was_dense = self.awake, self._dense_under(kind)
         self._planned_kind, self._cheap = kind, cheap
@@ -149,11 +150,15 @@ class Sleep:
             self._set_awake(Part(layout.around(changing, quarters)))
         else:
             columns = np.where(edited, np.uint8(255), tally.columns[changing])
-            self._set_awake(near(changing, columns, layout.across))
+            self._set_awake(layout.near(changing, columns))
         if self._state is State.DENSE and was_dense:
             self.stay_dense()
         elif self._state is State.DENSE:
             self._passes_left = self._dense_run = FIRST_DENSE_RUN
+
+    @property
+    def _serves_all_kinds(self) -> bool:
+        return self._awake is None
 
     def _dense_under(self, kind: PassKind) -> bool:
         return self._state is State.DENSE and self._planned_kind == kind

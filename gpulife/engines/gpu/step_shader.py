@@ -13,8 +13,8 @@ from gpulife.core.reference import next_generation
 from gpulife.core.rules import Rule
 from gpulife.core.tiles import Tiles
 from gpulife.engines.gpu.kernels import Kernel
-from gpulife.engines.gpu.layout import Layout
 from gpulife.engines.gpu.parts import Part
+from gpulife.engines.gpu.pool_store import PoolStore
 from gpulife.engines.gpu.store import BLOCK_TEXELS, GROUP, LIST_WIDTH, Store, draw_blocks
 from gpulife.engines.gpu.strips import strip_height, work_groups
 from gpulife.engines.gpu.table import table_cost, table_uniforms
@@ -41,13 +41,12 @@ class StepShader:
     """A kernel under one rule, which advances blocks from the front texture into the back."""
 
     def __init__(
-        self, device: Device, kernel: Kernel, rule: Rule, phase: int, dead_edges: bool
+        self, device: Device, kernel: Kernel, rule: Rule, phase: int, dead_edges: bool, pooled: bool
     ) -> None:
         self._device, self.kernel, self._rule, self._phase = device, kernel, rule, phase
-        self._dead_edges = dead_edges
-        self._program = device.program(
-            *kernel.files(), generated=kernel.includes(rule, phase), **kernel.defines(dead_edges)
-        )
+        self._dead_edges, self._pooled = dead_edges, pooled
+        defines, includes = kernel.defines(dead_edges, pooled), kernel.includes(rule, phase)
+        self._program = device.program(*kernel.files(), generated=includes, **defines)
         self._uniforms = {} if kernel.compiled else table_uniforms(rule, phase, kernel.stride)
 
     @cached_property
@@ -59,7 +58,7 @@ class StepShader:
     def on_rows(self, store: Store, first: int, stop: int, capacity: int) -> Launch:
         """For whole rows of blocks, on a device that runs `capacity` invocations at a time."""
         program, kernel = self._program, self.kernel
-        width = store.grid.block_shape[1] * BLOCK_TEXELS[0]
+        width = store.across * BLOCK_TEXELS[0]
         top, height = first * BLOCK_TEXELS[1], (stop - first) * BLOCK_TEXELS[1]
         self._set(store, listed=0)
         if kernel.name == "fragment":
@@ -89,17 +88,22 @@ class StepShader:
     def check(self) -> None:
         """Raise ShaderFault unless a small soup comes out exactly right, by rows and by blocks."""
         # With no seam, as long passes need; and with strips enough for several teams.
-        grid = Grid(450, 100, "dead") if self._dead_edges else Grid(448, 128)
+        size = (450, 100) if self._dead_edges and not self._pooled else (448, 128)
+        grid = Grid(*size, "dead" if self._dead_edges else "torus")
         blocks = Blocks.covering(grid.box)
-        numbers, soup = Layout(grid).numbers(blocks), Noise.soup(0.4).bits(blocks)
+        soup = Noise.soup(0.4).bits(blocks)
         expected = Tiles.from_blocks(blocks, soup).to_array(grid.box)
         for generation in range(self.kernel.stride):
             expected = next_generation(expected, self._rule, grid, self._phase + generation)
-        store = Store(self._device, grid, self.kernel.name == "compute")
+        compute = self.kernel.name == "compute"
+        store = (PoolStore if self._pooled else Store)(self._device, grid, compute)
         try:
+            numbers = listed = store.layout.claim(blocks)
             store.write(numbers, soup)
-            self.on_rows(store, 0, 1, capacity=1024)(store.front, store.back)
-            self.on_part(store, Part(numbers[blocks.rows > 0]))(store.front, store.back)
+            if not self._pooled:
+                self.on_rows(store, 0, 1, capacity=1024)(store.front, store.back)
+                listed = numbers[blocks.rows > 0]
+            self.on_part(store, Part(listed))(store.front, store.back)
             store.swap()
             found = Tiles.from_blocks(blocks, store.read(numbers)).to_array(grid.box)
         finally:
@@ -113,7 +117,7 @@ class StepShader:
     def _set(self, store: Store, **more: int) -> None:
         # The list is not always read, but with another texture there llvmpipe would recompile.
         textures = {"front": store.front.texture, "list": store.list_texture}
-        self._program.set(**textures, **store.sizes, **self._uniforms, **more)
+        self._program.set(**textures, **store.links(), **store.sizes, **self._uniforms, **more)
 
     def _dispatching(self, across: int, down: int) -> Launch:
         run, barrier = self._program.gl.run, self._device.gl.memory_barrier
@@ -135,6 +139,7 @@ class Variant(NamedTuple):
     rule: Rule
     phase: int
     dead_edges: bool
+    pooled: bool = False
 
 
 class StepShaders:
@@ -143,7 +148,7 @@ class StepShaders:
     def __init__(self, device: Device) -> None:
         self._device = device
         self._made: dict[Variant, StepShader] = {}
-        self._checked_tables: set[tuple[str, bool, float]] = set()
+        self._checked_tables: set[tuple[str, bool, bool, float]] = set()
 
     def __contains__(self, variant: Variant) -> bool:
         return variant in self._made
@@ -154,7 +159,7 @@ class StepShaders:
         if shader is None:
             shader = StepShader(self._device, *variant)
             # A table kernel is one program, so one rule of each cost does for all.
-            way = variant.kernel.shader, variant.dead_edges, shader.cost
+            way = variant.kernel.shader, variant.dead_edges, variant.pooled, shader.cost
             if variant.kernel.compiled:
                 shader.check()
             elif way not in self._checked_tables:

@@ -13,7 +13,6 @@ from gpulife.core.rules import LIFE, Rule
 from gpulife.engines.gpu.changes import Changes
 from gpulife.engines.gpu.kernel_choice import KernelChoice
 from gpulife.engines.gpu.kernels import Kernel
-from gpulife.engines.gpu.layout import Layout
 from gpulife.engines.gpu.mutating import MutationSchedule
 from gpulife.engines.gpu.passes import Passes
 from gpulife.engines.gpu.sleep import PassKind, Sleep
@@ -41,6 +40,8 @@ class Policy(NamedTuple):
     """A world of fewer blocks is all awake or all asleep. None goes by the measured rate."""
     slice_blocks: int | None = None
     """None sizes slices by the clock."""
+    pool: tuple[int, int] | tuple[()] = ()
+    """A sparse world's slots in a row, and the most that it may have."""
 
 
 USUAL_POLICY = Policy()
@@ -55,12 +56,11 @@ class Stepper:
         self.computed = 0
         self._choice, self._policy = choice, policy
         with device:
-            self._store = Store(device, grid, compute=choice.kernel.name == "compute")
-        self._layout = layout = Layout(grid)
+            self._store, self._sleep = self._make_store(compute=choice.kernel.name == "compute")
+        self._layout = layout = self._store.layout
         self._slicer = Slicer(device, policy.slice_blocks)
         self._changes = Changes(layout.count)
         self._tally = Tally(self._store, self._changes, layout.count)
-        self._sleep = Sleep(layout, all_awake=not policy.sleep)
         self._passes = Passes(self._store, layout, self._slicer)
         self._mutations = MutationSchedule(grid)
         self._lookahead = lookahead(self.rule, grid)
@@ -88,13 +88,13 @@ class Stepper:
         self._changes.mark(np.empty(0, np.int64))
 
     def prepare(self, generations: int) -> Job[None]:
-        blocks = self._sleep.awake_count
+        blocks = self._awake_count()
         work = max(blocks, LAUNCH_COST) * generations / USUAL
         race = self.grid.box.area >= LARGE_WORLD and blocks * BLOCK**2 * generations >= LONG_RUN
         if race and self._choice.wants_race():
             yield from self.device.run(self._compile(race=True))
         elif self._table_work + work * table_cost(self.rule) >= self._worth_compiling():
-            if not self._choice.all_compiled(self.rule, self.grid):
+            if not self._choice.all_compiled(self.rule, self._store):
                 yield from self.device.run(self._compile(race=False))
             self._table_work = 0.0
 
@@ -103,6 +103,13 @@ class Stepper:
 
     def look_ahead(self) -> Job[None]:
         return self._run_passes(self._look_ahead())
+
+    def _make_store(self, compute: bool) -> tuple[Store, Sleep]:
+        store = Store(self.device, self.grid, compute)
+        return store, Sleep(store.layout, all_awake=not self._policy.sleep)
+
+    def _awake_count(self) -> int:
+        return self._sleep.awake_count
 
     def _run_passes(self, job: Job[None]) -> Job[None]:
         try:
@@ -119,7 +126,7 @@ class Stepper:
 
     def _shader(self, kind: PassKind) -> StepShader:
         if not (shader := self._shaders.get(kind)):
-            shader = self._choice.shader(kind, self.grid)
+            shader = self._choice.shader(kind, self._store)
             self._store.compute = self.kernel.name == "compute"
             if shader.kernel.compiled:
                 self._shaders[kind] = shader
@@ -129,7 +136,7 @@ class Stepper:
         return max(WORTH_COMPILING, COMPILING_SLICES * self._slicer.size)
 
     def _compile(self, race: bool) -> Job[None]:
-        yield from self._choice.compile(self.rule, self.grid, race)
+        yield from self._choice.compile(self.rule, self._store, race)
         self._shaders.clear()
 
     def _advance(self, generations: int, until: float) -> Job[None]:
@@ -167,8 +174,8 @@ class Stepper:
         self._sleep.probe_if_new(usual)
         if usual == self._ahead or (self._policy.sleep and not self._sleep.stays_dense(usual)):
             return usual.stride
-        longest = self._kind(self._choice.longest_stride(self.rule, self.grid))
-        ready = longest in self._shaders or self._choice.is_compiled(longest, self.grid)
+        longest = self._kind(self._choice.longest_stride(self.rule, self._store))
+        ready = longest in self._shaders or self._choice.is_compiled(longest, self._store)
         return longest.stride if ready and left >= longest.stride + USUAL else usual.stride
 
     def _run_whole(self, kind: PassKind, left: int, until: float) -> bool:
@@ -237,8 +244,13 @@ class Stepper:
             sleep.stay_dense()
             return
         yield from aside(self._tally.update(self._slicer))
+        self._replan(kind)
+
+    def _replan(self, kind: PassKind) -> None:
+        """The tally is up to date."""
+        policy, longest = self._policy, self._choice.longest_stride(self.rule, self._store)
         cheap = self._slicer.cheap if policy.cheap_blocks is None else policy.cheap_blocks
-        sleep.plan(kind, self._tally, cheap)
+        self._sleep.plan(kind, self._tally, cheap, longest)
 
     def _fill_back(self, kind: PassKind, flips: Flips | None) -> Job[bool]:
         """Returns False if another job took the back texture over before it was full."""

@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpulife.core.arrays import Bits, Ints
-from gpulife.core.engine import CellsLost
-from gpulife.core.errors import Error
+from gpulife.core.engine import CellsLost, NoRoom
 from gpulife.core.grid import BLOCK, Grid
 from gpulife.core.noise import Flips, Noise
 from gpulife.core.shapes import Shape
+from gpulife.engines.gpu.layout import Layout
 from gpulife.engines.gpu.parts import Part, strips
 from gpulife.gl.device import Device
 from gpulife.gl.program import Program
@@ -25,13 +25,10 @@ MAX_LISTED = LIST_WIDTH * 1024
 TRAY_BLOCKS = 8192
 GROUP = 64
 """Invocations in a work group, unless a shader says otherwise."""
+REMEDY = "use a smaller size, or a mostly empty torus whose sides are multiples of 64"
 
 
-class NoRoom(Error):
-    """The device has too little memory left for a world."""
-
-
-class _Transfer:
+class Transfer:
     """The small textures through which blocks pass. All worlds on a device share them."""
 
     def __init__(self, device: Device) -> None:
@@ -53,7 +50,7 @@ def _in_rows(values: NDArray[np.generic], width: int) -> NDArray[np.generic]:
 def has_seam(grid: Grid) -> bool:
     """Whether what lies beyond the edges must be copied into the gap: see seam.glsl."""
     whole_blocks = grid.width % BLOCK == 0 and grid.height % BLOCK == 0
-    return grid.edges != "dead" and not (grid.wraps and whole_blocks)
+    return grid.joined and not (grid.wraps and whole_blocks)
 
 
 def draw_blocks(program: Program, target: Target, count: int) -> None:
@@ -69,50 +66,63 @@ def _batches(count: int, size: int) -> Iterator[slice]:
 class Store:
     """Call its methods inside `with device:`. Blocks go by their numbers in the `Layout`."""
 
+    pooled = False
+
     def __init__(self, device: Device, grid: Grid, compute: bool) -> None:
         """With `compute`, it uses no fragment shader once its textures are made."""
         self.device, self.grid, self.compute = device, grid, compute
         self.has_seam = has_seam(grid)
         self.has_gap = self.has_seam or grid.width % BLOCK > 0 or grid.height % BLOCK > 0
-        spare = 16 if self.has_seam else 0
-        across, down = (-(-(side + spare) // BLOCK) for side in (grid.width, grid.height))
-        self.texels = (across * BLOCK_TEXELS[0], down * BLOCK_TEXELS[1])
-        self.sizes = {"world": (grid.width, grid.height), "texels": self.texels}
         self._targets: list[Target] = []
         self._resets = device.resets()
         self._allocate()
         self.front, self.back = self._targets[:2]
 
+    @property
+    def across(self) -> int:
+        return self.layout.across
+
+    def links(self) -> dict[str, object]:
+        """The uniforms of pool.glsl."""
+        return {}
+
     def _allocate(self) -> None:
-        device, size = self.device, f"a {self.grid.width}x{self.grid.height} world"
+        device, grid = self.device, self.grid
+        size, spare = f"a {grid.width}x{grid.height} world", 16 if self.has_seam else 0
+        across, down = (-(-(side + spare) // BLOCK) for side in (grid.width, grid.height))
+        self.layout, self.texels = Layout(grid), (across * BLOCK_TEXELS[0], down * BLOCK_TEXELS[1])
+        self.sizes = {"world": (grid.width, grid.height), "texels": self.texels}
         if max(self.texels) > device.max_texture:
             limit = "x".join(str(device.max_texture * cells) for cells in TEXEL)
-            raise Error(f"{size} is too big for {device.name}, whose limit is {limit}: use less")
+            raise NoRoom(f"{size} is too big for {device.name}, whose limit is {limit}: {REMEDY}")
         try:
-            self._transfer = device.shared(_Transfer)
+            self._transfer = device.shared(Transfer)
             for _ in ("front", "back"):
-                self._targets.append(device.target(self._padded()))
-                self._targets[-1].framebuffer.viewport = (0, 0, *self.texels)
+                self._targets.append(self._new_target(self.texels))
             if self.has_seam:
                 self._targets.append(device.target((max(self.texels), 6)))
         except MemoryError:
             self.close()
             needed = self.texels[0] * self.texels[1] * 32 / 2**30
             raise NoRoom(
-                f"{size} needs {needed:.1f} GiB, and {device.name} has no room for it: "
-                "use a smaller size"
+                f"{size} needs {needed:.1f} GiB, and {device.name} has no room for it: {REMEDY}"
             ) from None
 
-    def _padded(self) -> tuple[int, int]:
+    def _new_target(self, texels: tuple[int, int]) -> Target:
+        target = self.device.target(self._padded(texels))
+        target.framebuffer.viewport = (0, 0, *texels)
+        return target
+
+    def _padded(self, texels: tuple[int, int]) -> tuple[int, int]:
         """Never a power of two on llvmpipe, which would compile each shader anew for that."""
-        width, height = (side + 1 if side.bit_count() == 1 else side for side in self.texels)
+        width, height = (max(side + 1, 3) if side.bit_count() == 1 else side for side in texels)
         roomy = max(width, height) <= self.device.max_texture and width * height < 2**26
-        return (width, height) if self.device.software and roomy else self.texels
+        return (width, height) if self.device.software and roomy else texels
 
     def close(self) -> None:
         while self._targets:
             self._targets.pop().release()
-        if self.grid.box.area > 2**26:
+        if self.texels[0] * self.texels[1] > 2**19:
             self.device.free_released()
 
     def swap(self) -> None:
@@ -129,17 +139,19 @@ class Store:
 
     def list_strips(self, part: Part, width: int) -> int:
         """Cover a part with strips this many texels wide. Returns how many there are."""
-        return self._list(
-            part, width, lambda: strips(self._entries(part.blocks), part.columns, width)
-        )
+
+        def make() -> Ints:
+            follows = self.layout.follows(part.blocks)
+            return strips(self._entries(part.blocks), follows, part.columns, width)
+
+        return self._list(part, width, make)
 
     def _entries(self, blocks: Ints) -> Ints:
-        across = self.grid.block_shape[1]
-        return blocks + blocks // across * (65536 - across)
+        return blocks + blocks // self.across * (65536 - self.across)
 
     def _list(self, source: object, width: int | None, make: Callable[[], Ints]) -> int:
         """The same list is not made twice running."""
-        transfer, how = self._transfer, (self.grid.block_shape[1], width)
+        transfer, how = self._transfer, (self.across, width)
         if not (listed := transfer.listed) or listed[0] is not source or listed[1] != how:
             entries = make()
             rows = _in_rows(entries.astype(np.uint32), LIST_WIDTH)
@@ -165,16 +177,16 @@ class Store:
         self._check_intact()
         return bits
 
-    def write(self, blocks: Ints, bits: Bits) -> None:
+    def write(self, blocks: Ints, bits: Bits, target: Target | None = None) -> None:
         for batch in _batches(len(blocks), TRAY_BLOCKS):
             rows = _in_rows(bits[batch], 16)
             self._transfer.tray.texture.write(rows, (0, 0, 512, len(rows)))
-            self._scatter(self.front, blocks[batch])
+            self._scatter(target or self.front, blocks[batch])
 
     def fill(self, blocks: Ints, shape: Shape, noise: Noise) -> None:
         spans = self._numbers(np.stack([shape.starts, shape.stops], axis=1))
         for batch in _batches(len(blocks), TRAY_BLOCKS):
-            part, rows = blocks[batch], (shape.top, len(shape.starts))
+            part, rows = blocks[batch], ((shape.top + 2**31) % 2**32 - 2**31, len(shape.starts))
             self._gather(self.front, part, "FILL", noise, numbers=spans, shape_rows=rows)
             self._scatter(self.front, part)
         spans.release()
@@ -223,7 +235,8 @@ class Store:
         """The program that runs a shader's `paint`: see paint.frag."""
         files = ("paint.comp",) if self.compute else ("cover.vert", "paint.frag")
         generated = {"painted.glsl": f'#include "{name}"'}
-        return self.device.program(*files, generated=generated, HAS_GAP=self.has_gap, **defines)
+        defines |= {"HAS_GAP": self.has_gap}
+        return self.device.program(*files, generated=generated, **defines)
 
     def _paint(self, painter: Program, target: Target, width: int, height: int) -> None:
         if self.compute:
@@ -252,9 +265,14 @@ class Store:
         noise: Noise | None = None,
         **uniforms: object,
     ) -> None:
-        program = self._painter("gather.glsl", FILL=edit == "FILL", MUTATE=edit == "MUTATE")
-        program.set(front=source.texture, list=self.listing(blocks), **uniforms, **self.sizes)
+        placed = self.links() if noise else {}
+        defines = {"FILL": edit == "FILL", "MUTATE": edit == "MUTATE", "POOL": bool(placed)}
+        program = self._painter("gather.glsl", **defines)
+        program.set(front=source.texture, list=self.listing(blocks), **uniforms, **placed)
+        program.set(**self.sizes)
         if noise is not None:
+            word, cell = divmod(-noise.corner[0], 32)
+            program.set(to_field=(word % 2**32, -noise.corner[1] % 2**32, cell))
             solid, threshold = divmod(noise.threshold, 2**32)
             program.set(key=divmod(noise.key, 2**32)[::-1], threshold=threshold, solid=bool(solid))
         width = 32 * min(len(blocks), 16)

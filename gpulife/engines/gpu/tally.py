@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gpulife.core.arrays import Ints
+from gpulife.core.arrays import Ints, resized
 from gpulife.core.jobs import Job
 from gpulife.engines.gpu.changes import Changes
 from gpulife.engines.gpu.layout import DENSE_SHARE
@@ -24,6 +24,8 @@ class Tally:
         """A bit for each quarter of the block that has any of those."""
         self.columns = np.zeros(count, np.uint8)
         """The same for each column of texels: 4 bits for the top half, and 4 for the bottom."""
+        self.occupied = np.zeros(count, np.uint32)
+        """A bit for each texel that has a live cell, in reading order."""
         self.population = 0
         """As of the last whole count."""
         self._sum = 0
@@ -31,6 +33,11 @@ class Tally:
     @property
     def current(self) -> bool:
         return not self._changes.uncounted().any()
+
+    def resize(self, count: int) -> None:
+        self._sum -= int(self.live[count:].sum())
+        for name in ("live", "checksums", "differing", "quarters", "columns", "occupied"):
+            setattr(self, name, resized(getattr(self, name), count))
 
     def mostly_changing(self) -> bool:
         """Whether a sample shows that too little could sleep. It spares a giant world a count."""
@@ -57,10 +64,10 @@ class Tally:
         self.population = self._sum
 
     def _count(self, blocks: Ints) -> None:
-        packed, checksums, same, _ = self._store.summarise(blocks).T
+        packed, checksums, same, occupied = self._store.summarise(blocks).T
         live = packed & 0x1FFF
         self._sum += int(live.sum()) - int(self.live[blocks].sum())
         self.live[blocks], self.checksums[blocks] = live, checksums
         self.differing[blocks], self.quarters[blocks] = packed >> 13 & 0x1FFF, packed >> 26
-        self.columns[blocks] = same ^ 255
+        self.columns[blocks], self.occupied[blocks] = same ^ 255, occupied
         self._changes.counted(blocks)

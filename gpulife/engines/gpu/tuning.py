@@ -13,6 +13,7 @@ import numpy as np
 import platformdirs
 
 from gpulife.core.atomic import replacing
+from gpulife.core.engine import NoRoom
 from gpulife.core.errors import Error, notify
 from gpulife.core.grid import Grid
 from gpulife.core.jobs import Job, portion
@@ -20,9 +21,8 @@ from gpulife.core.noise import Noise
 from gpulife.core.rules import LIFE
 from gpulife.core.shapes import Shape
 from gpulife.engines.gpu.kernels import PLAIN_KERNELS, PROCESSOR_GROUP, Kernel, possible_kernels
-from gpulife.engines.gpu.layout import Layout
 from gpulife.engines.gpu.step_shader import StepShader, StepShaders, Variant
-from gpulife.engines.gpu.store import TEXEL, NoRoom, Store
+from gpulife.engines.gpu.store import TEXEL, Store
 from gpulife.engines.gpu.strips import LONGEST_STRIP, invocations
 from gpulife.engines.gpu.warming import warming
 from gpulife.gl.device import Device
@@ -125,7 +125,9 @@ class _Track:
     def __init__(self, device: Device, side: int) -> None:
         self._device, grid = device, Grid(side, side)
         self._store = Store(device, grid, compute=False)
-        self._store.fill(np.arange(Layout(grid).count), Shape.rectangle(grid.box), Noise.soup(0.5))
+        self._store.fill(
+            np.arange(self._store.layout.count), Shape.rectangle(grid.box), Noise.soup(0.5)
+        )
         self.texels, self.seconds = (side // TEXEL[0], side // TEXEL[1]), 0.0
 
     def time(self, shader: StepShader, capacity: int) -> float:

@@ -73,10 +73,10 @@ def _compile(request: str) -> None:
     if not numbers:
         return
     device = headless_device(numbers[0])
-    for index, (fields, rule, phase, dead_edges) in enumerate(listed):
+    for index, (fields, rule, *rest) in enumerate(listed):
         started = time.process_time()  # The window keeps the processors busy meanwhile.
         with device, suppress(ShaderFault):  # The window meets the fault too, and reports it.
-            variant = Variant(Kernel(*fields), parse_rule(rule), phase, dead_edges)
+            variant = Variant(Kernel(*fields), parse_rule(rule), *rest)
             device.shared(StepShaders).get(variant)
         print("#", flush=True)
         if index and time.process_time() - started > slow:

@@ -1,0 +1,118 @@
+"""A sparse world's textures, which grow and shrink with its pool of slots."""
+
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+
+import moderngl
+import numpy as np
+
+from gpulife.core.arrays import Ints
+from gpulife.core.engine import NoRoom
+from gpulife.core.grid import BLOCK, LONGEST_SIDE, Grid
+from gpulife.core.tiles import MAX_TILES
+from gpulife.engines.gpu.pool import Pool
+from gpulife.engines.gpu.store import BLOCK_TEXELS, Store, Transfer
+from gpulife.engines.limits import outgrown
+from gpulife.gl.device import Device
+
+ACROSS = 1024
+"""Slots in a row. A row takes 1 MiB, and 2,048 rows fill the largest texture of most devices."""
+
+
+class PoolStore(Store):
+    pooled = True
+    layout: Pool
+
+    def __init__(
+        self, device: Device, grid: Grid, compute: bool, across: int = ACROSS, most: int = MAX_TILES
+    ) -> None:
+        """`across` is a power of two. `most` slots hold as many blocks as a file may."""
+        across = min(across, device.max_texture // BLOCK_TEXELS[0])
+        self.layout = Pool(grid, across, self._make_room)
+        self._most_rows = min(most // across, device.max_texture // BLOCK_TEXELS[1])
+        self.on_resize: Callable[[int], None] = lambda _: None
+        """Is told the new number of slots."""
+        self._links: moderngl.Texture | None = None
+        super().__init__(device, grid, compute)
+
+    @property
+    def room(self) -> int:
+        return self._most_rows * self.across - 1
+
+    def links(self) -> dict[str, object]:
+        pool, texture = self.layout, self._links
+        assert texture
+        edges = np.flatnonzero(np.diff(pool.stale, prepend=False, append=False)).tolist()
+        for first, stop in zip(edges[::2], edges[1::2], strict=True):
+            slots = np.arange(first * pool.across, stop * pool.across)
+            table, blocks = np.empty((len(slots), 3, 4), np.int32), pool.blocks(slots)
+            table[:, :, :3] = pool.links[slots[0] : slots[-1] + 1].reshape(-1, 3, 3)
+            table[:, 0, 3], table[:, 1, 3] = blocks.columns, blocks.rows
+            texture.write(table, (0, first, 3 * pool.across, stop - first))
+        pool.stale[:] = False
+        return {"links": texture, "slot_bits": pool.across.bit_length() - 1}
+
+    def erase(self, slots: Ints) -> None:
+        """Empty them in both textures."""
+        nothing = np.broadcast_to(np.uint64(0), (len(slots), BLOCK))
+        for target in (self.front, self.back):
+            self.write(slots, nothing, target)
+
+    def shrink(self) -> None:
+        """Give back the rows past the last slot in use, if they are most of the textures."""
+        rows = int(self.layout.taken.max(initial=0)) // self.across + 1
+        if 2 * rows <= self.layout.down:
+            self._resize(rows)
+
+    def close(self) -> None:
+        if self._links:
+            self._links.release()
+            self._links = None
+        super().close()
+
+    def _allocate(self) -> None:
+        self.texels = (0, 0)
+        with suppress(MemoryError):
+            self._transfer = self.device.shared(Transfer)
+            if self._resize(1):
+                return
+        raise NoRoom(f"{self.device.name} has no room for another world: close other programs")
+
+    def _make_room(self, slots: int) -> None:
+        """Twice the rows, or as near to that as the device allows."""
+        least = -(-slots // self.across)
+        if least > self._most_rows:
+            raise outgrown("a sparse world", self.room)
+        rows = min(max(least, 2 * self.layout.down), self._most_rows)
+        while not self._resize(rows):
+            if rows == least:
+                raise outgrown(self.device.name, self.layout.count - 1)
+            rows = (rows + least) // 2
+
+    def _resize(self, rows: int) -> bool:
+        """False, with nothing changed, if the device has no room."""
+        device, old = self.device, self.texels
+        texels = self.across * BLOCK_TEXELS[0], rows * BLOCK_TEXELS[1]
+        with device, ExitStack() as stack:
+            try:
+                targets = []
+                for _ in ("front", "back"):
+                    targets.append(self._new_target(texels))
+                    stack.callback(targets[-1].release)
+                links = device.texture(self._padded((3 * self.across, rows)), 4, "u4")
+            except MemoryError:
+                return False
+            if self._targets:
+                program = self._painter("copy.glsl")
+                for source, target in zip((self.front, self.back), targets, strict=True):
+                    program.set(source=source.texture)
+                    self._paint(program, target, texels[0], min(old[1], texels[1]))
+            stack.pop_all()
+            self.close()
+            self._targets, self._links, self.texels = targets, links, texels
+        self.front, self.back = targets
+        world = min(self.grid.width, LONGEST_SIDE), min(self.grid.height, LONGEST_SIDE)
+        self.sizes = {"world": world, "texels": texels}
+        self.layout.resize(rows)
+        self.on_resize(self.layout.count)
+        return True

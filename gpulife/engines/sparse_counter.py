@@ -1,0 +1,128 @@
+"""Counts a sparse world's cells for drawing, in time that follows its blocks and not its area."""
+
+from collections.abc import Iterator
+
+import moderngl
+import numpy as np
+from numpy.typing import NDArray
+
+from gpulife.core.arrays import Ints
+from gpulife.core.blocks import Blocks
+from gpulife.core.box import Box
+from gpulife.core.engine import Engine
+from gpulife.core.grid import BLOCK, Grid
+from gpulife.core.tiles import unpack
+from gpulife.engines.host_counter import HostCounter
+from gpulife.gl.device import Device
+from gpulife.gl.program import Program
+from gpulife.gl.target import Target
+
+BLOCK_LEVEL = 6
+"""From this level up, a bin holds whole blocks."""
+DOTS_ACROSS, MOST_DOTS = 512, 1 << 18
+BATCH = 1024
+"""Blocks that are unpacked together."""
+
+
+class SparseCounter(HostCounter):
+    """It clears the area, and draws a dot for each texel that has cells. See dots.vert."""
+
+    def __init__(self, engine: Engine, device: Device) -> None:
+        super().__init__(engine)
+        self._device = device
+
+    @property
+    def occupied(self) -> Blocks:
+        return self._engine.survey().blocks
+
+    def count_into(
+        self, target: Target, area: Box, origin: tuple[int, int], level: int, activity: bool
+    ) -> None:
+        self._device.program("cover.vert", "zero.frag").cover(target.framebuffer, area)
+        for cells, corner in self._pieces(area, origin, 2 << level):
+            if level < BLOCK_LEVEL:
+                self._count_blocks(target, cells, corner, level, activity)
+            else:
+                self._add_up_blocks(target, cells, corner, level, activity)
+
+    def _pieces(
+        self, area: Box, origin: tuple[int, int], side: int
+    ) -> Iterator[tuple[Box, tuple[int, int]]]:
+        """Boxes of cells, each with the cell that lies at the map's corner as seen from there."""
+        grid, texels = self.grid, area.moved(*origin)
+        period = Grid(-(-grid.width // side), -(-grid.height // side))
+        for piece, dx, dy in period.pieces(texels) if grid.wraps else [(texels, 0, 0)]:
+            cells = Box(*(side * number for number in piece.moved(dx, dy)))
+            yield cells, (side * (origin[0] + dx), side * (origin[1] + dy))
+
+    def _count_blocks(
+        self, target: Target, cells: Box, corner: tuple[int, int], level: int, activity: bool
+    ) -> None:
+        blocks, parts = self._engine.survey(cells).blocks, BLOCK >> level + 1
+
+        def texels(band: Blocks, changing: bool) -> NDArray[np.uint32]:
+            bits = self._engine.read(band, changing).over(band)
+            bins = unpack(bits).reshape(-1, parts, 2, 1 << level, parts, 2, 1 << level)
+            sums: NDArray[np.uint32] = bins.sum(axis=(3, 6), dtype=np.uint32)
+            return sums.swapaxes(2, 3).reshape(-1, parts, parts, 4)
+
+        for first in range(0, len(blocks), BATCH):
+            band = blocks[first : first + BATCH]
+            counts = texels(band, changing=False)
+            if activity:
+                counts |= texels(band, changing=True) << 20
+            block, y, x = np.nonzero(counts.any(axis=3))
+            left, top = self._texels_of(band, corner, level)
+            self._fill_dots(target, left[block] + x, top[block] + y, counts[block, y, x])
+
+    def _add_up_blocks(
+        self, target: Target, cells: Box, corner: tuple[int, int], level: int, activity: bool
+    ) -> None:
+        def bins_of(blocks: Blocks) -> Ints:
+            x, y = self._texels_of(blocks, corner, level - 1)
+            return (y >> 1 << 16 | x >> 1) << 2 | (y & 1) << 1 | x & 1
+
+        blocks, live = self._engine.survey(cells)
+        bins = bins_of(blocks)
+        texels, which = np.unique(bins >> 2, return_inverse=True)
+        sums = np.bincount(4 * which + (bins & 3), live, 4 * len(texels))
+        counts = np.ceil(sums / 4 ** max(level - 9, 0)).astype(np.uint32)
+        if activity and len(texels):
+            # About half of the cells that will differ are alive now, which is near enough to glow.
+            blocks, differing = self._engine.survey(cells, changing=True)
+            bins = bins_of(blocks)
+            which = np.minimum(np.searchsorted(texels, bins >> 2), len(texels) - 1)
+            halves = np.where(texels[which] == bins >> 2, (differing + 1) // 2, 0)
+            sums = np.bincount(4 * which + (bins & 3), halves, 4 * len(texels))
+            counts |= np.minimum(sums, np.minimum(counts, 4095)).astype(np.uint32) << 20
+        self._fill_dots(target, texels & 0xFFFF, texels >> 16, counts.reshape(-1, 4))
+
+    @staticmethod
+    def _texels_of(blocks: Blocks, corner: tuple[int, int], level: int) -> tuple[Ints, Ints]:
+        """Of a map of this level: those that hold the blocks' top-left cells."""
+        x, y = blocks.columns * BLOCK - corner[0], blocks.rows * BLOCK - corner[1]
+        return x >> level + 1, y >> level + 1
+
+    def _fill_dots(self, target: Target, x: Ints, y: Ints, counts: NDArray[np.uint32]) -> None:
+        program = self._device.program("dots.vert", "dots.frag")
+        self._draw_dots(program, {}, target, 1, np.column_stack([x, y, x, y, counts]))
+
+    def _draw_dots(
+        self,
+        program: Program,
+        textures: dict[str, moderngl.Texture],
+        target: Target,
+        side: int,
+        dots: Ints,
+    ) -> None:
+        """`dots` has the eight numbers of each."""
+        for first in range(0, len(dots), MOST_DOTS):
+            part = dots[first : first + MOST_DOTS]
+            # Never a power of two, for which llvmpipe would compile the shader again.
+            table = np.zeros((-(-len(part) // (3 * DOTS_ACROSS)) * 3, DOTS_ACROSS, 8), np.uint32)
+            table.reshape(-1, 8)[: len(part)] = part
+            texture = self._device.texture((2 * DOTS_ACROSS, len(table)), 4, "u4", table)
+            program.set(dots=texture, **textures, side=side, size=target.size)
+            target.framebuffer.use()
+            program.array.render(moderngl.POINTS, len(part))
+            texture.release()
