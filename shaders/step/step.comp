@@ -10,7 +10,8 @@
 //
 // Its list holds strips, a block high, and not blocks: `x | row << 16 | width << 30`, where x and the
 // width are in texels. So a run of blocks is cut into strips as a whole, with few left part empty.
-// In a pool (see pool.glsl) a strip starts in its home, and may reach into the block east of it.
+// In a pool (see pool.glsl) a strip starts in its home, and may reach into the block east of it. It
+// goes on down through as many more blocks as bits 13 to 15 say.
 //
 // Defined by the host: STRIDE, DEAD_EDGES, POOL, WORDS (1 or 2), GATE_INPUTS, GROUP.
 
@@ -51,8 +52,9 @@ void main() {
     if (listed > 0) {
         if (id >= listed) return;
         uint entry = list_entry(id);
-        first = ivec2(entry & 0xFFFFu, (entry >> 16 & 0x3FFFu) * uint(BLOCK.y));
-        stop = first + ivec2(entry >> 30, BLOCK.y);
+        uint more = POOL == 1 ? entry >> 13 & 7u : 0u;
+        first = ivec2((entry & 0xFFFFu) - (more << 13), (entry >> 16 & 0x3FFFu) * uint(BLOCK.y));
+        stop = first + ivec2(entry >> 30, (more + 1u) * uint(BLOCK.y));
     } else {
         int strips = (area.z - area.x + ACROSS - 1) / ACROSS;
         first = area.xy + ivec2(id % strips * ACROSS, id / strips * strip_height);
@@ -70,6 +72,9 @@ void main() {
     EIGHT(RESET, 0)
 
     for (int y = first.y - 1; y <= stop.y; y++) {
+#if POOL
+        if (y == (home.y + 1) * BLOCK.y + 1) descend();
+#endif
         uvec4 fetched[ACROSS + 2];
 #define FETCH(i) if (i < ACROSS + 2) \
         fetched[(i) % (ACROSS + 2)] = texelFetch(front, wrapped(ivec2(first.x - 1 + i, y)), 0);

@@ -16,17 +16,25 @@
 uniform usampler2D links;
 uniform int slot_bits;  // a row of the pool has 2^slot_bits slots
 
-ivec2 home;
+ivec2 home, home_slot;  // in columns and rows of the texture; they differ after `descend`
 
-void enter(ivec2 texel) { home = texel >> ivec2(2, 3); }
+ivec2 place_of(uint slot) { return ivec2(slot & (1u << slot_bits) - 1u, slot >> slot_bits); }
 
-uvec4 links_at(int down) { return texelFetch(links, ivec2(3 * home.x + 1 + down, home.y), 0); }
+uvec4 links_at(int down) {
+    return texelFetch(links, ivec2(3 * home_slot.x + 1 + down, home_slot.y), 0);
+}
+
+void enter(ivec2 texel) { home = home_slot = texel >> ivec2(2, 3); }
+
+void descend() {
+    home_slot = place_of(links_at(1).y);
+    home.y++;
+}
 
 ivec2 wrapped(ivec2 texel) {
     ivec2 step = (texel >> ivec2(2, 3)) - home;
     uvec4 row = links_at(step.y);
-    int slot = int(step.x < 0 ? row.x : step.x > 0 ? row.z : row.y);
-    return ivec2(slot & (1 << slot_bits) - 1, slot >> slot_bits) * BLOCK + (texel & BLOCK - 1);
+    return place_of(step.x < 0 ? row.x : step.x > 0 ? row.z : row.y) * BLOCK + (texel & BLOCK - 1);
 }
 
 // For a texel that may be written, which in a dense world is never past the edge.

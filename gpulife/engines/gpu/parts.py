@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpulife.core.arrays import Ints
+from gpulife.core.blocks import Blocks
 
 
 @dataclass(frozen=True, eq=False)
@@ -14,9 +15,6 @@ class Part:
     """Their numbers, in the world's reading order."""
     columns: NDArray[np.uint8] | None = None
     """For each, a bit for each column of texels that must be computed. Others may be."""
-
-    def __getitem__(self, chosen: slice) -> "Part":
-        return Part(self.blocks[chosen], None if self.columns is None else self.columns[chosen])
 
 
 def _within_two() -> NDArray[np.uint8]:
@@ -54,8 +52,7 @@ def strips(
     `follows` says of each block but the first whether it lies just east of the one before it.
     """
     # The texels are numbered along one line, with a gap wherever a run of blocks ends.
-    line = (np.cumsum(np.append(0, 5 - follows))[:, None] + np.arange(4)).ravel()
-    texels = (((entries >> 16 << 16) + (entries & 0xFFFF) * 4)[:, None] + np.arange(4)).ravel()
+    line, texels = _quarters(np.cumsum(np.append(0, 5 - follows))), _texels(entries)
     if columns is not None:
         wanted = np.flatnonzero(columns[:, None] >> np.arange(4) & 1)
         line, texels = line[wanted], texels[wanted]
@@ -64,3 +61,39 @@ def strips(
     left = np.repeat(starts + lengths, lengths) - np.arange(len(texels))
     first = (np.repeat(lengths, lengths) - left) % width == 0
     return np.asarray(texels[first] | np.minimum(left[first], width) << 30)
+
+
+def tall_strips(entries: Ints, blocks: Blocks, width: int, height: int) -> Ints:
+    """The same for whole blocks of a pool, in strips up to `height` blocks high.
+
+    Every strip starts with rows that only fill its pipeline, so tall ones waste less.
+    """
+    x, rows = _quarters(4 * blocks.columns), np.repeat(blocks.rows, 4)
+    # Cut at the same columns in every row, so that the pieces lie one below another.
+    starts = np.flatnonzero((x % width == 0) | _breaks(x, 1) | _breaks(rows, 0))
+    widths = np.diff(starts, append=len(x))
+    pieces, kinds, rows = (
+        _texels(entries)[starts] | widths << 30,
+        x[starts] * 4 + widths,
+        rows[starts],
+    )
+    order = np.argsort(kinds, kind="stable")
+    tops = np.flatnonzero(
+        _breaks(kinds[order], 0) | _breaks(rows[order], 1) | (rows[order] % height == 0)
+    )
+    heights, tops = np.diff(tops, append=len(order)), order[tops]
+    # Invocations that run together should end together, and touch neighbouring memory.
+    return np.asarray((pieces[tops] | heights - 1 << 13)[np.lexsort((tops, heights))])
+
+
+def _quarters(firsts: Ints) -> Ints:
+    return (firsts[:, None] + np.arange(4)).ravel()
+
+
+def _texels(entries: Ints) -> Ints:
+    return _quarters((entries >> 16 << 16) + (entries & 0xFFFF) * 4)
+
+
+def _breaks(values: Ints, step: int) -> NDArray[np.bool_]:
+    """Where a value is not one step on from the one before it."""
+    return np.append(True, values[1:] != values[:-1] + step)

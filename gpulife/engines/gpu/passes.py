@@ -80,8 +80,7 @@ class Passes:
                 launch = shader.on_rows(store, done // across, (done + size) // across, capacity)
             else:
                 size = min(room, MAX_LISTED, total - done)
-                part = awake if size == total else awake[done : done + size]
-                launch = shader.on_part(store, part)
+                launch = shader.on_part(store, awake, slice(done, done + size))
             launch(store.front, store.back)
             done += size
             slicer.add(size * shader.cost)

@@ -10,6 +10,7 @@ from gpulife.core.arrays import Ints
 from gpulife.core.engine import NoRoom
 from gpulife.core.grid import BLOCK, LONGEST_SIDE, Grid
 from gpulife.core.tiles import MAX_TILES
+from gpulife.engines.gpu.parts import Part, tall_strips
 from gpulife.engines.gpu.pool import Pool
 from gpulife.engines.gpu.store import BLOCK_TEXELS, Store, Transfer
 from gpulife.engines.limits import outgrown
@@ -17,6 +18,8 @@ from gpulife.gl.device import Device
 
 ACROSS = 1024
 """Slots in a row. A row takes 1 MiB, and 2,048 rows fill the largest texture of most devices."""
+CPU_STRIPS, GPU_STRIPS = 128, 1 << 16
+"""Strips are made taller only while about this many are left to keep the device busy."""
 
 
 class PoolStore(Store):
@@ -69,6 +72,13 @@ class PoolStore(Store):
             self._links.release()
             self._links = None
         super().close()
+
+    def _cut_strips(self, part: Part, width: int) -> Ints:
+        height = min(len(part.blocks) // (CPU_STRIPS if self.device.software else GPU_STRIPS), 8)
+        if part.columns is not None or height < 2:
+            return super()._cut_strips(part, width)
+        blocks = self.layout.blocks(part.blocks)
+        return tall_strips(self._entries(part.blocks), blocks, width, height)
 
     def _allocate(self) -> None:
         self.texels = (0, 0)

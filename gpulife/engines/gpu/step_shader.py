@@ -23,6 +23,7 @@ from gpulife.gl.errors import ShaderFault
 from gpulife.gl.target import Target
 
 MAX_SHADERS = 128
+_ALL = slice(None)
 
 Launch = Callable[[Target, Target], None]
 """Makes a pass from one texture into another, for a few microseconds of Python. It may be used
@@ -67,14 +68,15 @@ class StepShader:
         program.set(area=(0, top, width, top + height), strip_height=strip)
         return self._dispatching(*work_groups(kernel, width, height, strip))
 
-    def on_part(self, store: Store, part: Part) -> Launch:
-        """Of at most MAX_LISTED blocks."""
+    def on_part(self, store: Store, part: Part, chosen: slice = _ALL) -> Launch:
+        """For at most MAX_LISTED of its blocks."""
         kernel, (width, height) = self.kernel, BLOCK_TEXELS
         if kernel.shader == "step.comp":
-            count = store.list_strips(part, 2 * kernel.words - 1)
+            count = store.list_strips(part, chosen, 2 * kernel.words - 1)
         else:
-            store.listing(part.blocks)
-            count = len(part.blocks)
+            count = store.list_blocks(part, chosen)
+        if not count:  # A few blocks' share of the strips may be none.
+            return lambda front, back: None
         self._set(store, listed=count, strip_height=height)
         if kernel.name == "fragment":
             return _drawing(lambda back: draw_blocks(self._program, back, count))

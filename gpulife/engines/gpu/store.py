@@ -74,6 +74,8 @@ class Store:
         self.has_seam = has_seam(grid)
         self.has_gap = self.has_seam or grid.width % BLOCK > 0 or grid.height % BLOCK > 0
         self._targets: list[Target] = []
+        self._strips: tuple[Part, int, Ints] | None = None
+        """The part that was last cut into strips, their width, and their entries."""
         self._resets = device.resets()
         self._allocate()
         self.front, self.back = self._targets[:2]
@@ -137,26 +139,34 @@ class Store:
         self._list(blocks, None, lambda: self._entries(blocks))
         return self.list_texture
 
-    def list_strips(self, part: Part, width: int) -> int:
-        """Cover a part with strips this many texels wide. Returns how many there are."""
+    def list_blocks(self, part: Part, chosen: slice) -> int:
+        """List some of a part's blocks. Returns how many there are."""
+        return self._list(part, (chosen, 0), lambda: self._entries(part.blocks[chosen]))
 
-        def make() -> Ints:
-            follows = self.layout.follows(part.blocks)
-            return strips(self._entries(part.blocks), follows, part.columns, width)
+    def list_strips(self, part: Part, chosen: slice, width: int) -> int:
+        """The same share of the strips, of this many texels, that cover the part."""
+        if not self._strips or self._strips[:2] != (part, width):
+            self._strips = (part, width, self._cut_strips(part, width))
+        entries, blocks = self._strips[2], len(part.blocks)
+        first, stop = (index * len(entries) // blocks for index in chosen.indices(blocks)[:2])
+        return self._list(part, (chosen, width), lambda: entries[first:stop])
 
-        return self._list(part, width, make)
+    def _cut_strips(self, part: Part, width: int) -> Ints:
+        follows = self.layout.follows(part.blocks)
+        return strips(self._entries(part.blocks), follows, part.columns, width)
 
     def _entries(self, blocks: Ints) -> Ints:
         return blocks + blocks // self.across * (65536 - self.across)
 
-    def _list(self, source: object, width: int | None, make: Callable[[], Ints]) -> int:
+    def _list(self, source: object, how: object, make: Callable[[], Ints]) -> int:
         """The same list is not made twice running."""
-        transfer, how = self._transfer, (self.across, width)
+        transfer, how = self._transfer, (self.across, how)
         if not (listed := transfer.listed) or listed[0] is not source or listed[1] != how:
             entries = make()
             rows = _in_rows(entries.astype(np.uint32), LIST_WIDTH)
             transfer.listed = None
-            transfer.list.write(rows, (0, 0, LIST_WIDTH, len(rows)))
+            if len(rows):
+                transfer.list.write(rows, (0, 0, LIST_WIDTH, len(rows)))
             listed = transfer.listed = (source, how, len(entries))
         return listed[2]
 
