@@ -5,7 +5,7 @@ from gpulife.core.camera import Camera
 from gpulife.core.engine import Engine
 from gpulife.core.errors import Error
 from gpulife.core.jobs import finish
-from gpulife.core.picture import Pixels, draw_tiles
+from gpulife.core.picture import Pixels, draw_tiles, mean_density
 from gpulife.drawing.pixels import read_pixels
 from gpulife.drawing.renderer import Renderer, Shot
 from gpulife.engines.choice import counter_for
@@ -29,9 +29,9 @@ class Photographer:
             self._no_gl = str(error)
 
     def take(self, shot: Shot) -> Pixels:
-        mean = self._engine.population / self._engine.grid.box.area
+        finish(self._engine.count())
         if self._renderer is None:
-            return self._draw_in_numpy(shot, mean)
+            return self._draw_in_numpy(shot)
         if shot.view == "activity":
             finish(self._engine.look_ahead())
         try:
@@ -58,11 +58,13 @@ class Photographer:
             self._target.release()
             self._target = None
 
-    def _draw_in_numpy(self, shot: Shot, mean: float) -> Pixels:
+    def _draw_in_numpy(self, shot: Shot) -> Pixels:
         if shot.view != "cells":
             raise Error(f"only the cells view can be drawn with {self._no_gl}")
-        camera, grid = shot.camera, self._engine.grid
-        box = grid.box
+        camera, engine, grid = shot.camera, self._engine, self._engine.grid
+        sparse, box = engine.room is not None, grid.box
+        extent = engine.survey().blocks.box if sparse else box
+        mean = mean_density(engine.population, extent, camera.visible(shot.size), sparse)
         if grid.wraps:
             box = box.moved(round(camera.x - grid.width / 2), round(camera.y - grid.height / 2))
         box = box.overlap(camera.visible(shot.size))

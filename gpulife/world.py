@@ -1,7 +1,9 @@
 """The public World, over any engine."""
 
+import copy
 import io
 import itertools
+from dataclasses import replace
 from typing import TYPE_CHECKING, Self
 
 from numpy.typing import ArrayLike
@@ -15,13 +17,16 @@ from gpulife.core.checks import cell_array, check_array_size, real, seed_value, 
 from gpulife.core.copying import document_of, start_of
 from gpulife.core.engine import Engine
 from gpulife.core.errors import Error
+from gpulife.core.grid import REACH
 from gpulife.core.interrupts import holding_interrupts
-from gpulife.core.noise import DEAD, Noise
+from gpulife.core.jobs import finish
+from gpulife.core.noise import DEAD
 from gpulife.core.options import Options
 from gpulife.core.shapes import Shape
-from gpulife.core.start import DEFAULT_DENSITY, Start, resolve
+from gpulife.core.start import DEFAULT_DENSITY, DEFAULT_SIZE, Start, resolve
 from gpulife.core.theme import DEFAULT_THEME, check_view, theme_named
 from gpulife.core.tiles import Tiles
+from gpulife.core.wrapping import EdgeWatch
 from gpulife.drawing.renderer import Shot
 from gpulife.engines.choice import make_engine
 from gpulife.formats import snapshot
@@ -38,11 +43,20 @@ def _size(width: int | None, height: int | None) -> tuple[int, int] | None:
     return (sides[0], sides[-1]) if sides else None
 
 
+class _Unsaid(int):
+    """A coordinate that the caller left out. It is 0, except on the plane."""
+
+
+_UNSAID = _Unsaid()
+
+
 class World:
-    """A bounded grid of cells under one rule. x runs right, y runs down, arrays are [y, x]."""
+    """Cells under one rule, on a grid or the plane. x runs right, y down, arrays are [y, x]."""
 
     _open: Engine | None = None
     _photographer: Photographer | None = None
+    _soup_size: Size | None = None
+    _watch = EdgeWatch(False)
 
     def __init__(
         self,
@@ -84,6 +98,13 @@ class World:
     def _begin(self, start: Start, engine: str) -> None:
         self._engine_wanted, self._photographer = engine, None
         self._open = make_engine(start, engine)
+        self._soup_size = None if self._open.grid.bounded else start.soup_size or DEFAULT_SIZE
+        self._watch = EdgeWatch.of(start, self._open)
+
+    def _continue(self, start: Start) -> None:
+        """Make the engine of a world that has been given another's attributes."""
+        self._photographer, self._watch = None, copy.copy(self._watch)
+        self._open = make_engine(start, self._engine_wanted)
 
     @property
     def _engine(self) -> Engine:
@@ -92,12 +113,20 @@ class World:
         return self._open
 
     @property
-    def width(self) -> int:
-        return self._engine.grid.width
+    def width(self) -> int | None:
+        """None on the plane."""
+        return self._engine.grid.width if self._engine.grid.bounded else None
 
     @property
-    def height(self) -> int:
-        return self._engine.grid.height
+    def height(self) -> int | None:
+        return self._engine.grid.height if self._engine.grid.bounded else None
+
+    @property
+    @holding_interrupts()
+    def box(self) -> tuple[int, int, int, int]:
+        """The x, y, width and height of the live cells. All are 0 if there are none."""
+        x, y, width, height = regions.live_box(self._engine)
+        return x, y, width, height
 
     @property
     def rule(self) -> str:
@@ -128,7 +157,8 @@ class World:
         """
         generations = whole(generations, "the number of generations", 0)
         engine = self._engine
-        slices = itertools.chain(engine.prepare(generations), engine.advance(generations))
+        steps = self._watch.advance(engine, generations)
+        slices = itertools.chain(engine.prepare(generations), steps)
         while True:  # A program's own handler of Ctrl+C may return, and then the steps go on.
             with holding_interrupts() as interrupted:
                 if not any(interrupted() for _ in slices):
@@ -139,17 +169,34 @@ class World:
         """Start again from a soup, at generation 0. The seed defaults to the world's."""
         engine = self._engine
         seed = engine.seed if seed is None else seed_value(seed)
-        noise = Noise.soup(real(density, "the density", 0, 1), seed)
-        engine.fill(Shape.rectangle(engine.grid.box), noise)
-        engine.generation = 0
+        density, own_seed = real(density, "the density", 0, 1), engine.seed
+        start = replace(Start.like(engine), generation=0, soup_size=self._soup_size)
+        finish(replace(start, soup=density, seed=seed).apply(engine))
+        engine.seed = own_seed
+        self._watch.stop()
 
     def read(
-        self, x: int = 0, y: int = 0, width: int | None = None, height: int | None = None
+        self,
+        x: int = _UNSAID,
+        y: int = _UNSAID,
+        width: int | None = None,
+        height: int | None = None,
     ) -> Cells:
-        """A region as a uint8 array [y, x]; by default, from (x, y) to the far corner."""
-        x, y = whole(x, "x"), whole(y, "y")
-        width = whole(self.width - x if width is None else width, "the width", 0)
-        height = whole(self.height - y if height is None else height, "the height", 0)
+        """A region as a uint8 array [y, x]; by default, from (x, y) to the far corner.
+
+        On the plane, whatever is left out is that of `box`.
+        """
+        grid = self._engine.grid
+        usual = grid.box if grid.bounded else Box(*self.box)
+        x, y = (
+            whole(usual.x if x is _UNSAID else x, "x"),
+            whole(usual.y if y is _UNSAID else y, "y"),
+        )
+        across, down = usual.right - x, usual.bottom - y
+        if not grid.bounded:
+            across, down = max(across, 0), max(down, 0)
+        width = whole(across if width is None else width, "the width", 0)
+        height = whole(down if height is None else height, "the height", 0)
         box = Box(x, y, width, height)
         check_array_size(width, height, "read a smaller region")
         self._check_reach(box, repeats=64)
@@ -167,6 +214,8 @@ class World:
         box = Box(x, y, *size)
         self._check_reach(box, repeats=1)
         if box.area:
+            regions.check_room(self._engine, len(tiles))
+            self._watch.edited()
             regions.fill(self._engine, Shape.rectangle(box), DEAD)
             regions.add_tiles(self._engine, regions.placed(self._engine.grid, tiles, x, y))
 
@@ -184,11 +233,13 @@ class World:
         view: str = "cells",
         theme: str = DEFAULT_THEME,
     ) -> "Image":
-        """The window's picture: by default the whole world. `zoom` is in pixels a cell."""
+        """The window's picture: by default the whole world, or the plane's live cells."""
         from PIL import Image
 
         check_view(view)
-        camera, size = frame(self._engine.grid.box, resolution, center, zoom)
+        engine = self._engine
+        subject = engine.grid.box if engine.grid.bounded else regions.with_margin(engine)
+        camera, size = frame(subject, resolution, center, zoom, hexagonal=engine.rule.hexagonal)
         shot = Shot(camera, size, theme_named(theme), view)
         self._photographer = self._photographer or Photographer(self._engine)
         return Image.fromarray(self._photographer.take(shot))
@@ -197,7 +248,7 @@ class World:
         """Another world, with the same cells, rule, generation and mutations to come."""
         other = type(self).__new__(type(self))
         vars(other).update(vars(self))
-        other._begin(start_of(self._engine), self._engine_wanted)
+        other._continue(start_of(self._engine))
         return other
 
     @holding_interrupts()
@@ -220,7 +271,7 @@ class World:
     def __setstate__(self, state: tuple[bytes, dict[str, object]]) -> None:
         stored, attributes = state
         vars(self).update(attributes)
-        self._begin(resolve(formats.parse(stored, "the pickle"), Options()), self._engine_wanted)
+        self._continue(resolve(formats.parse(stored, "the pickle"), Options()))
 
     def __enter__(self) -> Self:
         return self
@@ -232,7 +283,7 @@ class World:
         if self._open is None:
             return "<World: closed>"
         return (
-            f"<World {self.width}x{self.height} {self.edges}, {self.rule}: "
+            f"<World {self._engine.grid}, {self.rule}: "
             f"generation {self.generation:,}, population {self.population:,}>"
         )
 
@@ -240,9 +291,8 @@ class World:
         """For notebooks: the live cells, with some room round them."""
         if self._open is None:
             return None
-        live, world = regions.live_box(self._engine), self._engine.grid.box
-        box = live.grown(max(live.width, live.height) // 8 + 8).overlap(world)
-        camera, size = frame(box if live.area else world, longest=640)
+        subject, hexagonal = regions.with_margin(self._engine), self._engine.rule.hexagonal
+        camera, size = frame(subject, longest=640, hexagonal=hexagonal)
         data = io.BytesIO()
         self.image(size, center=(camera.x, camera.y), zoom=camera.zoom).save(data, "PNG")
         return data.getvalue()
@@ -250,8 +300,11 @@ class World:
     def _check_reach(self, box: Box, repeats: int) -> None:
         """A region may wrap round a torus this many times, and must lie within other worlds."""
         where = f"a {box.width}x{box.height} region at ({box.x}, {box.y})"
-        world = f"a {self.width}x{self.height} world"
-        if self.edges != "torus" and not self._engine.grid.box.holds(box):
+        grid = self._engine.grid
+        world = f"a {grid.width}x{grid.height} world"
+        if not (grid.bounded or grid.box.holds(box)):
+            raise Error(f"{where} reaches past {REACH:,}, where the plane ends: keep it inside")
+        if self.edges != "torus" and not grid.box.holds(box):
             raise Error(f"{where} reaches outside {world}, and only a torus wraps: keep it inside")
-        if box.width > self.width * repeats or box.height > self.height * repeats:
+        if box.width > grid.width * repeats or box.height > grid.height * repeats:
             raise Error(f"{where} is too large for {world}: use a smaller region or a larger world")

@@ -5,8 +5,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
+import numpy as np
+
 from gpulife.analysis import sparse
 from gpulife.analysis.apgcode import apgcode
+from gpulife.analysis.growth import Cycle, find_engine
 from gpulife.analysis.names import common_name
 from gpulife.core.arrays import Ints
 from gpulife.core.errors import Error, printable
@@ -20,7 +23,7 @@ MAX_POPULATION = 50_000
 _REMEMBERED = 100_000
 """Later generations are compared but not kept, so that memory is bounded whatever the limit."""
 
-Kind = Literal["still life", "oscillator", "spaceship", "none"]
+Kind = Literal["still life", "oscillator", "spaceship", "gun", "puffer", "none"]
 
 
 @dataclass(frozen=True)
@@ -59,21 +62,38 @@ def identifying(
     return paced(_identifying(tiles, rule, generation, limit))
 
 
+def repeating(tiles: Tiles, rule: Rule, generation: int, limit: int) -> Job[Cycle | None]:
+    """The cycle that the cells are in as they stand, if it is no longer than the limit."""
+    if _bound_passed(tiles.population, max(tiles.box.width, tiles.box.height)):
+        return None
+    first = cells = sparse.from_points(*tiles.at_origin().points())
+    for age in range(1, limit + 1):
+        cells = sparse.step(cells, rule, generation + age - 1)
+        if not 0 < len(cells) <= MAX_POPULATION:
+            break
+        if age % len(rule.phases) == 0 and np.array_equal(cells - cells[0], first - first[0]):
+            dx, dy = sparse.points(cells[:1] - first[0])
+            return Cycle(age, int(dx[0]), int(dy[0]))
+        yield None
+    return None
+
+
 def _identifying(tiles: Tiles, rule: Rule, generation: int, limit: int) -> Job[Identity]:
     if not tiles.population:
         return Identity("none", "The pattern is empty.")
     if bound := _bound_passed(tiles.population, max(tiles.box.width, tiles.box.height)):
         return Identity("none", f"The pattern is too large to identify: the bound is {bound}.")
-    x, y = tiles.points()
-    cells = sparse.from_points(x - tiles.box.x, y - tiles.box.y)
+    first = cells = sparse.from_points(*tiles.at_origin().points())
     seen: dict[tuple[bytes, int], tuple[int, int, int]] = {}
     left = top = 0
+    otherwise = f"It does not repeat within {_count(limit, 'generation')}."
     for age in range(limit + 1):
         if not len(cells):
             return Identity("none", f"It dies at generation {generation + age:,}.")
         box, now = sparse.bounds(cells), generation + age
         if bound := _bound_passed(len(cells), max(box.width, box.height)):
-            return Identity("none", f"It grows past the bound of {bound} at generation {now:,}.")
+            otherwise = f"It grows past the bound of {bound} at generation {now:,}."
+            break
         cells, left, top = cells - (box.y * sparse.ROW + box.x), left + box.x, top + box.y
         state = hashlib.blake2b(cells.data, digest_size=16).digest(), now % len(rule.phases)
         if state in seen:
@@ -84,7 +104,16 @@ def _identifying(tiles: Tiles, rule: Rule, generation: int, limit: int) -> Job[I
             seen[state] = now, left, top
         cells = sparse.step(cells, rule, now)
         yield None
-    return Identity("none", f"It does not repeat within {_count(limit, 'generation')}.")
+    if engine := (yield from find_engine(first, rule, generation, age)):
+        return _growing(*engine)
+    return Identity("none", otherwise)
+
+
+def _growing(period: int, dx: int, dy: int) -> Identity:
+    if dx or dy:
+        summary = f"It is a puffer of period {period:,}, {_motion(period, dx, dy)}."
+        return Identity("puffer", summary, period, dx, dy)
+    return Identity("gun", f"It is a gun of period {period:,}.", period, 0, 0)
 
 
 def _bound_passed(population: int, side: int) -> str | None:

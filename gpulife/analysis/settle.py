@@ -3,10 +3,14 @@
 The world is hashed now and then, which is cheap, until `RepeatFinder` has proved a period. By then
 it has been repeating for a while. So it is turned back, and the generation at which the cycle
 began is found by bisection between saved copies.
+
+On the plane, a world has also settled once all but its escaping ships repeats: see lifespan.py.
 """
 
+import math
 from contextlib import suppress
 
+from gpulife.analysis.lifespan import Lifespan
 from gpulife.analysis.repeats import LEAP, RepeatFinder
 from gpulife.core.copying import copy_world
 from gpulife.core.engine import Engine
@@ -22,10 +26,13 @@ COPY_EVERY = 20 * LEAP
 class Settler:
     """Step to each `next_stop` and `look`, until `repeating` or the limit. Then `conclude`."""
 
-    def __init__(self, engine: Engine, limit: int) -> None:
+    def __init__(self, engine: Engine, limit: int | None) -> None:
         self.period: int | None = None
         """Set by `conclude`, if the world repeats at or before the generation `limit`."""
-        self._engine, self._limit = engine, limit
+        self.escaping = 0
+        """The ships that `conclude` found to be leaving for good."""
+        self._engine, self._limit = engine, math.inf if limit is None else limit
+        self._lifespan = None if engine.grid.bounded else Lifespan(engine)
         self._finder = RepeatFinder(engine.generation, len(engine.rule.phases))
         self._copies: list[Start] = []
         self._next_copy = engine.generation
@@ -39,7 +46,10 @@ class Settler:
 
     @property
     def repeating(self) -> bool:
-        return self._finder.period is not None
+        """Ships alone never settle, so they run on to the limit if there is one."""
+        escape = self._lifespan and self._lifespan.escape
+        escaped = escape and (escape.ash.area or self._limit == math.inf)
+        return bool(escaped or self._finder.period)
 
     def look(self) -> Job[None]:
         """Does nothing between stops."""
@@ -53,6 +63,8 @@ class Settler:
             self._swept_before_limit = True
             finder.begin_sweep(engine.generation)
         finder.see(engine.generation, engine.digest())
+        if self._lifespan:
+            yield from self._lifespan.look()
         if engine.generation >= self._next_copy:
             self._next_copy = engine.generation + COPY_EVERY
             self._copies += yield from self._copy()
@@ -70,7 +82,9 @@ class Settler:
             return
         self._copies += here
         self._home = here[0]
-        if not finder.period:
+        if self._lifespan and not finder.period:
+            yield from self._conclude_lifespan(self._lifespan)
+        if not (finder.period or self.escaping):
             yield from self._sweep_ahead()
         if period := finder.period:
             first_repeat = (yield from self._cycle_start(period)) + period
@@ -84,6 +98,24 @@ class Settler:
         if self._home:
             yield from self._home.apply(self._engine)
             self._home = None
+
+    def _conclude_lifespan(self, lifespan: Lifespan) -> Job[None]:
+        engine, here = self._engine, self._engine.generation
+        # Ships that were made before the limit may take as long again to get clear.
+        last = 2 * here - self._copies[0].generation + COPY_EVERY
+        while not lifespan.escape and lifespan.looks_settled and engine.generation < last:
+            yield from engine.advance(lifespan.next_stop - engine.generation)
+            yield from lifespan.look()
+            yield None
+        if lifespan.escape and not lifespan.escape.ash.area:
+            self.escaping = lifespan.escape.ships
+        elif lifespan.escape:
+            period, settled = yield from lifespan.measure(lambda to: self._go_to(to, self._copies))
+            if settled <= self._limit:
+                yield from self._go_to(settled, self._copies)
+                self.period, self.escaping, self._home = period, lifespan.escape.ships, None
+                return
+        yield from self._go_to(here, self._copies)
 
     def _sweep_ahead(self) -> Job[None]:
         engine, finder = self._engine, self._finder

@@ -10,7 +10,7 @@ from gpulife.app.tools import NOTHING_SELECTED
 from gpulife.core.noise import DEAD
 from gpulife.shell.actions import Action, Actions, Need
 from gpulife.shell.pace import STEADY, speed_text
-from gpulife.shell.state import recorder_actions, shell_setters, window_actions
+from gpulife.shell.state import Prompt, recorder_actions, shell_setters, window_actions
 
 FAVOURITES = {
     "gosper-glider-gun": "Gosper glider gun",
@@ -49,6 +49,8 @@ def editor_actions(editor: Editor) -> Actions:
     setters: dict[str, Callable[..., object]] = {
         **shell_setters(shell),
         "set-speed": editor.pace.set_speed,
+        "set-step": editor.playback.set_step,
+        "set-paste-mode": editor.tools.set_paste_mode,
         "rewind": editor.playback.rewind,
         "set-rule": setup.set_rule,
         "set-size": setup.set_size,
@@ -95,6 +97,14 @@ def _time(editor: Editor) -> list[Action]:
         pace.shift(notches)
         shell.say(f"speed: {speed_text(pace.speed)}")
 
+    def shift_step(notches: int) -> None:
+        pace.shift_step(notches)
+        shell.say(f"step: {pace.step:,} at a time")
+
+    def ask_generation() -> None:
+        note = "Such as 5206, or from here +300 or -30"
+        shell.prompt_for(Prompt("Go to generation", note, "Go", playback.go_to))
+
     step_on = when_idle(partial(playback.step, new_entry=False))
     has_past = somewhere(timeline.step_back_target, AT_THE_START)
     can_undo = somewhere(timeline.undo_target, NOTHING_TO_UNDO)
@@ -102,11 +112,14 @@ def _time(editor: Editor) -> list[Action]:
     has_run = Need(lambda: timeline.has_run or pace.running, "the world is at its start")
     return [
         Action("play", "enter", "Run or stop", editor.toggle_running),
-        Action("step", "space", "Step one generation", playback.step, repeat=step_on),
+        Action("step", "space", "Step", playback.step, repeat=step_on),
         Action("steady", "shift+space", f"Run at {STEADY} a second", lambda: playback.play(STEADY)),
         travel("back", "b backspace", "Step back", playback.step_back, has_past),
         _held("faster", "+ =", "Faster", partial(shift_speed, 1)),
         _held("slower", "-", "Slower", partial(shift_speed, -1)),
+        _held("larger-step", "}", "Larger step", partial(shift_step, 1)),
+        _held("smaller-step", "{", "Smaller step", partial(shift_step, -1)),
+        Action("go-to", "ctrl+g", "Go to a generation", ask_generation),
         Action("soup", "n", "New soup", editor.setup.new_soup),
         Action("reset", "ctrl+r", "Reset to the start", editor.setup.reset, has_run),
         travel("undo", "ctrl+z", "Undo", playback.undo, can_undo),
@@ -149,6 +162,19 @@ def _edit(editor: Editor) -> list[Action]:
     def scale_brush(factor: float) -> None:
         settings.set_brush(settings.brush * factor)
 
+    def next_paste_mode() -> None:
+        tools.next_paste_mode()
+        editor.shell.say(f"paste mode: {tools.paste_mode}")
+
+    def shifting(name: str, keys: str, label: str, do: Callable[[], object]) -> Action:
+        return Action(name, keys, label, do, turnable, repeat=do)
+
+    nudges = [
+        shifting(
+            f"nudge-{way}", f"shift+{way}", f"Nudge {way}", partial(editor.shifting.nudge, *by)
+        )
+        for way, by in {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}.items()
+    ]
     return [
         tool("paint", "d", "Paint tool"),
         tool("erase", "e", "Erase tool"),
@@ -160,10 +186,13 @@ def _edit(editor: Editor) -> list[Action]:
         Action("rotate", "r", "Rotate", partial(tools.turn, "rotate"), turnable),
         Action("flip-x", "x", "Flip left to right", partial(tools.turn, "flip_x"), turnable),
         Action("flip-y", "y", "Flip top to bottom", partial(tools.turn, "flip_y"), turnable),
+        *nudges,
+        shifting("advance", "ctrl+space", "Advance only this", editor.shifting.advance),
         Action("select-all", "ctrl+a", "Select all", tools.select_all),
         Action("copy", "ctrl+c", "Copy as RLE", clippings.copy, selection),
         Action("cut", "ctrl+x", "Cut", clippings.cut, selection),
         Action("paste", "ctrl+v", "Paste", clippings.paste),
+        Action("paste-mode", "shift+m", "Next paste mode", next_paste_mode),
         Action("clear", "delete", "Clear the selection, or all", editor.setup.clear),
         Action("clear-selection", "", "Clear the selection", partial(tools.fill, DEAD), selection),
         Action(
@@ -193,6 +222,8 @@ def _know_and_share(editor: Editor) -> list[Action]:
         shell.clipboard.put(command)
         shell.say(f"copied: {command}")
 
+    label = editor.label
+    labelled = Need(lambda: label.name or label.comments, "this world has no name or comments")
     save_selection = partial(files.choose_destination, selection=True)
     return [
         Action("identify", "i", "Identify the selection", editor.objects.identify, selection),
@@ -200,6 +231,8 @@ def _know_and_share(editor: Editor) -> list[Action]:
         Action("command", "k", "Copy this soup's command", copy_command, soup),
         *recorder_actions(shell.recorder),
         Action("open", "ctrl+o", "Open", files.choose_file),
+        Action("open-clipboard", "ctrl+shift+o", "Open the clipboard", files.open_clipboard),
+        Action("about", "ctrl+i", "The file's name and comments", files.show_label, labelled),
         Action("save", "ctrl+s", "Save", files.choose_destination),
         Action("save-selection", "ctrl+shift+s", "Save the selection", save_selection, selection),
     ]

@@ -15,10 +15,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gpulife import formats
+from gpulife.app.label import Label
 from gpulife.app.navigator import Navigator
 from gpulife.app.timeline import Timeline
 from gpulife.core.camera import Camera
-from gpulife.core.copying import copy_world, describe, document_of
+from gpulife.core.copying import copy_world, document_of
 from gpulife.core.document import Document
 from gpulife.core.engine import CellsLost
 from gpulife.core.errors import Error, notify, printable
@@ -55,8 +56,11 @@ class _Written(NamedTuple):
 
 
 class Autosave:
-    def __init__(self, timeline: Timeline, navigator: Navigator, enabled: bool) -> None:
+    def __init__(
+        self, timeline: Timeline, navigator: Navigator, label: Label, enabled: bool
+    ) -> None:
         self._timeline, self._navigator, self._enabled = timeline, navigator, enabled
+        self._label = label
         self._stem, self._edited, self._beginnings = _new_stem(), False, timeline.beginnings
         self._written: _Written | None = None
         """Set only once a file is whole on the disk."""
@@ -167,7 +171,7 @@ class Autosave:
         write = partial(self._write, self._path(), state)
         try:
             yield from aside(engine.count())
-            info = replace(describe(engine), camera=state.camera)
+            info = self._label.info(state.camera)
             if len(engine.survey().blocks) <= SMALL_BLOCKS:
                 copy = finish(copy_world(engine)).document
                 assert copy

@@ -6,6 +6,9 @@ from typing import Literal
 from gpulife.core.box import Box
 from gpulife.core.document import Document, Info
 from gpulife.core.engine import Engine
+from gpulife.core.grid import PLANE
+from gpulife.core.reference import next_tiles
+from gpulife.core.rules import Rule
 from gpulife.core.tiles import Tiles
 
 Cell = tuple[int, int]
@@ -20,6 +23,10 @@ class Blueprint:
     width: int
     height: int
     name: str = ""
+    nudge: Cell = (0, 0)
+    """From the pointer to the rectangle's centre."""
+    age: int = 0
+    """Generations that it has been advanced while held."""
 
     @staticmethod
     def of(tiles: Tiles, name: str = "") -> "Blueprint":
@@ -31,7 +38,21 @@ class Blueprint:
         if turn == "flip_x":
             return replace(self, tiles=self.tiles.mirrored().moved(self.width, 0))
         clockwise = self.tiles.flipped().moved(0, self.height).transposed()
-        return Blueprint(clockwise, self.height, self.width, self.name)
+        return replace(self, tiles=clockwise, width=self.height, height=self.width)
+
+    def nudged(self, dx: int, dy: int) -> "Blueprint":
+        return replace(self, nudge=(self.nudge[0] + dx, self.nudge[1] + dy))
+
+    def advanced(self, rule: Rule, generation: int, tight: bool) -> "Blueprint":
+        """A generation on, alone on the plane, with no cell moved from where the rule put it.
+
+        The rectangle grows to hold the cells, and if `tight` also shrinks to them.
+        """
+        tiles = next_tiles(self.tiles, rule, PLANE, generation + self.age)
+        old = self.around((0, 0))
+        box = tiles.box if tight else tiles.box.joined(Box(0, 0, self.width, self.height))
+        nudge = old.x + box.x + box.width // 2, old.y + box.y + box.height // 2
+        return Blueprint(tiles.moved(-box.x, -box.y), *box[2:], self.name, nudge, self.age + 1)
 
     def document(self, source: Engine) -> Document:
         """Centred, under the rule of the world that it comes from, and in that rule's phase."""
@@ -40,4 +61,5 @@ class Blueprint:
         return Document.of(self.tiles, Info(source.rule, origin=origin, generation=phase))
 
     def around(self, cell: Cell) -> Box:
-        return Box(cell[0] - self.width // 2, cell[1] - self.height // 2, self.width, self.height)
+        x, y = cell[0] + self.nudge[0], cell[1] + self.nudge[1]
+        return Box(x - self.width // 2, y - self.height // 2, self.width, self.height)

@@ -8,7 +8,7 @@ from gpulife.app.follower import Follower, finding_changes
 from gpulife.app.playback import Playback
 from gpulife.app.readings import Readings
 from gpulife.app.timeline import Timeline
-from gpulife.core.engine import Engine
+from gpulife.core.engine import Engine, NoRoom
 from gpulife.core.jobs import Job
 from gpulife.shell.pace import Pace
 from gpulife.shell.scheduler import Scheduler
@@ -71,7 +71,8 @@ class Chores:
         until = None if self._needs_first_look() else self._step_until
         if self._pace.running and until and (due := self._pace.due(time.perf_counter())):
             self._step_until = None
-            return self._running(min(due, self._readings.most_generations()), until)
+            most = self._readings.most_generations() if self._pace.step == 1 else due
+            return self._running(min(due, most), until)
         return self._looking() if self._needs_look() else None
 
     def _running(self, generations: int, until: float) -> Job[None]:
@@ -95,7 +96,12 @@ class Chores:
     def _looking(self) -> Job[None]:
         engine = self._timeline.engine
         if self._needs_look_ahead():
-            yield from engine.look_ahead()
+            try:
+                yield from engine.look_ahead()
+            except NoRoom:  # Else every frame would try again.
+                self._settings.set_view("cells")
+                self._follower.stop()
+                raise
             self._looked_ahead = engine, engine.version
         if self._readings.wanted(self._pace.running):
             yield from self._readings.take()

@@ -17,6 +17,7 @@ from gpulife.shell.background import on_thread
 from gpulife.shell.scheduler import Kind, Scheduler
 from gpulife.shell.state import Question, Shell
 
+EMPTY_CLIPBOARD = "the clipboard holds no text. Copy a pattern's RLE first"
 QUICK_TEXT = 50_000
 """Characters. Less than this is read at once, so that a click just after a paste places it."""
 MAX_COPIED_TILES = 16384
@@ -57,7 +58,7 @@ class Clippings:
         if self._too_large and text == self._too_large[0]:
             self._tools.hold(self._too_large[1])
         elif not text.strip():
-            raise Error("the clipboard holds no text. Copy a pattern's RLE first")
+            raise Error(EMPTY_CLIPBOARD)
         elif len(text) < QUICK_TEXT:
             self._offer(formats.parse(text, "the clipboard"))
         else:

@@ -10,14 +10,17 @@ NOT_A_SOUP = "only an unedited soup can be made again by a command: save this in
 
 
 def has_command(timeline: Timeline) -> bool:
-    return not timeline.edited and timeline.start.document is None
+    start = timeline.start
+    in_the_middle = start.grid.bounded and start.soup_size  # No flag asks for that.
+    return not (timeline.edited or start.document or in_the_middle)
 
 
 def command_for(timeline: Timeline, camera: Camera, view: str) -> str:
     start, generation = timeline.start, timeline.engine.generation
     grid, words = start.grid, ["gpulife", "--rule"]
     if grid == Grid(grid.width, grid.height, grid.edges):
-        words += [start.rule.name, "--size", f"{grid.width}x{grid.height}"]
+        width, height = start.soup_size or (grid.width, grid.height)
+        words += [start.rule.name, "--size", f"{width}x{height}"]
         if grid.edges != "torus":
             words += ["--edges", grid.edges]
     else:

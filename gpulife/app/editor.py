@@ -9,6 +9,7 @@ from gpulife.app.clippings import Clippings
 from gpulife.app.edits import Edits
 from gpulife.app.files import Files
 from gpulife.app.follower import Follower
+from gpulife.app.label import Label
 from gpulife.app.live_world import LiveWorld
 from gpulife.app.navigator import Navigator
 from gpulife.app.objects import Objects
@@ -16,6 +17,7 @@ from gpulife.app.playback import Playback
 from gpulife.app.readings import Readings
 from gpulife.app.recovery import Recovery
 from gpulife.app.setup import Setup
+from gpulife.app.shifting import Shifting
 from gpulife.app.steering import Steering
 from gpulife.app.timeline import Timeline
 from gpulife.app.tools import Tools
@@ -48,15 +50,18 @@ class Editor:
         self.scheduler = scheduler = Scheduler(self._say_error, lambda: timeline.whole)
         self.pace = pace = Pace(settings.speed)
         self.navigator = navigator = Navigator(start.grid, size)
+        navigator.hexagonal = start.rule.hexagonal
         self.follower = follower = Follower(navigator)
         self.readings = readings = Readings(timeline)
-        self.autosave = autosave = Autosave(timeline, navigator, autosaving)
+        self.label = label = Label(timeline)
+        self.autosave = autosave = Autosave(timeline, navigator, label, autosaving)
         self.playback = playback = Playback(timeline, scheduler, pace)
         self.edits = edits = Edits(timeline, scheduler, autosave, shell)
         self.tools = tools = Tools(timeline, edits, navigator, follower, settings)
+        self.shifting = Shifting(timeline, scheduler, tools)
         self.steering = Steering(timeline, scheduler, navigator, follower, tools)
-        self.setup = Setup(timeline, edits, playback, tools, shell)
-        self.files = Files(timeline, scheduler, edits, playback, navigator, tools, shell)
+        self.setup = Setup(timeline, edits, playback, navigator, tools, shell)
+        self.files = Files(timeline, scheduler, edits, playback, navigator, tools, label, shell)
         self.clippings = Clippings(timeline, scheduler, edits, tools, shell)
         self.objects = Objects(timeline, scheduler, tools, shell)
         self._chores = Chores(
@@ -117,6 +122,7 @@ class Editor:
             self.tour.tick(seconds)
         self.navigator.tick(seconds)
         self._chores.run(budget)
+        self.navigator.see_world(self.readings.live, self.engine.rule.hexagonal)
         if self.timeline.forgot():
             self.shell.say("the oldest history was dropped, to stay within its budget", True)
 

@@ -1,21 +1,25 @@
 """Opening and saving."""
 
 import os
-from dataclasses import replace
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from gpulife import formats
 from gpulife.app.blueprint import Blueprint
+from gpulife.app.clippings import EMPTY_CLIPBOARD
 from gpulife.app.edits import Edits
+from gpulife.app.label import Label
 from gpulife.app.navigator import Navigator
 from gpulife.app.operations import Restart
 from gpulife.app.playback import Playback
 from gpulife.app.timeline import Timeline
 from gpulife.app.tools import Tools
 from gpulife.core import regions
+from gpulife.core.box import Box
 from gpulife.core.camera import Camera
-from gpulife.core.copying import describe, document_of
+from gpulife.core.copying import document_of
+from gpulife.core.document import Document
 from gpulife.core.engine import Engine
 from gpulife.core.errors import Error, printable
 from gpulife.core.jobs import Job, aside
@@ -24,16 +28,21 @@ from gpulife.core.start import Start, resolve
 from gpulife.shell.background import on_thread, serving
 from gpulife.shell.chooser import Chooser
 from gpulife.shell.scheduler import Kind, Scheduler
-from gpulife.shell.state import Shell
+from gpulife.shell.state import Page, Shell
 
 
 def opening_camera(start: Start, engine: Engine, navigator: Navigator) -> Camera:
     """The camera that was saved, or else on the pattern, or else on the world."""
+    navigator.hexagonal = engine.rule.hexagonal
     if start.document and (camera := start.document.info.camera):
         return camera.moved(*start.offset)
-    if start.soup or not start.document or not (box := regions.live_box(engine)).area:
-        return navigator.whole_world()
-    return navigator.framing(box, closest=max(12, navigator.whole_world().zoom))
+    if start.soup and start.soup_box != start.grid.box:
+        return navigator.framing(start.soup_box)
+    box = Box(0, 0, 0, 0) if start.soup or not start.document else regions.live_box(engine)
+    if not start.grid.bounded:
+        return navigator.framing(box, closest=12)
+    whole = navigator.whole_world()
+    return navigator.framing(box, closest=max(12, whole.zoom)) if box.area else whole
 
 
 class Files:
@@ -45,22 +54,17 @@ class Files:
         playback: Playback,
         navigator: Navigator,
         tools: Tools,
+        label: Label,
         shell: Shell,
     ) -> None:
         self._timeline, self._scheduler, self._edits = timeline, scheduler, edits
         self._playback, self._navigator = playback, navigator
-        self._tools, self._shell = tools, shell
+        self._tools, self._label, self._shell = tools, label, shell
         self._folder = Path(os.curdir)
-        self._named: tuple[object, str] | None = None
 
-    @property
-    def name(self) -> str:
-        """Of the file or pattern that the world came from, or was saved as."""
-        named = self._named
-        return named[1] if named and named[0] is self._timeline.home.origin else ""
-
-    def name_world(self, name: str) -> None:
-        self._named = self._timeline.home.origin, name
+    def show_label(self) -> None:
+        label = self._label
+        self._shell.show_page(Page(label.name or label.file, label.comments))
 
     def choose_file(self) -> None:
         self._shell.choose(Chooser("Open", self._folder, "", self.open))
@@ -69,7 +73,7 @@ class Files:
         lifted, engine = self._tools.lifted() if selection else None, self._timeline.engine
         # Only a snapshot holds a mutating world, or a giant soup in reasonable room.
         snapshot = not lifted and (engine.mutation or engine.population > 20_000_000)
-        stem = "selection" if lifted else self.name.split(".")[0] or "world"
+        stem = "selection" if lifted else self._label.file.split(".")[0] or "world"
         title, name = (
             "Save the selection" if lifted else "Save",
             stem + (".gpulife" if snapshot else ".rle"),
@@ -78,7 +82,12 @@ class Files:
 
     def open(self, path: Path) -> None:
         self._folder = path.parent
-        self._edits.confirm(lambda: self._scheduler.submit("Opening", self._opening(path)))
+        self._open(partial(formats.read, path), printable(path.name))
+
+    def open_clipboard(self) -> None:
+        if not (text := self._shell.clipboard.get()).strip():
+            raise Error(EMPTY_CLIPBOARD)
+        self._open(partial(formats.parse, text, "the clipboard"), "clipboard")
 
     def save(self, path: Path, lifted: Blueprint | None = None) -> None:
         self._folder = path.parent
@@ -87,16 +96,19 @@ class Files:
             raise Error(f"cannot save to {printable(path.name)}: it is a pipe. Choose another name")
         self._scheduler.submit("Saving", self._saving(path, lifted), Kind.VITAL)
 
-    def _opening(self, path: Path) -> Job[None]:
-        start = resolve((yield from on_thread(lambda: formats.read(path))), Options())
+    def _open(self, read: Callable[[], Document], name: str) -> None:
+        self._edits.confirm(lambda: self._scheduler.submit("Opening", self._opening(read, name)))
+
+    def _opening(self, read: Callable[[], Document], name: str) -> Job[None]:
+        start = resolve((yield from on_thread(read)), Options(), plane=True)
         yield from self._edits.making(Restart.of(start))
         self._playback.stop()
         self._tools.deselect()
-        self.name_world(printable(path.name))
+        self._label.set_file(name)
         yield from aside(self._timeline.engine.count())
         self._navigator.jump(opening_camera(start, self._timeline.engine, self._navigator))
         yield from self._timeline.preparing()
-        self._shell.say(f"opened {self.name}")
+        self._shell.say(f"opened {name}")
 
     def _saving(self, path: Path, lifted: Blueprint | None) -> Job[None]:
         yield from aside(self._timeline.repairing())
@@ -105,9 +117,8 @@ class Files:
         if lifted:
             document = lifted.document(engine)
         else:
-            info = replace(describe(engine), camera=self._navigator.wrapped())
-            document = document_of(engine, info)
+            document = document_of(engine, self._label.info(self._navigator.wrapped()))
         yield from serving(document, partial(formats.write, path))
         if not lifted:
-            self.name_world(printable(path.name))
+            self._label.set_file(printable(path.name))
         self._shell.say(f"saved {printable(str(path), 160)}")

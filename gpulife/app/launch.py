@@ -5,9 +5,12 @@ from functools import partial
 
 from gpulife.app.editor import Editor
 from gpulife.app.files import opening_camera
+from gpulife.app.navigator import EMPTY_ZOOM
 from gpulife.app.setup import fresh_seed
 from gpulife.core.camera import Camera, Point, Size, frame
 from gpulife.core.document import Document
+from gpulife.core.engine import NoRoom
+from gpulife.core.errors import notify
 from gpulife.core.jobs import Job, aside
 from gpulife.core.options import Options
 from gpulife.core.start import resolve
@@ -19,7 +22,7 @@ from gpulife.shell.state import Shell
 
 SOFTWARE_SIZE, GPU_SIZE = (2048, 1152), (8192, 4608)
 """Of the soup that opens by default: a screen's shape, and small enough to run smoothly."""
-SOUP_ZOOM, EMPTY_ZOOM = 3, 10
+SOUP_ZOOM = 3
 
 
 def new_shell(settings: Settings, clipboard: Clipboard, fullscreen: bool, tour: bool) -> Shell:
@@ -50,6 +53,7 @@ class Launch:
 
     def __post_init__(self) -> None:
         options, settings, document = self.options, self.settings, self.document
+        self._soup_asked = options.soup is not None
         if document is None:
             soup = settings.density if options.soup is None else options.soup
             rule = settings.rule if options.rule is None else options.rule
@@ -59,7 +63,9 @@ class Launch:
         ):
             options = replace(options, seed=fresh_seed())
         self.options = options
-        self._start = resolve(document, options, settings.size or SOFTWARE_SIZE)
+        self._start = resolve(
+            document, options, settings.size or SOFTWARE_SIZE, plane=not self.tour
+        )
         frame(self._start.grid.box, None, self.center, self.zoom)
         settings.density = self._start.soup or settings.density
         if self.tour:
@@ -75,13 +81,21 @@ class Launch:
         if unsized and not device.software and self.engine != "numpy":
             start = resolve(None, options, GPU_SIZE)
         make = partial(making_engine, name=self.engine, device=device)
-        engine = yield from make(start)
+        try:
+            engine = yield from make(start)
+        except NoRoom:
+            grid = start.grid
+            if self._soup_asked or start.mutation or not (grid.bounded and grid.can_be_sparse):
+                raise
+            start = replace(start, soup_size=SOFTWARE_SIZE)
+            engine = yield from make(start)
+            notify("a soup of that size would not fit in memory, so only the middle has one")
         if start.document:
             yield from aside(engine.count())
         editor = Editor(engine, start, make, shell, picture, self.autosaving and not self.tour)
         editor.tools.set_scale(scale)
         editor.navigator.set_scale(scale)
-        editor.files.name_world(self.name)
+        editor.label.set_file(self.name)
         camera = opening_camera(start, engine, editor.navigator)
         zoom = (SOUP_ZOOM if start.soup else EMPTY_ZOOM) * scale if unsized else camera.zoom
         editor.navigator.jump(Camera(*self.center or (camera.x, camera.y), self.zoom or zoom))

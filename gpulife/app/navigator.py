@@ -11,6 +11,7 @@ from gpulife.core.grid import Grid
 from gpulife.shell.layout import STATUS_HEIGHT
 
 EASING_SECONDS = 0.07
+EMPTY_ZOOM = 10
 MINIMAP_SIDE, MARGIN = 150, 12
 """In pixels of the interface. The margin is kept round the minimap and above the status line."""
 
@@ -41,6 +42,9 @@ class Navigator:
 
     def __init__(self, grid: Grid, size: Size) -> None:
         self.grid, self.size = grid, size
+        self.hexagonal = False
+        self._live = Box(0, 0, 0, 0)
+        """On the plane, round the live cells."""
         self.scale = 1.0
         """Picture pixels to a pixel of the interface."""
         self.camera = self.goal = self.whole_world()
@@ -55,16 +59,44 @@ class Navigator:
     def flying(self) -> bool:
         return self._flight is not None
 
+    @property
+    def lens(self) -> Camera:
+        """The camera, for going between pixels and cells."""
+        return self.camera.shaped(self.hexagonal)
+
+    @property
+    def extent(self) -> Box:
+        """All that there is to see: a bounded world, or the plane's live cells."""
+        return self.grid.box if self.grid.bounded else self._live
+
+    @property
+    def overview(self) -> Box:
+        """What the minimap shows. On the plane it grows by leaps, so that it seldom moves."""
+        if self.grid.bounded:
+            return self.grid.box
+        live = self._live
+        unit = 1 << max(max(live.width // 3, live.height // 2).bit_length() - 3, 2)
+        units = max(live.width // (3 * unit), live.height // (2 * unit)) + 2
+        x, y = (round((live[i] + live[2 + i] / 2) / unit) * unit for i in (0, 1))
+        return Box(x - 3 * unit * units // 2, y - unit * units, 3 * unit * units, 2 * unit * units)
+
+    def see_world(self, live: Box, hexagonal: bool) -> None:
+        self._live, self.hexagonal = live, hexagonal
+
     def whole_world(self) -> Camera:
-        return Camera.fitting(self.grid.box, self.size, closest=MAX_ZOOM)
+        if not self.grid.bounded:
+            return self.framing(self._live, EMPTY_ZOOM * self.scale)
+        return self._holding(
+            Camera.fitting(self.grid.box, self.size, closest=MAX_ZOOM), self.grid.box
+        )
 
     @property
     def minimap(self) -> Box:
         """The pixels of the picture that the minimap covers when it is shown."""
-        grid, width, margin = self.grid, self.size[0], round(MARGIN * self.scale)
-        zoom = min(MINIMAP_SIDE * self.scale, width / 5) / max(grid.width, grid.height)
+        sides, width, margin = self.overview[2:], self.size[0], round(MARGIN * self.scale)
+        zoom = min(MINIMAP_SIDE * self.scale, width / 5) / max(sides)
         least = round(8 * self.scale)
-        across, down = (max(round(side * zoom), least) for side in (grid.width, grid.height))
+        across, down = (max(round(side * zoom), least) for side in sides)
         return Box(width - across - margin, margin, across, down)
 
     def framing(self, box: Box, closest: float = 24) -> Camera:
@@ -72,16 +104,18 @@ class Navigator:
 
         If that takes the whole world's zoom, it is the whole world, which needs no minimap.
         """
-        (width, height), margin, whole = self.size, MARGIN * self.scale, self.whole_world()
+        (width, height), margin = self.size, MARGIN * self.scale
         across, down = max(box.width, 1) / 2, max(box.height, 1) / 2
         above_status = (height / 2 - STATUS_HEIGHT * self.scale - margin) / down
         beside_minimap = (self.minimap.x - margin - width / 2) / across
         below_minimap = (height / 2 - self.minimap.bottom - margin) / down
         clear = min(above_status, max(beside_minimap, below_minimap))
-        if clear < whole.zoom:
-            return whole
-        camera = Camera.fitting(box, self.size, 0.8, min(closest, clear))
-        return replace(camera, zoom=max(camera.zoom, whole.zoom))
+        clear = clear if clear > 0 else math.inf  # The picture is too small to avoid them.
+        camera = self._holding(Camera.fitting(box, self.size, 0.8, min(closest, clear)), box)
+        if not self.grid.bounded:
+            return camera
+        whole = self.whole_world()
+        return whole if clear < whole.zoom else replace(camera, zoom=max(camera.zoom, whole.zoom))
 
     def wrapped(self) -> Camera:
         """The camera, with its centre inside the world."""
@@ -93,8 +127,7 @@ class Navigator:
         )
 
     def cell_at(self, pixel: Point) -> tuple[int, int]:
-        x, y = self.camera.to_world(pixel, self.size)
-        return math.floor(x), math.floor(y)
+        return self.lens.cell_at(pixel, self.size)
 
     def set_scale(self, scale: float) -> None:
         self.scale = scale
@@ -103,7 +136,7 @@ class Navigator:
         """The whole world stays in sight if it was. Otherwise the cells stay the same size."""
         whole, shift = self.showing(self.whole_world()), (size[0] - self.size[0]) / 2
         self.size = size
-        if whole:
+        if whole and self.grid.bounded:
             self.jump(self.whole_world())
         elif keep_corner:
             self.drag(-shift, 0)
@@ -137,7 +170,7 @@ class Navigator:
     def drag(self, dx: float, dy: float) -> None:
         """Move the picture by some pixels, at once."""
         self._land()
-        dx, dy = dx / self.camera.zoom, dy / self.camera.zoom
+        dx, dy = replace(self.lens, x=0, y=0).to_world((dx, dy), (0, 0))
         self.camera, self.goal = (
             self._allowed(Camera(c.x - dx, c.y - dy, c.zoom)) for c in (self.camera, self.goal)
         )
@@ -145,13 +178,13 @@ class Navigator:
     def pan(self, across: float, down: float) -> None:
         """By shares of the picture's shorter side."""
         self._land()
-        step = min(self.size) / self.goal.zoom
-        self._aim(Camera(self.goal.x + across * step, self.goal.y + down * step, self.goal.zoom))
+        pixel = across * min(self.size), down * min(self.size)
+        self._aim(Camera(*self.goal.shaped(self.hexagonal).to_world(pixel, (0, 0)), self.goal.zoom))
 
     def zoom(self, factor: float, pixel: Point) -> None:
         self._land()
         zoom = self._allowed(replace(self.goal, zoom=self.goal.zoom * factor)).zoom
-        self._aim(self.camera.zoomed(zoom, pixel, self.size))
+        self._aim(self.camera.zoomed(zoom, pixel, self.size, self.hexagonal))
 
     def tick(self, seconds: float) -> None:
         if self._flight:
@@ -163,6 +196,9 @@ class Navigator:
             self.camera = self.camera.towards(self.goal, -math.expm1(-seconds / self._easing))
             if self._close(self.camera, self.goal):
                 self.camera = self.goal
+
+    def _holding(self, camera: Camera, box: Box) -> Camera:
+        return camera.holding_hexagons(box, self.size) if self.hexagonal else camera
 
     def _aim(self, camera: Camera) -> None:
         self.goal, self._easing = self._allowed(camera), EASING_SECONDS
@@ -184,8 +220,10 @@ class Navigator:
         return Camera(x, y, camera.zoom)
 
     def _allowed(self, camera: Camera) -> Camera:
-        zoom = min(max(camera.zoom, self.whole_world().zoom / 2), MAX_ZOOM)
+        box = self.grid.box
+        farthest = Camera.fitting(box, self.size, closest=MAX_ZOOM).zoom / 2
+        zoom = min(max(camera.zoom, min(farthest, self.whole_world().zoom)), MAX_ZOOM)
         if self.grid.wraps:
             return replace(camera, zoom=zoom)
-        x, y = min(max(camera.x, 0), self.grid.width), min(max(camera.y, 0), self.grid.height)
+        x, y = min(max(camera.x, box.x), box.right), min(max(camera.y, box.y), box.bottom)
         return Camera(x, y, zoom)

@@ -48,6 +48,15 @@ class Reshape:
     grid: Grid
 
 
+@dataclass(eq=False)
+class Origin:
+    """What is known of where a world came from."""
+
+    name: str = ""
+    comments: tuple[str, ...] = ()
+    file: str = ""
+
+
 @dataclass(frozen=True, eq=False)
 class Restart:
     """A new beginning, which owes nothing to what came before."""
@@ -60,13 +69,16 @@ class Restart:
     """The cells are a file's, which may change at any time, so they are read only once."""
     later_cost: int = 0
     """Of all the operations that follow the start."""
-    origin: object = field(default_factory=object)
+    origin: Origin = field(default_factory=Origin)
     """The same object in all the restarts that were made from this one."""
 
     @staticmethod
     def of(start: Start) -> "Restart":
         """From a start that came from outside the history."""
-        return Restart(start, borrowed=start.document is not None)
+        if start.document is None:
+            return Restart(start)
+        info = start.document.info
+        return Restart(start, borrowed=True, origin=Origin(info.name, info.comments))
 
     def followed_by(self, operation: "Operation") -> "Restart":
         later_cost = self.later_cost + cost(operation)
@@ -116,12 +128,13 @@ def cost(operation: Operation) -> int:
 def touched(operation: Operation, grid: Grid, most: int) -> Blocks | None:
     """The blocks that an edit changes; None if they are too many, or it is no mere edit."""
     if isinstance(operation, Fill):
-        parts = [piece.blocks() for piece in operation.shape.pieces(grid)]
+        pieces = list(operation.shape.pieces(grid))
+        if any(piece.block_count > most for piece in pieces):
+            return None
+        parts = [piece.blocks() for piece in pieces]
     elif isinstance(operation, Paste) and len(operation.tiles) <= most:
         parts = [regions.placed(grid, operation.tiles, operation.x, operation.y).blocks]
     else:
-        return None
-    if any(len(part) > most for part in parts):
         return None
     blocks = Blocks.union(parts)
     return blocks if len(blocks) <= most else None

@@ -1,18 +1,27 @@
 """Moves the world through time: running, stepping, undo and rewind."""
 
+import re
 import time
 from collections.abc import Callable
+from functools import partial
 
 from gpulife.app.checkpoints import CHECKPOINT_SECONDS
 from gpulife.app.history import Moment
 from gpulife.app.timeline import Timeline
+from gpulife.core.checks import whole
 from gpulife.core.errors import Error
 from gpulife.core.jobs import Job, aside
-from gpulife.shell.pace import Pace
+from gpulife.shell.pace import LARGEST_STEP, Pace
 from gpulife.shell.scheduler import Kind, Scheduler
 
 AT_THE_START = "this is as far back as the world goes"
 NOTHING_TO_UNDO, NOTHING_TO_REDO = "there is nothing to undo", "there is nothing to redo"
+
+
+def _number(text: str) -> int | None:
+    """Thousands may be set apart, as the status line does."""
+    digits = re.fullmatch(r"[0-9]{1,30}|[0-9]{1,3}(?:[,_ ][0-9]{3}){1,9}", text.strip())
+    return int(re.sub("[,_ ]", "", digits[0])) if digits else None
 
 
 class Playback:
@@ -38,6 +47,8 @@ class Playback:
         self._batch_under_way = True
         try:
             yield from timeline.run(generations, until)
+            if rest := (before - timeline.time) % self._pace.step:  # Its time ran out in mid-step.
+                yield from timeline.run(rest)
         except (Error, MemoryError):
             self._pace.stop()
             raise
@@ -45,12 +56,37 @@ class Playback:
             self._batch_under_way = False
         self._pace.paid(timeline.time - before, time.perf_counter(), timeline.time)
 
-    def step(self, generations: int = 1, new_entry: bool = True) -> None:
+    def set_step(self, text: str) -> None:
+        if (count := _number(text)) is None:
+            raise Error("a step is a whole number of generations, such as 30")
+        self._pace.step = whole(count, "the step", 1, LARGEST_STEP)
+
+    def step(self, generations: int | None = None, new_entry: bool = True) -> None:
+        """By default, one step of the pace."""
         self.stop()
-        self._scheduler.submit("Stepping", self._stepping(generations, new_entry), Kind.EDITABLE)
+        job = self._stepping(generations or self._pace.step, new_entry)
+        self._scheduler.submit("Stepping", job, Kind.EDITABLE)
 
     def step_back(self) -> None:
-        self._travel(self._timeline.step_back_target, AT_THE_START)
+        self._travel(lambda: self._timeline.step_back_target(self._pace.step), AT_THE_START)
+
+    def go_to(self, text: str) -> None:
+        """A generation, or with a sign a distance from this one."""
+        timeline, text = self._timeline, text.strip().replace("\u2212", "-")
+        sign = {"+": 1, "-": -1}.get(text[:1], 0)
+        if (count := _number(text[abs(sign) :])) is None:
+            raise Error("type a generation such as 5206, or a distance such as +300 or -30")
+        now = timeline.engine.generation
+        goal = now + sign * count if sign else count
+        if goal < (earliest := now - timeline.time + timeline.span[0]):
+            raise Error(f"the history of this world goes back only to generation {earliest:,}")
+        self.stop()
+        label, distance = f"Going to generation {goal:,}", whole(goal - now, "the distance")
+        if distance > 0:
+            self._scheduler.submit(label, self._stepping(distance, True), Kind.EDITABLE)
+        elif distance < 0:
+            job = self._travelling(partial(timeline.at, timeline.time + distance))
+            self._scheduler.submit(label, job, Kind.REPLACEABLE)
 
     def undo(self) -> None:
         def target() -> Moment | None:
@@ -72,9 +108,9 @@ class Playback:
         yield from aside(timeline.preparing())
         if new_entry:
             timeline.mark()
-        yield from aside(timeline.engine.prepare(generations))
         goal = timeline.time + generations
         while (left := goal - timeline.time) > 0:
+            yield from aside(timeline.engine.prepare(left))  # The pattern may have grown.
             for _ in timeline.run(left, time.perf_counter() + CHECKPOINT_SECONDS):
                 yield 1 - (goal - timeline.time) / generations
             yield from aside(timeline.checkpoint())

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from gpulife.analysis.cycles import CycleWatch
 from gpulife.app.timeline import Timeline
+from gpulife.core import regions
+from gpulife.core.box import Box
 from gpulife.core.jobs import Job, Running, clocked
 from gpulife.shell.pace import FLAT_OUT
 
@@ -35,6 +37,8 @@ class Readings:
         self._timeline = timeline
         self.population: int | None = None
         """As last counted."""
+        self.live = Box(0, 0, 0, 0)
+        """Round those cells, on the plane."""
         self.counted = Stamp(-1, -1)
         """The state that has that population."""
         self.progress = 0.0
@@ -115,7 +119,8 @@ class Readings:
         if edited:
             self._watch = CycleWatch(len(engine.rule.phases))
         # Hashing a giant world after every dab of the brush would be wasted.
-        if not engine.mutation and not (edited and engine.grid.box.area > GIANT):
+        giant = engine.room is None and engine.grid.box.area > GIANT
+        if not engine.mutation and not (edited and giant):
             self._watch.see(engine.generation, engine.digest())
         self._watched = self.counted
 
@@ -123,6 +128,8 @@ class Readings:
         timeline = self._timeline
         self.population, self.counted = timeline.engine.population, Stamp.of(timeline)
         self.progress = 0.0
+        if not timeline.engine.grid.bounded:
+            self.live = regions.live_box(timeline.engine)
         if self._plotted is not timeline.start:
             self._plotted = timeline.start
             self.plot.clear()

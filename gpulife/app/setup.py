@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from gpulife.app.edits import Edits
+from gpulife.app.navigator import Navigator
 from gpulife.app.operations import Reshape, Restart, SetMutation, SetRule
 from gpulife.app.playback import Playback
 from gpulife.app.timeline import Timeline
@@ -13,9 +14,9 @@ from gpulife.core import regions
 from gpulife.core.checks import parse_size, real, seed_value
 from gpulife.core.engine import Engine
 from gpulife.core.errors import Error
-from gpulife.core.grid import Grid, parse_rule_and_grid
+from gpulife.core.grid import PLANE, Grid, parse_rule_and_grid
 from gpulife.core.noise import DEAD, Noise
-from gpulife.core.start import Start
+from gpulife.core.start import DEFAULT_SIZE, NO_MUTATION, Start, side_for
 from gpulife.shell.state import Question, Shell
 
 
@@ -25,9 +26,16 @@ def fresh_seed() -> int:
 
 class Setup:
     def __init__(
-        self, timeline: Timeline, edits: Edits, playback: Playback, tools: Tools, shell: Shell
+        self,
+        timeline: Timeline,
+        edits: Edits,
+        playback: Playback,
+        navigator: Navigator,
+        tools: Tools,
+        shell: Shell,
     ) -> None:
         self._timeline, self._edits, self._playback = timeline, edits, playback
+        self._navigator = navigator
         self._tools, self._shell, self._settings = tools, shell, shell.settings
 
     @property
@@ -36,11 +44,19 @@ class Setup:
 
     def soup(self, seed: int, density: float) -> Restart:
         """A new beginning for a world like this one."""
-        return Restart(replace(Start.like(self._engine), seed=seed, generation=0, soup=density))
+        start = replace(Start.like(self._engine), seed=seed, generation=0, soup=density)
+        if self._engine.room is not None:
+            size = self._timeline.start.soup_size or self._settings.size or DEFAULT_SIZE
+            start = replace(start, soup_size=size)
+        return Restart(start)
 
     def new_soup(self, seed: int | None = None) -> None:
         seed = fresh_seed() if seed is None else seed
-        self._edits.make(self.soup(seed, self._settings.density), report=f"new soup, seed {seed}")
+        soup, navigator = self.soup(seed, self._settings.density), self._navigator
+        self._edits.make(soup, report=f"new soup, seed {seed}")
+        box, visible = soup.start.soup_box, navigator.wrapped().visible(navigator.size)
+        if soup.start.soup_size and box.overlap(visible).area < visible.area / 64:
+            navigator.fly(navigator.framing(box))
 
     def clear(self) -> None:
         """The selection, or else all."""
@@ -69,7 +85,7 @@ class Setup:
     def set_rule(self, text: str) -> None:
         rule, grid = parse_rule_and_grid(text)
         if grid and not grid.box.area:
-            raise Error("a world cannot be infinite: give both sides a size")
+            raise Error("give both sides a size, or choose the edges 'unbounded' for the plane")
         if grid and grid != self._engine.grid:
             self._reshape(grid, SetRule(rule))
         elif rule != self._engine.rule:
@@ -80,18 +96,33 @@ class Setup:
             chance = real(float(text or 0), "the probability", 0, 1)
         except ValueError:
             raise Error("give a probability such as 0.000001 or 1e-6, or 0 for none") from None
+        if chance and self._engine.room is not None:
+            raise Error(NO_MUTATION)
         if chance != self._engine.mutation:
             self._edits.make(SetMutation(chance))
 
     def set_size(self, text: str) -> None:
+        if text.strip().lower() == PLANE.edges:
+            self.set_edges(PLANE.edges)
+            return
         grid, size = self._engine.grid, parse_size(text, "the size")
-        if size != (grid.width, grid.height):
+        if not grid.bounded:
+            self._reshape(Grid(*size))
+        elif size != (grid.width, grid.height):
             self._reshape(Grid(*size, grid.edges, twist_sides=grid.twist_sides))
 
     def set_edges(self, edges: str) -> None:
         grid = self._engine.grid
-        if edges != grid.edges:
+        if edges == grid.edges:
+            return
+        if edges == PLANE.edges:
+            self._reshape(PLANE)
+        elif grid.bounded:
             self._reshape(Grid(grid.width, grid.height, edges))
+        else:  # The cells stay where they are, so the world must reach as far as they do.
+            live = regions.live_box(self._engine)
+            side = side_for(2 * max(-live.x, -live.y, live.right, live.bottom))
+            self._reshape(Grid(side, side, edges))
 
     def set_history_budget(self, megabytes: int) -> None:
         self._settings.history_mb = megabytes

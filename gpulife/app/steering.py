@@ -46,7 +46,8 @@ class Steering:
     def fit(self) -> None:
         navigator, camera = self._navigator, self._navigator.whole_world()
         self._follower.stop()
-        if navigator.showing(camera) and (box := regions.live_box(self._timeline.engine)).area:
+        on_cells = navigator.showing(camera) or not navigator.grid.bounded
+        if on_cells and (box := regions.live_box(self._timeline.engine)).area:
             camera = navigator.framing(box)
         navigator.fly(camera)
 
@@ -71,7 +72,7 @@ class Steering:
     def _finding(self) -> Job[None]:
         engine, navigator = self._timeline.engine, self._navigator
         yield from finding_changes(engine)
-        area = self._tools.selection or navigator.camera.visible(navigator.size)
+        area = self._tools.selection or navigator.lens.visible(navigator.size)
         if not (box := moving_box(engine, area)):
             raise Error("nothing in view is moving: select or look at what to follow")
         self._tools.deselect()

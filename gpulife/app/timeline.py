@@ -133,8 +133,8 @@ class Timeline:
     def redo_target(self) -> Moment | None:
         return self._history.redo_target()
 
-    def step_back_target(self) -> Moment | None:
-        return self.at(self.time - 1) if self.time > self.span[0] else None
+    def step_back_target(self, generations: int = 1) -> Moment | None:
+        return self.at(self.time - generations) if self.time > self.span[0] else None
 
     def at(self, time: int) -> Moment:
         return self._history.at(time)

@@ -1,13 +1,15 @@
 """What the pointer does: brushes, blueprints and the selection."""
 
 import math
+import operator
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from gpulife.app.blueprint import Blueprint, Cell, Turn
 from gpulife.app.edits import Edits
 from gpulife.app.follower import Follower
 from gpulife.app.navigator import Navigator
-from gpulife.app.operations import Fill, Paste
+from gpulife.app.operations import Fill, Operation, Paste
 from gpulife.app.timeline import Timeline
 from gpulife.core import regions
 from gpulife.core.box import Box
@@ -16,15 +18,25 @@ from gpulife.core.errors import Error
 from gpulife.core.grid import BLOCK, Grid
 from gpulife.core.noise import ALIVE, DEAD, Noise
 from gpulife.core.shapes import Shape
+from gpulife.core.tiles import Tiles
 from gpulife.shell.pointer import Button
 from gpulife.shell.settings import Settings
 
 TOOLS = ("paint", "erase", "spray", "select", "pan")
+PASTE_MODES: dict[str, Callable[[Tiles, Tiles], Tiles]] = {
+    "or": operator.or_,
+    "copy": lambda _, new: new,
+    "xor": operator.xor,
+    "and": operator.and_,
+}
+"""What a blueprint's rectangle holds afterwards, given the cells that were there and its own."""
 CLICK_PIXELS = 3
 """A press that moves no further than this is a click."""
 FINE_BRUSH = 4
 """A click with a brush up to this many pixels wide toggles one cell; a larger brush dabs."""
 MAX_LIFTED_BLOCKS = 1 << 18
+FARTHEST_BRUSH = 256
+"""Cells a pixel. From further off, one stroke in a sparse world could be billions of cells long."""
 NOTHING_SELECTED = "nothing is selected: drag with Shift held, or use the select tool"
 
 
@@ -49,7 +61,7 @@ class Tools:
     ) -> None:
         self._timeline, self._edits, self._settings = timeline, edits, settings
         self._navigator, self._follower = navigator, follower
-        self.tool = "paint"
+        self.tool, self.paste_mode = "paint", "or"
         self.scale = 1.0
         """Picture pixels to a pixel of the interface, in which the brush is measured."""
         self.pointer: Point | None = None
@@ -91,6 +103,13 @@ class Tools:
     def hold(self, blueprint: Blueprint | None) -> None:
         self.blueprint = blueprint
 
+    def set_paste_mode(self, mode: str) -> None:
+        self.paste_mode = mode
+
+    def next_paste_mode(self) -> None:
+        modes = list(PASTE_MODES)
+        self.paste_mode = modes[(modes.index(self.paste_mode) + 1) % len(modes)]
+
     def set_scale(self, scale: float) -> None:
         self.scale = scale
 
@@ -127,7 +146,7 @@ class Tools:
         elif self.blueprint:
             placed, self.blueprint = self.blueprint, self.blueprint if shift else None
             if button == "left":
-                self.put(placed, placed.around(cell))
+                self.put(placed, placed.around(cell), mode=self.paste_mode)
             return
         else:
             kind = "erase" if button == "right" else "select" if shift else self.active
@@ -182,7 +201,9 @@ class Tools:
         self.selection = box if box.area else None
 
     def select_all(self) -> None:
-        self.select(self._grid.box)
+        """On the plane, the live cells."""
+        grid = self._grid
+        self.select(grid.box if grid.bounded else regions.live_box(self._timeline.engine))
 
     def deselect(self) -> None:
         self.selection = None
@@ -196,12 +217,8 @@ class Tools:
 
     def lifted(self) -> Blueprint:
         """A copy of the selection."""
-        box, engine = self.selected(), self._timeline.engine
-        if self._timeline.damaged or not self._timeline.whole:
-            raise Error("the world is still being changed: try again when that is done")
-        if box.area / BLOCK**2 > MAX_LIFTED_BLOCKS < len(engine.survey().blocks):
-            raise Error("the selection is too large to lift: select at most 32768x32768 of a soup")
-        return Blueprint(regions.read_tiles(engine, box), box.width, box.height)
+        box = self.selected()
+        return Blueprint(self._read(box), box.width, box.height)
 
     def fill(self, noise: Noise) -> None:
         self._edits.make(Fill(Shape.rectangle(self.selected()), noise))
@@ -216,7 +233,15 @@ class Tools:
         dx, dy = int((old.width - turned.width) / 2), int((old.height - turned.height) / 2)
         self.put(turned, Box(old.x + dx, old.y + dy, turned.width, turned.height), instead_of=old)
 
-    def put(self, blueprint: Blueprint, box: Box, instead_of: Box | None = None) -> None:
+    def put(
+        self,
+        blueprint: Blueprint,
+        box: Box,
+        instead_of: Box | None = None,
+        uncovering: Tiles | None = None,
+        mode: str = "or",
+    ) -> None:
+        """The selection `instead_of` is left empty, but for the cells that it was `uncovering`."""
         grid, live = self._grid, blueprint.tiles.box.moved(box.x, box.y)
         if live.width > grid.width or live.height > grid.height:
             raise Error(
@@ -225,10 +250,24 @@ class Tools:
             )
         if live.area and self._drawable(live) != live:
             raise Error("that would reach past the edge of the world: put it further in")
-        cleared = [Fill(Shape.rectangle(instead_of), DEAD)] if instead_of else []
-        self._edits.make(*cleared, Paste(blueprint.tiles, box.x, box.y))
+        tiles, first = blueprint.tiles, list[Operation]()
+        if instead_of:
+            first.append(Fill(Shape.rectangle(instead_of), DEAD))
+            first += [Paste(uncovering, instead_of.x, instead_of.y)] if uncovering else []
+        elif mode != "or":
+            tiles = PASTE_MODES[mode](self._read(box), tiles)
+            first.append(Fill(Shape.rectangle(box), DEAD))
+        self._edits.make(*first, Paste(tiles, box.x, box.y))
         if instead_of:
             self.select(box)
+
+    def _read(self, box: Box) -> Tiles:
+        engine = self._timeline.engine
+        if self._timeline.damaged or not self._timeline.whole:
+            raise Error("the world is still being changed: try again when that is done")
+        if box.area / BLOCK**2 > MAX_LIFTED_BLOCKS < len(engine.survey().blocks):
+            raise Error("the selection is too large to lift: select at most 32768x32768 of a soup")
+        return regions.read_tiles(engine, box)
 
     def _fine(self) -> bool:
         return self._settings.brush <= FINE_BRUSH or self.radius < 1
@@ -245,6 +284,9 @@ class Tools:
 
     def _brush(self, gesture: _Gesture, cell: Cell) -> None:
         engine, grid = self._timeline.engine, self._grid
+        if engine.room is not None and self._navigator.camera.zoom * FARTHEST_BRUSH < 1:
+            self.end_gesture()
+            raise Error("that is too far off for a brush: zoom in, or select and press Delete")
         noise = {"paint": ALIVE, "erase": DEAD}.get(gesture.kind) or Noise.soup(
             self._settings.density, engine.seed + self._strokes
         )

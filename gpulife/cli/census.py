@@ -9,6 +9,7 @@ from gpulife.cli.worlds import chosen_device, prepared_world, summary
 from gpulife.core.checks import whole
 from gpulife.core.options import Options
 from gpulife.core.start import resolve
+from gpulife.core.wrapping import EdgeWatch
 
 
 @o.with_world_options
@@ -27,10 +28,11 @@ def census(
     document = o.read_pattern(pattern, options)
     start = resolve(document, options, generations=whole(generations, "-n", 0))
     with prepared_world(start, engine, chosen_device(device), generations) as world:
-        complete("Running", world.advance(generations))
+        watch = EdgeWatch.of(start, world)
+        complete("Running", watch.advance(world, generations))
         result = complete("Counting", counting.census(world))
         if as_json:
-            print(json.dumps(summary(world) | asdict(result)))
+            print(json.dumps(summary(world, watch) | asdict(result)))
             return
         total = sum(result.objects.values())
         if total:

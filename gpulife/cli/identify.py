@@ -24,7 +24,7 @@ def identify(
     as_json: o.Json = False,
     rule: Annotated[str | None, o.world_flag("rule")] = None,
 ) -> None:
-    """Say whether a pattern is a still life, an oscillator or a spaceship."""
+    """Say whether a pattern is a still life, an oscillator, a spaceship, a gun or a puffer."""
     document = find_document(pattern, ignore_rule=rule is not None)
     chosen = (document.info.rule or LIFE) if rule is None else parse_rule_and_grid(rule)[0]
     with working("Identifying"):

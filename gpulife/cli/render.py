@@ -17,6 +17,7 @@ from gpulife.core.errors import Error, printable
 from gpulife.core.options import Options
 from gpulife.core.start import resolve
 from gpulife.core.theme import DEFAULT_THEME, check_view, theme_named
+from gpulife.core.wrapping import EdgeWatch
 from gpulife.formats import video
 from gpulife.photographer import Photographer
 
@@ -72,7 +73,7 @@ def render(
         ends_on_world=end_zoom == "fit",
     )
     start = resolve(o.read_pattern(pattern, options), options, generations=skip + generations)
-    framing.check(start.grid.box)
+    framing.check()
     follows_pattern = start.document is not None and options.size is None and not start.soup
 
     gpu = chosen_device(device)
@@ -80,9 +81,11 @@ def render(
         prepared_world(start, engine, gpu, skip + generations) as world,
         closing(Photographer(world, gpu)) as photographer,
     ):
-        shooting = Shooting(world, photographer, framing, colours, view)
+        start, watch = start.as_made(world), EdgeWatch.of(start, world)
+        follows_pattern = follows_pattern or not world.grid.bounded
+        shooting = Shooting(world, watch, photographer, framing, colours, view)
         if is_film:
-            if follows_pattern and not (zoom and center):
+            if follows_pattern and (not (zoom and center) or framing.ends_on_world):
                 complete("Measuring", shooting.frame_course(start, skip + generations))
             complete("Rendering", shooting.lead_in(skip, frame_pattern=False))
             writing = shooting.film(output, generations, frames, fps)

@@ -18,11 +18,12 @@ from gpulife.cli.stepping import ENDLESS, Stepping
 from gpulife.cli.worlds import chosen_device, prepared_world, summary
 from gpulife.core.atomic import check_room
 from gpulife.core.checks import whole
-from gpulife.core.engine import Engine
+from gpulife.core.engine import Engine, NoRoom
 from gpulife.core.errors import Error, notify
 from gpulife.core.jobs import aside
 from gpulife.core.options import Options
 from gpulife.core.start import resolve
+from gpulife.core.wrapping import EdgeWatch
 from gpulife.formats.capacity import check_capacity
 
 
@@ -64,7 +65,7 @@ def run(
     start = resolve(o.read_pattern(pattern, options), options, generations=generations or 0)
     if until_settled and start.mutation:
         raise Error("a world with mutation never settles: leave out --until-settled")
-    if output:
+    if output and not start.unasked:
         check_capacity(output, start)
 
     with (
@@ -72,14 +73,18 @@ def run(
         PopulationLog(log, every) if log else nullcontext() as rows,
         signals.held() as held,
     ):
-        settler = Settler(world, world.generation + count) if until_settled else None
-        stepping = Stepping(world, count, settler, rows)
+        if output and start.unasked:  # Only now is it known whether it has a torus or the plane.
+            check_capacity(output, start.as_made(world))
+        limit = None if generations is None else world.generation + count
+        settler = Settler(world, limit) if until_settled else None
+        watch = EdgeWatch.of(start, world)
+        stepping = Stepping(world, watch, count, settler, rows)
         had_memory = _step(world, stepping, settler, held)
         # The world comes first, in case the disk has room for only one of them.
         saved = output is None or saving.save(world, output)
         logged = stepping.end_log()
         if as_json:
-            print(json.dumps(_result(world, stepping.seconds, settler)))
+            print(json.dumps(_result(world, watch, stepping.seconds, settler)))
         else:
             stream = sys.stderr if output == STANDARD_OUTPUT else sys.stdout
             print(_sentence(world, stepping.seconds, settler), file=stream)
@@ -98,7 +103,7 @@ def _check_files(output: str | None, log: str | None) -> None:
 
 def _step(world: Engine, stepping: Stepping, settler: Settler | None, held: signals.Held) -> bool:
     """False if memory ran out. That or a signal stops it early, at a whole generation."""
-    ended, had_memory = False, True
+    ended, problem = False, ""
     try:
         job = held.cancelling(stepping.advance())
         ended = complete("Running", job, lambda: f"generation {world.generation:,}")
@@ -106,19 +111,23 @@ def _step(world: Engine, stepping: Stepping, settler: Settler | None, held: sign
             job = held.cancelling(aside(settler.conclude()))
             ended = complete("Finding the first repeat", job, lambda: f"at {world.generation:,}")
     except MemoryError:
-        had_memory = False
+        problem = "out of memory, so it "
+    except NoRoom as error:
+        problem = f"{error}. It "
     if settler:
         complete("Turning back", settler.restore())
-    if not (ended and had_memory):
-        cause = "" if had_memory else "out of memory, so it "
-        notify(f"{cause}stopped at generation {world.generation:,}")
-    return had_memory
+    if problem or not ended:
+        notify(f"{problem}stopped at generation {world.generation:,}")
+    return not problem
 
 
-def _result(world: Engine, seconds: float, settler: Settler | None) -> dict[str, object]:
-    result = summary(world) | {"seconds": seconds}
+def _result(
+    world: Engine, watch: EdgeWatch, seconds: float, settler: Settler | None
+) -> dict[str, object]:
+    result = summary(world, watch) | {"seconds": seconds}
     if settler:
         result |= {"settled": settler.period is not None, "period": settler.period}
+        result |= {"escaping": settler.escaping}
     return result
 
 
@@ -127,8 +136,10 @@ def _sentence(world: Engine, seconds: float, settler: Settler | None) -> str:
     if settler:
         period = settler.period
         verdict = f", repeating with period {period:,}" if period else ", not settled"
+        if ships := settler.escaping:
+            verdict += f", {ships:,} {'spaceships' if ships > 1 else 'spaceship'} escaping"
     return (
         f"generation {world.generation:,}, population {world.population:,}{verdict} "
-        f"({world.grid.width}x{world.grid.height} {world.grid.edges}, {world.rule}; "
+        f"({world.grid}, {world.rule}; "
         f"{seconds:.3g} s on {world.device_name})"
     )

@@ -7,17 +7,23 @@ from gpulife.analysis.settle import Settler
 from gpulife.cli.population_log import PopulationLog
 from gpulife.core.engine import Engine
 from gpulife.core.jobs import Job, aside
+from gpulife.core.wrapping import EdgeWatch
 
 ENDLESS = 2**62
 
 
 class Stepping:
     def __init__(
-        self, world: Engine, generations: int, settler: Settler | None, log: PopulationLog | None
+        self,
+        world: Engine,
+        watch: EdgeWatch,
+        generations: int,
+        settler: Settler | None,
+        log: PopulationLog | None,
     ) -> None:
         self.seconds = 0.0
         """Spent on stepping alone."""
-        self._world, self._settler, self._log = world, settler, log
+        self._world, self._watch, self._settler, self._log = world, watch, settler, log
         self._first, self._generations = world.generation, generations
         self._rows: list[tuple[int, int]] = []
         """Not yet logged: the newest, or all of them if a settler may turn back."""
@@ -60,7 +66,7 @@ class Stepping:
     def _step(self, generations: int) -> Job[None]:
         started = time.perf_counter()
         try:
-            with closing(self._world.advance(generations)) as job:
+            with closing(self._watch.advance(self._world, generations)) as job:
                 for _ in job:
                     yield self._share()
         finally:

@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
 from gpulife.cli.progress import complete
+from gpulife.core import regions
 from gpulife.core.engine import Engine
 from gpulife.core.start import Start
+from gpulife.core.wrapping import EdgeWatch
 from gpulife.engines.choice import making_engine
 from gpulife.gl.context import headless_device
 from gpulife.gl.device import Device
@@ -26,12 +28,15 @@ def prepared_world(
         yield world
 
 
-def summary(world: Engine) -> dict[str, object]:
+def summary(world: Engine, watch: EdgeWatch) -> dict[str, object]:
+    bounded = world.grid.bounded
     return {
         "generation": world.generation,
         "population": world.population,
-        "width": world.grid.width,
-        "height": world.grid.height,
+        "width": world.grid.width if bounded else None,
+        "height": world.grid.height if bounded else None,
+        "box": regions.live_box(world),
+        "wrapped": watch.wrapped,
         "rule": world.rule.name,
         "edges": world.grid.edges,
         "seed": world.seed,

@@ -1,4 +1,4 @@
-"""Where the picture looks. Python's floats place a pixel exactly enough in any world on a GPU."""
+"""Where the picture looks. Python's floats place a pixel exactly enough in any world."""
 
 import math
 from dataclasses import dataclass, replace
@@ -6,11 +6,14 @@ from dataclasses import dataclass, replace
 from gpulife.core.box import Box
 from gpulife.core.checks import MAX_RESOLUTION, real, whole
 from gpulife.core.errors import Error
+from gpulife.core.grid import REACH
 
 Size = tuple[int, int]
 Point = tuple[float, float]
 
 MAX_ZOOM = 256.0
+HEXAGONS_FROM = 4.0
+"""Above this zoom a hexagonal rule's cells are hexagons. By twice this they are regular ones."""
 
 
 @dataclass(frozen=True)
@@ -44,17 +47,34 @@ class Camera:
             (point[1] - self.y) * self.zoom + size[1] / 2,
         )
 
+    def cell_at(self, pixel: Point, size: Size) -> tuple[int, int]:
+        x, y = self.to_world(pixel, size)
+        return math.floor(x), math.floor(y)
+
     def visible(self, size: Size) -> Box:
         (left, top), (right, bottom) = self.to_world((0, 0), size), self.to_world(size, size)
         x, y = math.floor(left), math.floor(top)
         return Box(x, y, math.ceil(right) - x, math.ceil(bottom) - y)
 
+    def shaped(self, hexagonal: bool) -> "Camera":
+        """The same camera, as it shows square cells or hexagonal ones."""
+        kind = HexCamera if hexagonal and self.zoom > HEXAGONS_FROM else Camera
+        return kind(self.x, self.y, self.zoom)
+
+    def holding_hexagons(self, box: Box, size: Size) -> "Camera":
+        """Zoomed out so far that a box which it holds still fits when it leans."""
+        leaning = size[0] / (box.width + box.height / 2 + 1)
+        return replace(self, zoom=min(self.zoom, max(leaning, HEXAGONS_FROM)))
+
     def moved(self, dx: float, dy: float) -> "Camera":
         return Camera(self.x + dx, self.y + dy, self.zoom)
 
-    def zoomed(self, zoom: float, pixel: Point, size: Size) -> "Camera":
+    def zoomed(self, zoom: float, pixel: Point, size: Size, hexagonal: bool = False) -> "Camera":
         """At another zoom, with the same point under this pixel."""
-        before, after = self.to_world(pixel, size), replace(self, zoom=zoom).to_world(pixel, size)
+        before, after = (
+            camera.shaped(hexagonal).to_world(pixel, size)
+            for camera in (self, replace(self, zoom=zoom))
+        )
         return Camera(self.x + before[0] - after[0], self.y + before[1] - after[1], zoom)
 
     def towards(self, end: "Camera", progress: float) -> "Camera":
@@ -64,6 +84,34 @@ class Camera:
             progress = (1 / zoom - 1 / self.zoom) / (1 / end.zoom - 1 / self.zoom)
         x, y = self.x + (end.x - self.x) * progress, self.y + (end.y - self.y) * progress
         return Camera(x, y, zoom)
+
+
+class HexCamera(Camera):
+    """Each row lies half a cell left of the one above, so a cell touches its six neighbours."""
+
+    @property
+    def lean(self) -> tuple[float, float]:
+        """How far left a row lies of the last, and how far below it, in cells."""
+        share = ease(self.zoom / HEXAGONS_FROM - 1)
+        return share / 2, 1 - share * (1 - math.sqrt(0.75))
+
+    def to_world(self, pixel: Point, size: Size) -> Point:
+        (x, y), (slant, pitch) = super().to_world(pixel, size), self.lean
+        down = (y - self.y) / pitch
+        return x + slant * down, self.y + down
+
+    def to_screen(self, point: Point, size: Size) -> Point:
+        (slant, pitch), down = self.lean, point[1] - self.y
+        return super().to_screen((point[0] - slant * down, self.y + pitch * down), size)
+
+    def cell_at(self, pixel: Point, size: Size) -> tuple[int, int]:
+        """The twin of `nearest_hexagon` in hexagons.glsl."""
+        x, y = (each - 0.5 for each in self.to_world(pixel, size))
+        near = [(math.floor(x) + i, math.floor(y) + j) for i in (0, 1) for j in (0, 1)]
+        return min(near, key=lambda c: (x - c[0]) ** 2 - (x - c[0]) * (y - c[1]) + (y - c[1]) ** 2)
+
+    def visible(self, size: Size) -> Box:
+        return super().visible(size).grown(1)
 
 
 def ease(progress: float) -> float:
@@ -78,6 +126,7 @@ def frame(
     center: Point | None = None,
     zoom: float | None = None,
     longest: int = 1024,
+    hexagonal: bool = False,
 ) -> tuple[Camera, Size]:
     """The camera and size of a picture. What the caller leaves out is chosen to fit the subject."""
     if resolution is None:
@@ -88,11 +137,13 @@ def frame(
         resolution = (width, height) if zoom is None else (longest, longest * 9 // 16)
     width, height = (whole(n, "the resolution", 1, MAX_RESOLUTION) for n in _pair(resolution))
     camera = Camera.fitting(subject, (width, height))
+    if hexagonal:
+        camera = camera.holding_hexagons(subject, (width, height))
     if center is not None:
-        x, y = (real(n, "the centre", -1e12, 1e12) for n in _pair(center))
+        x, y = (real(n, "the centre", -REACH, REACH) for n in _pair(center))
         camera = replace(camera, x=x, y=y)
     if zoom is not None:
-        camera = replace(camera, zoom=real(zoom, "the zoom", 1e-6, 8192))
+        camera = replace(camera, zoom=real(zoom, "the zoom", 1e-13, 8192))
     return camera, (width, height)
 
 

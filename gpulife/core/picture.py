@@ -33,6 +33,11 @@ def tone(density: Floats, zoom: float, mean: float) -> Floats:
     return np.asarray(density + (curve - density) * min(max(-math.log2(zoom) / 1.5, 0), 1))
 
 
+def mean_density(population: int, extent: Box, visible: Box, sparse: bool) -> float:
+    """What `tone` takes as the mean. A sparse world is as large as its cells reach, or the view."""
+    return population / max(extent.area, visible.area if sparse else 1)
+
+
 def blend(shade: Floats, *stops: Colour | Floats) -> Floats:
     """The colours at these places, from 0 to 1, along a ramp of evenly spaced stops."""
     places = np.linspace(0, 1, len(stops))

@@ -40,6 +40,14 @@ def live_box(engine: Engine) -> Box:
     return engine.read(blocks[outer]).box
 
 
+def with_margin(engine: Engine) -> Box:
+    """The live cells with some room round them; with none, the world or a piece of the plane."""
+    grid, live = engine.grid, live_box(engine)
+    if not live.area:
+        return grid.box if grid.bounded else grid.middle(BLOCK, BLOCK)
+    return live.grown(max(live.width, live.height) // 8 + 8).overlap(grid.box)
+
+
 def read_tiles(engine: Engine, box: Box) -> Tiles:
     """The cells of a box, with its top-left corner at (0, 0)."""
     if _in_many_small_pieces(engine.grid, box):

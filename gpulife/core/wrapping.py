@@ -14,12 +14,16 @@ NEVER = 2**63
 class EdgeWatch:
     """Nothing moves faster than a cell a generation, so a look at the cells holds for a while."""
 
-    def __init__(self, start: Start, engine: Engine) -> None:
-        """The engine was made from the start."""
+    def __init__(self, watching: bool) -> None:
         self.wrapped = False
-        self._watching = start.unasked and engine.grid.bounded
+        self._watching = watching
         self._clear_for = 0
         """The generations that can pass before a cell could be on the edge."""
+
+    @staticmethod
+    def of(start: Start, engine: Engine) -> "EdgeWatch":
+        """For an engine that was made from the start."""
+        return EdgeWatch(start.unasked and engine.grid.bounded)
 
     def edited(self) -> None:
         self._clear_for = 0

@@ -17,13 +17,16 @@ PAGE = 32
 """Staleness is kept for squares of this many texels."""
 DRAW_WORK = 1 << 21
 """The work of one draw, between looks at the clock. Work is counted in reads of 128 cells."""
+DOT_WORK, SUM_WORK = 256, 16
+"""For a block of a sparse world: to count it in several bins, and to add it to a larger one."""
 
 
 class Axis(NamedTuple):
-    """How a count map lies along x or y. All but `cells` are in the count map's texels."""
+    """How a count map lies along x or y. All but the first two are in the count map's texels."""
 
+    first: int
     cells: int
-    """The world's length."""
+    """Where the world starts, and its length."""
     period: int
     """The world's length, rounded up."""
     origin: int
@@ -39,9 +42,10 @@ class CountMap:
         self, world: Countable, device: Device, level: int, room: Size, target: Target | None = None
     ) -> None:
         self._world, self._device, self.level, self.side = world, device, level, 2 << level
-        sides = world.grid.width, world.grid.height
-        periods = [-(-cells // self.side) for cells in sides]
-        self.axes = [Axis(c, p, 0, min(p, r)) for c, p, r in zip(sides, periods, room, strict=True)]
+        box, self.axes = world.grid.box, list[Axis]()
+        for first, cells, most in zip(box[:2], box[2:], room, strict=True):
+            period = -(-cells // self.side)
+            self.axes.append(Axis(first, cells, period, first // self.side, min(period, most)))
         self.size = self.axes[0].length, self.axes[1].length
         self.target = target or device.target(self.size)
         self.version = 0
@@ -50,7 +54,6 @@ class CountMap:
         self._stale = np.ones(shape, bool)
         self._matching = np.zeros(shape, bool)
         """The pages that were up to date when any was last counted, and so go together."""
-        self._page_work = PAGE**2 * max(self.side**2 // 128, 2)
         self._counted_version, self._activity = 0, False
 
     def position(self, axis: int, cell: float) -> float:
@@ -65,7 +68,8 @@ class CountMap:
         for index, axis in enumerate(self.axes):
             start, extent = visible[index], visible[2 + index]
             if not self._world.grid.wraps:
-                start, stop = (min(max(c, 0), axis.cells - 1) for c in (start, start + extent))
+                last = axis.first + axis.cells - 1
+                start, stop = (min(max(c, axis.first), last) for c in (start, start + extent))
                 extent = stop - start
             count = min(extent // self.side + 4, axis.length)
             first = int(self.position(index, start) // self.side)
@@ -73,9 +77,7 @@ class CountMap:
                 if first + count > axis.length and self._world.grid.wraps:
                     first, count = 0, axis.length
             elif first < 0 or first + count > axis.length:
-                origin = start % axis.cells // self.side - (axis.length - count) // 2
-                origin = origin % axis.period if self._world.grid.wraps else max(origin, 0)
-                self.axes[index] = axis._replace(origin=origin)
+                self.axes[index] = axis._replace(origin=self._centred(axis, start, count))
                 self._stale[:], self._matching[:] = True, False
                 first = int(self.position(index, start) // self.side)
             # In whole pages, so that it stays the same while the camera moves a little.
@@ -120,10 +122,10 @@ class CountMap:
         deadline = time.perf_counter() + seconds
         wanted = np.zeros_like(self._stale)
         wanted[_pages(area)] = self._stale[_pages(area)]
-        rows = np.flatnonzero(wanted.any(axis=1)).tolist()
+        rows, page_work = np.flatnonzero(wanted.any(axis=1)).tolist(), self._page_work
         while rows:
             top = bottom = rows.pop(0)
-            row_work = np.count_nonzero(wanted[top]) * self._page_work
+            row_work = np.count_nonzero(wanted[top]) * page_work
             while (
                 rows[:1] == [bottom + 1]
                 and (bottom + 1 - top) * row_work < DRAW_WORK
@@ -143,6 +145,23 @@ class CountMap:
         program.set(finer=finer.target.texture, size=finer.size, level=self.level)
         program.cover(self.target.framebuffer)
         self.version += 1
+
+    @property
+    def _page_work(self) -> int:
+        """In a sparse world, as if its blocks were spread evenly over the map."""
+        dense = PAGE**2 * max(self.side**2 // 128, 2)
+        if (blocks := self._world.sparse_blocks) is None:
+            return dense
+        each = DOT_WORK if self.side <= BLOCK else SUM_WORK
+        return min(dense, PAGE**2 + blocks * each // self._stale.size)
+
+    def _centred(self, axis: Axis, start: int, count: int) -> int:
+        """The origin that leaves as much room before some texels as after them."""
+        wraps = self._world.grid.wraps
+        origin = (start % axis.cells if wraps else start) // self.side - (axis.length - count) // 2
+        if self._world.sparse_blocks is not None:  # No block may lie across the map's edge.
+            origin += -origin % PAGE if axis.length - count > 2 * PAGE else -(origin % PAGE)
+        return origin % axis.period if wraps else max(origin, axis.first // self.side)
 
     def _count(self, pages: Box) -> None:
         area = Box(*(PAGE * number for number in pages)).overlap(Box(0, 0, *self.size))

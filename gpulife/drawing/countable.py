@@ -5,11 +5,23 @@ from typing import Protocol
 from gpulife.core.blocks import Blocks
 from gpulife.core.box import Box
 from gpulife.core.grid import Grid
+from gpulife.core.rules import Rule
 from gpulife.gl.target import Target
 
 
 class Countable(Protocol):
     grid: Grid
+
+    @property
+    def rule(self) -> Rule: ...
+
+    @property
+    def sparse_blocks(self) -> int | None:
+        """How many blocks a sparse world holds, or None. Its work follows those, at any level."""
+
+    @property
+    def extent(self) -> Box:
+        """A dense world's grid, or round a sparse one's occupied blocks as last counted."""
 
     @property
     def generation(self) -> int: ...

@@ -1,14 +1,14 @@
 """A world's count maps, from which its picture is shaded at any zoom.
 
 Fine levels cover what is in sight and a margin, so their memory follows the screen. From level 5
-up they cover the world, in 1/25 of its memory.
+up they cover the world, in 1/25 of its memory. A sparse world has only the first sort.
 """
 
 from typing import NamedTuple
 
 from gpulife.core.box import Box
 from gpulife.core.camera import Camera, Size
-from gpulife.drawing.count_map import CountMap
+from gpulife.drawing.count_map import PAGE, CountMap
 from gpulife.drawing.countable import Countable
 from gpulife.drawing.drafts import DraftedCountMap, Freshness
 from gpulife.gl.device import Device
@@ -44,7 +44,7 @@ class Counts:
     ) -> Counted:
         """See `DraftedCountMap.update` for `seconds`."""
         visible = camera.visible(size)
-        if camera.level < WHOLE_FROM:
+        if camera.level < WHOLE_FROM or self._world.sparse_blocks is not None:
             source = self._fine_level(picture, camera.level, size)
             freshness = source.update(visible, activity, seconds)
             counts = source.shown
@@ -75,7 +75,8 @@ class Counts:
 
     def _fine_level(self, picture: str, level: int, size: Size) -> DraftedCountMap:
         grid, most = self._world.grid, self._device.max_texture
-        room = min(size[0] + MARGIN, most), min(size[1] + MARGIN, most)
+        across, down = (min((side + MARGIN) // PAGE * PAGE, most) for side in size)
+        room = across, down
         if picture in self._fine and self._fine[picture].room != room:
             self._fine.pop(picture).release()
         if picture not in self._fine:

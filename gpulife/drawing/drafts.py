@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from gpulife.core.box import Box
 from gpulife.core.camera import Size
+from gpulife.core.picture import mean_density
 from gpulife.drawing.count_map import CountMap
 from gpulife.drawing.countable import Countable
 from gpulife.gl.device import Device
@@ -39,6 +40,8 @@ class DraftedCountMap:
         self.generation, self.mean = world.generation, 0.0
         """The generation that is shown, and the world's mean density as it was known then."""
         self._draft: CountMap | None = None
+        self._measured: object = None
+        self._extent = world.grid.box
 
     def set_level(self, level: int) -> None:
         if level != self.shown.level:
@@ -66,12 +69,18 @@ class DraftedCountMap:
         if current:
             self.generation = self._world.generation
         if current or not self.mean:
-            self.mean = self._world.last_population / self._world.grid.box.area
+            self.mean = self._mean(visible)
         return Freshness(current, not self.shown.showable(area), progress)
 
     def release(self) -> None:
         self._release_draft()
         self.shown.target.release()
+
+    def _mean(self, visible: Box) -> float:
+        world = self._world
+        if self._measured != (state := (world.version, world.last_population)):
+            self._measured, self._extent = state, world.extent
+        return mean_density(state[1], self._extent, visible, world.sparse_blocks is not None)
 
     def _work_on_draft(self, visible: Box, activity: bool, seconds: float) -> float:
         if self._draft is None:

@@ -9,6 +9,8 @@ from gpulife.gl.target import Target
 
 AGE_STEP = 3
 """The most that one frame adds to ages, so that trails last some frames at any speed."""
+FAR = 1 << 29
+"""Texels. Anything further lies outside every map, and would overflow in a shader."""
 
 
 def _edges(area: Box) -> tuple[int, int, int, int]:
@@ -90,11 +92,11 @@ class Ages:
             last=last.texture,
             elapsed=min(max(generation - then, 0), AGE_STEP),
             offset=tuple(
-                2 * (new.origin * counts.side / side - old.origin)
+                min(max(2 * (new.origin * counts.side / side - old.origin), -FAR), FAR)
                 for new, old in zip(counts.axes, axes, strict=True)
             ),
             scale=counts.side / side,
-            period=(axes[0].period, axes[1].period),
+            period=(min(axes[0].period, FAR), min(axes[1].period, FAR)),
             known=_edges(known),
             unknown_age=min(generation, 32),
         )

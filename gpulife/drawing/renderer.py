@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import moderngl
 
-from gpulife.core.camera import Camera, Size
+from gpulife.core.camera import Camera, HexCamera, Size
 from gpulife.core.theme import VIEWS, Theme
 from gpulife.drawing import tables
 from gpulife.drawing.count_map import CountMap
@@ -64,6 +64,8 @@ class Renderer:
         MemoryError it can be called again.
         """
         with self._device:
+            camera = shot.camera.shaped(self._world.rule.hexagonal and not inset)
+            shot = replace(shot, camera=camera)
             if inset:
                 shot = replace(shot, view="cells")
             elif shot.view != self._view:
@@ -115,16 +117,26 @@ class Renderer:
         device, grid, theme, zoom = self._device, self._world.grid, shot.theme, shot.camera.zoom
         shared = device.shared(_Tables)
         axes, palette = shared.axes, shared.palette
-        places = tables.axes(counts, shot.camera, shot.size, grid.wraps)
-        axes.write(places, (0, 0, max(shot.size), 2))
+        camera, size, lattice = shot.camera, shot.size, {}
+        if isinstance(camera, HexCamera):
+            cells = camera.visible(size)
+            lattice = tables.hexagons(camera, size, (cells.x, cells.bottom - 1))
+            size = cells.width, cells.height
+            camera = Camera.fitting(cells, size)
+        axes.write(tables.axes(counts, camera, size, grid.wraps), (0, 0, max(size), 2))
         palette.write(tables.palette(theme, shot.view, zoom, mean))
         program = device.program(
-            "cover.vert", "shade.frag", VIEW=VIEWS.index(shot.view), NEAR=zoom > OUTLINES_FROM
+            "cover.vert",
+            "shade.frag",
+            VIEW=VIEWS.index(shot.view),
+            NEAR=zoom > OUTLINES_FROM,
+            HEXAGONS=bool(lattice),
         )
         program.set(
             **textures,
             axes=axes,
             palette=palette,
+            **lattice,
             to_density=1 / (65535 * min(counts.side // 2, 512)) ** 2,
             outline=tables.outline(zoom),
             background=theme.background,

@@ -6,9 +6,10 @@ import moderngl
 import numpy as np
 
 from gpulife.core.box import Box
-from gpulife.core.camera import Camera
+from gpulife.core.camera import Camera, HexCamera
 from gpulife.core.picture import Pixels, densities
 from gpulife.core.tiles import Tiles
+from gpulife.drawing import tables
 from gpulife.drawing.drafts import Freshness
 from gpulife.drawing.pixels import read_pixels
 from gpulife.drawing.renderer import Renderer, Shot
@@ -76,11 +77,15 @@ class Screen:
             )
             self._ghost = (tiles, texture, box)
         _, texture, box = self._ghost
-        left, top = shot.camera.to_screen((box.x + x, box.y + y), shot.size)
-        zoom = shot.camera.zoom
-        place = (left, shot.size[1] - top, box.width * zoom, -box.height * zoom)
+        box, height = box.moved(x, y), shot.size[1]
+        left, top = shot.camera.to_screen((box.x, box.y), shot.size)
+        zoom, lattice = shot.camera.zoom, {}
+        place = (left, height - top, box.width * zoom, -box.height * zoom)
+        if isinstance(shot.camera, HexCamera):
+            lattice = tables.hexagons(shot.camera, shot.size, (box.x, box.y))
+            place = (0, 0, box.width, box.height)
         self._device.gl.enable(moderngl.BLEND)
-        self._stamp(shot, texture, place, ghost=True)
+        self._stamp(shot, texture, place, ghost=True, **lattice)
         self._device.gl.disable(moderngl.BLEND)
 
     def pixels(self, size: tuple[int, int]) -> Pixels:
@@ -111,13 +116,16 @@ class Screen:
         texture: moderngl.Texture,
         place: tuple[float, float, float, float],
         ghost: bool,
+        **lattice: object,
     ) -> None:
         left, bottom = round(place[0]), round(min(place[1], place[1] + place[3]))
         area = Box(left, bottom, round(place[2]), round(abs(place[3]))).overlap(
             Box(0, 0, *shot.size)
         )
+        area = Box(0, 0, *shot.size) if lattice else area
         if area.area:
             program = self._device.program("cover.vert", "stamp.frag")
             program.set(image=texture, place=place, ghost=ghost, tint=shot.theme.accent)
+            program.set(hexagons=bool(lattice), **lattice)
             self._framebuffer.viewport = (0, 0, *shot.size)
             program.cover(self._framebuffer, area)

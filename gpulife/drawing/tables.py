@@ -25,12 +25,13 @@ def _axis(
     axis, side = counts.axes[index], counts.side // 2
     points = centre + (np.arange(pixels + 1) - pixels / 2) / zoom
     # A torus has no place of its own, so the copy of it round the camera is the bright one.
-    first = centre - axis.cells / 2 if wraps else 0
+    first = centre - axis.cells / 2 if wraps else axis.first
     covered = np.diff(np.clip(points, first, first + axis.cells)) * zoom
 
     # The pixels' edges in bins. The world's last texel counts in full, however few cells it has.
-    copy, cell = np.divmod(points if wraps else np.clip(points, 0, axis.cells), axis.cells)
-    edges = cell / side + 2 * (copy * axis.period - axis.origin)
+    inside = points if wraps else np.clip(points, first, first + axis.cells)
+    copy = (inside - axis.first) // axis.cells
+    edges = (inside - copy * axis.cells) / side + 2 * (copy * axis.period - axis.origin)
     # That can spread a pixel over three texels, and then the next pixel takes the third.
     edges[1:] = np.minimum(edges[1:], edges[:-1] // 2 * 2 + 4)
     texel = edges[:-1] // 2
@@ -42,12 +43,20 @@ def _axis(
     centres = points[:-1] + 0.5 / zoom
     border = np.rint(centres)
     line = np.clip(1 - abs(centres - border) * zoom, 0, 1) * 0.14 * ease((zoom - 4) / 8)
-    line *= np.select(
-        [border % axis.cells == 0, border % axis.cells % HEAVY_LINES == 0], [5, 2.2], 1
-    )
+    border = border if axis.first else border % axis.cells
+    line *= np.select([border == 0, border % HEAVY_LINES == 0], [2.8 if axis.first else 5, 2.2], 1)
     middle = np.minimum((start + 0.5 / (zoom * side)) * 16384, 65535)
     extras = np.rint([covered * 255, line * 255, middle]).astype(np.int64).T @ [1, 1 << 8, 1 << 16]
     return np.column_stack([a | b << 16, shares[:, ::2] | shares[:, 1::2] << 16, extras])
+
+
+def hexagons(camera: Camera, size: Size, cell: tuple[int, int]) -> dict[str, object]:
+    """The uniforms of hexagons.glsl, for points that are measured from a cell."""
+    near = camera.moved(-cell[0] - 0.5, -cell[1] - 0.5).shaped(hexagonal=True)
+    pixels = (0, size[1]), (1, size[1]), (0, size[1] - 1)
+    first, right, up = (near.to_world(pixel, size) for pixel in pixels)
+    steps = right[0] - first[0], up[0] - first[0], up[1] - first[1]
+    return {"first_point": first, "per_pixel": steps}
 
 
 def palette(theme: Theme, view: str, zoom: float, mean: float) -> Pixels:

@@ -24,8 +24,12 @@ class HostCounter:
         return self._engine.rule
 
     @property
-    def occupied(self) -> Blocks | None:
+    def sparse_blocks(self) -> int | None:
         return None
+
+    @property
+    def extent(self) -> Box:
+        return self.grid.box
 
     @property
     def generation(self) -> int:

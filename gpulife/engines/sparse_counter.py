@@ -32,8 +32,12 @@ class SparseCounter(HostCounter):
         self._device = device
 
     @property
-    def occupied(self) -> Blocks:
-        return self._engine.survey().blocks
+    def sparse_blocks(self) -> int:
+        return len(self._engine.survey().blocks)
+
+    @property
+    def extent(self) -> Box:
+        return self._engine.survey().blocks.box
 
     def count_into(
         self, target: Target, area: Box, origin: tuple[int, int], level: int, activity: bool

@@ -2,11 +2,17 @@
 
 import math
 from collections import deque
+from collections.abc import Sequence
+from typing import TypeVar
 
 from gpulife.core.errors import Error, printable
 
+Number = TypeVar("Number", int, float)
+
 SPEEDS = (1, 2, 5, 10, 20, 30, 60, 120, 300, 600, 1200, 3000, 6000, 18000, 60000, math.inf)
 STEADY = 20
+STEPS = (1, 2, 4, 8, 10, 30, 60, 100, 1000, 10_000)
+LARGEST_STEP = 10**9
 BATCH = 6
 """From 120 a second, generations go in sixes: ash then looks still, and can sleep."""
 BACKLOG_SECONDS = 0.5
@@ -59,15 +65,23 @@ def shortest_frame(refresh_rate: float) -> float:
     return 1 / max(125, 1.25 * refresh_rate)
 
 
+def _next_notch(notches: Sequence[Number], value: Number, direction: int) -> Number:
+    if direction > 0:
+        return min((each for each in notches if each > value), default=value)
+    return max((each for each in notches if each < value), default=value)
+
+
 class Pace:
     def __init__(self, speed: float) -> None:
         self.speed = speed
+        self.step = 1
+        """Generations that go at a time, whether it is running or being stepped."""
         self.running = False
         self._owed, self._last = 0.0, math.nan
         self._samples: deque[tuple[float, int]] = deque()
 
     def start(self) -> None:
-        self.running, self._owed, self._last = True, 1.0, math.nan
+        self.running, self._owed, self._last = True, float(self.step), math.nan
         self._samples.clear()
 
     def stop(self) -> None:
@@ -77,15 +91,16 @@ class Pace:
         self.speed = speed
 
     def shift(self, notches: int) -> None:
-        faster = [speed for speed in SPEEDS if speed > self.speed] or [self.speed]
-        slower = [speed for speed in SPEEDS if speed < self.speed] or [self.speed]
-        self.speed = faster[0] if notches > 0 else slower[-1]
+        self.speed = _next_notch(SPEEDS, self.speed, notches)
+
+    def shift_step(self, notches: int) -> None:
+        self.step = _next_notch(STEPS, self.step, notches)
 
     def due(self, now: float) -> int:
         """The generations to step now."""
         elapsed, self._last = 0 if math.isnan(self._last) else now - self._last, now
         if self.speed == math.inf:
-            return FLAT_OUT
+            return -(-FLAT_OUT // self.step) * self.step
         self._owed = min(self._owed + elapsed * self.speed, self._backlog)
         return int(self._owed // self._batch) * self._batch
 
@@ -107,7 +122,9 @@ class Pace:
     @property
     def lagging(self) -> bool:
         """Whether the world cannot keep up."""
-        return self.running and (self.speed == math.inf or self._owed > self._backlog / 2 + 1)
+        return self.running and (
+            self.speed == math.inf or self._owed > self._backlog / 2 + self.step
+        )
 
     @property
     def measured(self) -> float | None:
@@ -119,8 +136,8 @@ class Pace:
 
     @property
     def _backlog(self) -> float:
-        return self.speed * BACKLOG_SECONDS + 1
+        return self.speed * BACKLOG_SECONDS + self.step
 
     @property
     def _batch(self) -> int:
-        return BATCH if self.speed >= 120 else 1
+        return BATCH if self.speed >= 120 and self.step == 1 else self.step

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
+from gpulife.core.errors import Error
 from gpulife.shell.actions import Action
 from gpulife.shell.chooser import Chooser
 from gpulife.shell.clipboard import Clipboard
@@ -20,6 +21,26 @@ class Question:
     no: str = "Cancel"
 
 
+@dataclass
+class Prompt:
+    """Asks for a line of text."""
+
+    title: str
+    note: str
+    yes: str
+    then: Callable[[str], object]
+    """If it raises Error, the prompt stays open and shows that."""
+    text: str = ""
+    problem: str = ""
+
+
+class Page(NamedTuple):
+    """Text to read."""
+
+    title: str
+    lines: tuple[str, ...]
+
+
 class Shell:
     def __init__(self, settings: Settings, clipboard: Clipboard, fullscreen: bool = False) -> None:
         self.settings, self.clipboard, self.messages = settings, clipboard, Messages()
@@ -28,11 +49,22 @@ class Shell:
         self.help = self.quitting = False
         self.question: Question | None = None
         self.chooser: Chooser | None = None
+        self.prompt: Prompt | None = None
+        self.page: Page | None = None
 
     @property
     def asking(self) -> bool:
-        """Whether a question or a file dialog waits for an answer."""
-        return bool(self.question or self.chooser)
+        """Whether a dialog waits for an answer."""
+        return bool(self.question or self.form)
+
+    @property
+    def form(self) -> Chooser | Prompt | None:
+        """The dialog that takes all typing, if one is open."""
+        return self.chooser or self.prompt
+
+    @property
+    def reading(self) -> bool:
+        return self.help or self.page is not None
 
     def say(self, text: str, trouble: bool = False) -> None:
         self.messages.say(text, trouble)
@@ -43,6 +75,17 @@ class Shell:
     def choose(self, chooser: Chooser) -> None:
         self.chooser = chooser
 
+    def prompt_for(self, prompt: Prompt) -> None:
+        self.prompt = prompt
+
+    def type_into_prompt(self, text: str) -> None:
+        if self.prompt:
+            self.prompt.text, self.prompt.problem = text, ""
+
+    def show_page(self, page: Page) -> None:
+        """Or close it, if it is the one that is open."""
+        self.page, self.help = None if page == self.page else page, False
+
     def agree(self) -> None:
         """Say yes to the question or the dialog that is open."""
         if question := self.question:
@@ -51,11 +94,18 @@ class Shell:
         elif chooser := self.chooser:
             chooser.accept()
             self.chooser = None if chooser.done else chooser
+        elif prompt := self.prompt:
+            try:
+                prompt.then(prompt.text)
+                self.prompt = None
+            except Error as error:
+                prompt.problem = str(error)
 
     def dismiss(self) -> bool:
         """Close the dialogs. False if none was open."""
-        was_open = self.asking or self.help
-        self.question, self.chooser, self.help = None, None, False
+        was_open = self.asking or self.reading
+        self.question = self.chooser = self.prompt = self.page = None
+        self.help = False
         return was_open
 
     def set_fullscreen(self, wanted: bool) -> None:
@@ -69,7 +119,7 @@ class Shell:
         self.panel = True
 
     def toggle_help(self) -> None:
-        self.help = not self.help
+        self.help, self.page = not self.help, None
 
     def quit(self) -> None:
         self.quitting = True
@@ -109,6 +159,7 @@ def shell_setters(shell: Shell) -> dict[str, Callable[..., object]]:
 
     return {
         "agree": shell.agree,
+        "prompt-text": shell.type_into_prompt,
         "set-theme": shell.settings.set_theme,
         "set-flash-safe": shell.settings.set_flash_safe,
         "choose-folder": on_chooser(Chooser.enter),

@@ -7,11 +7,11 @@ from gpulife.core.errors import printable
 from gpulife.shell.actions import Actions
 from gpulife.shell.chooser import Chooser
 from gpulife.shell.settings import settings_path
-from gpulife.shell.state import Shell
+from gpulife.shell.state import Page, Prompt, Shell
 from gpulife.ui.look import ICONS, shade
 from gpulife.ui.widgets import Widgets
 
-HELP_COLUMNS = (("Mouse", "Time", "Window"), ("Look", "Blueprints"), ("Edit", "Know and share"))
+HELP_COLUMNS = (("Mouse", "Time", "Window"), ("Look", "Know and share"), ("Edit", "Blueprints"))
 
 
 class Dialogs:
@@ -30,6 +30,12 @@ class Dialogs:
         elif chooser := shell.chooser:
             with self._widgets.floating("chooser", centre, 620):
                 self._chooser(chooser)
+        elif prompt := shell.prompt:
+            with self._widgets.floating("prompt", (centre[0], centre[1] / 3), 340):
+                self._prompt(prompt)
+        elif page := shell.page:
+            with self._widgets.floating("page", centre, 640):
+                self._page(page)
         elif shell.help:
             with self._widgets.floating("help", centre, 1060):
                 self._help()
@@ -50,6 +56,40 @@ class Dialogs:
             if agreed or declined:
                 self._widgets.request("agree" if agreed else "cancel")
 
+    def _line(self, name: str, hint: str, text: str, action: str) -> bool:
+        """A dialog's one field, which takes the keyboard back after every click. True on Enter."""
+        if not imgui.is_any_item_active() and not imgui.is_mouse_down(0):
+            imgui.set_keyboard_focus_here()
+        flags = imgui.InputTextFlags_.auto_select_all
+        imgui.set_next_item_width(-1)
+        changed, text = imgui.input_text_with_hint("##line", hint, text, flags)
+        self._widgets.name(name)
+        if changed:
+            self._widgets.request(action, text)
+        return imgui.is_item_deactivated() and imgui.is_key_pressed(imgui.Key.enter)
+
+    def _prompt(self, prompt: Prompt) -> None:
+        imgui.separator_text(prompt.title)
+        entered = self._line("Answer", prompt.note, prompt.text, "prompt-text")
+        if prompt.problem:
+            self._widgets.error(prompt.problem)
+        agreed, declined = self._buttons(prompt.yes, "Cancel")
+        if entered or agreed or declined:
+            self._widgets.request("cancel" if declined else "agree")
+
+    def _page(self, page: Page) -> None:
+        widgets, colours = self._widgets, imgui.get_style_color_vec4
+        widgets.note(printable(page.title, 1000), shade(widgets.theme, widgets.theme.accent, 1))
+        imgui.separator()
+        most = ImVec2(imgui.FLT_MAX, 0.6 * imgui.get_io().display_size.y)
+        imgui.set_next_window_size_constraints(ImVec2(0, 0), most)
+        imgui.begin_child("lines", ImVec2(0, 0), imgui.ChildFlags_.auto_resize_y)
+        widgets.note("\n".join(page.lines) or "It has no comments.", colours(imgui.Col_.text))
+        imgui.end_child()
+        imgui.spacing()
+        if widgets.plain_button("Close", lit=True, name="cancel"):
+            widgets.request("cancel")
+
     def _chooser(self, chooser: Chooser) -> None:
         widgets = self._widgets
         imgui.separator_text(chooser.title)
@@ -59,18 +99,7 @@ class Dialogs:
             imgui.same_line()
         imgui.text_disabled(printable(str(chooser.folder)[-48:]))
         accepted = self._listing(chooser)
-        # Typing always goes to the name, so it takes the keyboard back after every click.
-        if not imgui.is_any_item_active() and not imgui.is_mouse_down(0):
-            imgui.set_keyboard_focus_here()
-        flags = imgui.InputTextFlags_.auto_select_all
-        imgui.set_next_item_width(-1)
-        changed, name = imgui.input_text_with_hint("##name", "Name or path", chooser.name, flags)
-        widgets.name("Name")
-        if changed:
-            widgets.request("choose-name", name)
-        accepted = accepted or (
-            imgui.is_item_deactivated() and imgui.is_key_pressed(imgui.Key.enter)
-        )
+        accepted = self._line("Name", "Name or path", chooser.name, "choose-name") or accepted
         if chooser.saving:
             for suffix in (".rle", ".mc", ".cells", ".lif", ".png", ".gpulife"):
                 if widgets.plain_button(suffix, lit=chooser.name.lower().endswith(suffix)):

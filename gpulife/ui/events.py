@@ -91,10 +91,10 @@ class Events:
         if self._held > 0 and backlog:
             self._held = LAYOUT_FRAMES
         while self._queue and self._held <= 0:
-            chooser, event = self._shell.chooser, self._queue.popleft()
+            form, event = self._shell.form, self._queue.popleft()
             with self._shell.messages.showing_errors():
                 self._handlers[event.kind](*event.values)
-            if self._shell.chooser is not chooser:
+            if self._shell.form is not form:
                 self._held = LAYOUT_FRAMES + 1
 
     def _pixel(self) -> tuple[float, float]:
@@ -148,7 +148,7 @@ class Events:
     def _key(self, key: int, scancode: int, action: int, modifiers: int) -> None:
         self._repeating = action == glfw.REPEAT
         name = _name(key, scancode)
-        typing = imgui.get_io().want_text_input or self._shell.chooser
+        typing = imgui.get_io().want_text_input or self._shell.form
         if action == glfw.RELEASE or (typing and not self._repeating):
             _tell_widgets(name, action == glfw.PRESS, modifiers)
         if action == glfw.RELEASE or not name:
@@ -156,13 +156,13 @@ class Events:
         binding = _binding(name, modifiers)
         if typing:
             self._held = LAYOUT_FRAMES if binding in ("enter", "escape", "tab") else 0
-            if binding == "ctrl+q" or (binding == "escape" and self._shell.chooser):
+            if binding == "ctrl+q" or (binding == "escape" and self._shell.form):
                 self._press(binding)
         elif name.isalpha() or key in _NAMES or modifiers & _COMMAND:
             self._press(binding)
 
     def _character(self, code: int) -> None:
-        if imgui.get_io().want_text_input or self._shell.chooser:
+        if imgui.get_io().want_text_input or self._shell.form:
             imgui.get_io().add_input_character(code)
         elif not chr(code).isalpha() and not chr(code).isspace():
             # Where + and ? are depends on the keyboard, so signs and digits go by what they type.

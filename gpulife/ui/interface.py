@@ -77,7 +77,7 @@ class Interface:
         """Whether the pointer, at this place in the window, is not for the world."""
         return (
             self._shell.asking
-            or self._shell.help
+            or self._shell.reading
             or x >= self._right
             or y >= status_top(self._widgets)
             or self._workspace.covers(x, y)

@@ -146,7 +146,7 @@ class Widgets:
         self.name(label)
         return clicked
 
-    def slider(self, label: str, share: float, text: str) -> float | None:
+    def slider(self, label: str, share: float, text: str, room: float = 0) -> float | None:
         """From 0 to 1. Returns where it was dragged to, if it was.
 
         The thumb runs along its lower edge, since Dear ImGui's own would lie under the text.
@@ -155,7 +155,7 @@ class Widgets:
         for colour in (imgui.Col_.slider_grab, imgui.Col_.slider_grab_active):
             imgui.push_style_color(colour, 0)
         text = text.replace("%", "%%")
-        changed, dragged = imgui.slider_float(self.label(label), share, 0, 1, text, flags)
+        changed, dragged = imgui.slider_float(self.label(label, room), share, 0, 1, text, flags)
         imgui.pop_style_color(2)
         self.name(label)
         place, style, scale = Place.of_last_widget(), imgui.get_style(), self.scale

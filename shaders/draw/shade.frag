@@ -15,9 +15,13 @@
 // palette  4096 premultiplied colours, by the fourth root of density. In the other views, 128 of
 //          those for each of 32 steps of the same for active cells, or of the square root of age.
 //
-// Defined by the host: VIEW (0 cells, 1 activity, 2 age), NEAR (cells are big enough for outlines).
+// With hexagons, the axes have a texel for each column and row of cells instead.
+//
+// Defined by the host: VIEW (0 cells, 1 activity, 2 age), NEAR (cells are big enough for outlines),
+// HEXAGONS.
 
 #include "counts.glsl"
+#include "hexagons.glsl"
 
 uniform usampler2D counts;
 uniform usampler2D axes;
@@ -53,8 +57,15 @@ float weighed(vec4 a, vec4 b, vec4 c, vec4 d) {
 #define TRAIL(q) vec4(ivec4(q >> 26))
 
 void main() {
-    uvec4 column = texelFetch(axes, ivec2(gl_FragCoord.x, 0), 0);
-    uvec4 row = texelFetch(axes, ivec2(gl_FragCoord.y, 1), 0);
+#if HEXAGONS
+    vec2 point = point_at(gl_FragCoord.xy), place = nearest_hexagon(point);
+    float from_edge = 0.5 * (1.0 - hexagon_distance(point - place)) * outline.x;
+    place.y = -place.y;
+#else
+    vec2 place = gl_FragCoord.xy;
+#endif
+    uvec4 column = texelFetch(axes, ivec2(place.x, 0), 0);
+    uvec4 row = texelFetch(axes, ivec2(place.y, 1), 0);
     ivec2 a = ivec2(uvec2(column.x, row.x) & 0xFFFFu), b = ivec2(uvec2(column.x, row.x) >> 16);
     across = shares(column.yz);
     down = shares(row.yz);
@@ -73,6 +84,9 @@ void main() {
     vec2 sides = mix(corners.xy, corners.zw, within_glow.y);
     float halo = mix(sides.x, sides.y, within_glow.x);
     ground = mix(ground, ember, halo * (0.75 - 0.4 * halo));
+#endif
+#if HEXAGONS
+    line = vec2(0.2 * smoothstep(4.0, 12.0, outline.x) * max(1.0 - from_edge, 0.0));
 #endif
 #if NEAR
     ground = mix(ground, grid, max(line.x, line.y));
@@ -94,7 +108,10 @@ void main() {
     vec4 paint = texelFetch(palette, ivec2(swatch, 0), 0);
     vec3 cells = paint.rgb + ground * (1.0 - paint.a);
 
-#if NEAR
+#if HEXAGONS
+    float gap = 0.5 * outline.x - outline.y - outline.z;
+    cells = mix(cells, between, outline.w * clamp(gap + 0.5 - from_edge, 0.0, 1.0));
+#elif NEAR
     // A bin is one cell here, and a live one is drawn as a rounded square.
     vec2 within = abs(fract(middle) - 0.5) * outline.x;
     float past = length(max(within - outline.y, 0.0)) - outline.z;

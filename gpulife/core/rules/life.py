@@ -103,6 +103,11 @@ class LifeRule:
     def phase(self, generation: int) -> NDArray[np.uint8]:
         return self.phases[generation % len(self.phases)]
 
+    @property
+    def hexagonal(self) -> bool:
+        """Whether it is written for six neighbours, which leaves out north-east and south-west."""
+        return len(self.name) == 25 if self.name.startswith("MAP") else self.name.endswith("H")
+
     @cached_property
     def isotropic(self) -> bool:
         """Whether a pattern evolves the same when it is turned or mirrored."""

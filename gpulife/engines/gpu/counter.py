@@ -68,9 +68,12 @@ class PoolCounter(SparseCounter, GpuCounter):
         self._device = store.device
 
     @property
-    def occupied(self) -> Blocks:
-        pool = self._store.layout
-        return pool.blocks(pool.taken)
+    def sparse_blocks(self) -> int:
+        return len(self._store.layout.taken)
+
+    @property
+    def extent(self) -> Box:
+        return self._store.layout.survey(self._tally.live, None).blocks.box
 
     def changed_since(self, version: int) -> Blocks | None:
         pool = self._store.layout

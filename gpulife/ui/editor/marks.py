@@ -20,15 +20,26 @@ class Marks:
 
     def _place(self, x: float, y: float) -> ImVec2:
         navigator, ratio = self._editor.navigator, imgui.get_io().display_framebuffer_scale.x
-        x, y = navigator.camera.to_screen((x, y), navigator.size)
-        return ImVec2(min(max(x / ratio, -9), 3e4), min(max(y / ratio, -9), 3e4))
+        x, y = navigator.lens.to_screen((x, y), navigator.size)
+        return ImVec2(x / ratio, y / ratio)
 
     def _outline(self, canvas: imgui.ImDrawList, box: Box, colour: int, fill: int = 0) -> None:
-        near, far = self._place(box.x, box.y), self._place(box.right, box.bottom)
-        near, far = ImVec2(near.x - 1, near.y - 1), ImVec2(far.x + 1, far.y + 1)
+        navigator = self._editor.navigator
+        margin = 1 / navigator.camera.zoom
+        box = box.overlap(navigator.lens.visible(navigator.size).grown(int(16 * margin) + 2))
+        if not box.area:
+            return
+        left, top, right, bottom = (
+            box.x - margin,
+            box.y - margin,
+            box.right + margin,
+            box.bottom + margin,
+        )
+        places = (left, top), (right, top), (right, bottom), (left, bottom)
+        a, b, c, d = (self._place(*place) for place in places)
         if fill:
-            canvas.add_rect_filled(near, far, fill)
-        canvas.add_rect(near, far, colour, thickness=self._widgets.scale)
+            canvas.add_quad_filled(a, b, c, d, fill)
+        canvas.add_quad(a, b, c, d, colour, self._widgets.scale)
 
     def _marks(self, canvas: imgui.ImDrawList) -> None:
         tools, editor, theme = self._editor.tools, self._editor, self._widgets.theme

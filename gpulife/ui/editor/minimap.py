@@ -30,6 +30,8 @@ class Minimap:
         self._target: Target | None = None
         self._shown: object = None
         self._next = 0.0
+        self._overview = self._navigator.overview
+        """What the texture shows."""
         self._stale = False
         self._place: Place | None = None
 
@@ -64,11 +66,11 @@ class Minimap:
 
     def _wanted(self) -> bool:
         editor, navigator, grid = self._editor, self._navigator, self._navigator.grid
-        visible = navigator.camera.visible(navigator.size)
+        visible, extent = navigator.lens.visible(navigator.size), navigator.extent
         if grid.wraps:
             all_seen = visible.width >= grid.width and visible.height >= grid.height
         else:
-            all_seen = visible.holds(grid.box)
+            all_seen = visible.holds(extent) or not extent.area
         return editor.steering.minimap and not editor.tour and not all_seen
 
     def _refresh(self, size: tuple[int, int]) -> None:
@@ -76,20 +78,22 @@ class Minimap:
             self.release()
             self._target = self._device.target(size, 4, "f1")
         renderer = self._picture.renderer
-        shot = Shot(Camera.fitting(self._navigator.grid.box, size), size, self._widgets.theme)
+        overview = self._navigator.overview
+        shot = Shot(Camera.fitting(overview, size), size, self._widgets.theme)
         # Its colours are set about the mean density, which may be counted after it is drawn.
         state = (shot, renderer, renderer.version, self._editor.readings.population)
         if state != self._shown and time.perf_counter() >= self._next:
             seconds = self._turns.seconds(from_afar=True)
             freshness = renderer.draw(self._target.framebuffer, shot, seconds, inset=True)
             self._turns.note(freshness)
+            self._overview = overview
             if freshness.current:
                 self._shown, self._next = state, time.perf_counter() + REFRESH_SECONDS
         self._stale = state != self._shown and self._editor.timeline.whole
 
     def _draw_widget(self, place: Place) -> None:
         widgets, grid, camera = self._widgets, self._navigator.grid, self._navigator.wrapped()
-        left, top = place.left, place.top
+        left, top, world = place.left, place.top, self._overview
         width, height = place.right - left, place.bottom - top
         corner, far = ImVec2(left, top), ImVec2(place.right, place.bottom)
         imgui.set_next_window_pos(corner)
@@ -101,8 +105,8 @@ class Minimap:
         widgets.places.add("map", place)
         if imgui.is_item_active():
             mouse = imgui.get_mouse_pos()
-            x = min(max((mouse.x - left) / width, 0), 1) * grid.width
-            y = min(max((mouse.y - top) / height, 0), 1) * grid.height
+            x = min(max((mouse.x - left) / width, 0), 1) * world.width + world.x
+            y = min(max((mouse.y - top) / height, 0), 1) * world.height + world.y
             widgets.request("look-at", (x, y))
         canvas, theme = imgui.get_window_draw_list(), widgets.theme
         canvas.push_clip_rect(corner, far)
@@ -111,13 +115,20 @@ class Minimap:
             texture = imgui.ImTextureRef(self._target.texture.glo)
             canvas.add_image(texture, corner, far, ImVec2(0, 1), ImVec2(1, 0))
         visible = camera.visible(self._navigator.size)
-        half_x = max(visible.width / grid.width * width / 2, 2.5 * widgets.scale)
-        half_y = max(visible.height / grid.height * height / 2, 2.5 * widgets.scale)
+        half_x = max(visible.width / world.width * width / 2, 2.5 * widgets.scale)
+        half_y = max(visible.height / world.height * height / 2, 2.5 * widgets.scale)
         if grid.wraps:
             half_x, half_y = min(half_x, width / 2), min(half_y, height / 2)
         copies = (-1, 0, 1) if grid.wraps else (0,)
-        for x in (left + (camera.x / grid.width + copy) * width for copy in copies):
-            for y in (top + (camera.y / grid.height + copy) * height for copy in copies):
+        across, down = (camera.x - world.x) / world.width, (camera.y - world.y) / world.height
+        if not grid.bounded:  # From far outside, the frame still shows at the rim.
+            reach_x, reach_y = half_x / width - 0.04, half_y / height - 0.04
+            across, down = (
+                min(max(across, -reach_x), 1 + reach_x),
+                min(max(down, -reach_y), 1 + reach_y),
+            )
+        for x in (left + (across + copy) * width for copy in copies):
+            for y in (top + (down + copy) * height for copy in copies):
                 frame = ImVec2(x - half_x, y - half_y), ImVec2(x + half_x, y + half_y)
                 canvas.add_rect(*frame, ink(theme.background), thickness=3.5 * widgets.scale)
                 canvas.add_rect(*frame, ink(theme.text), thickness=1.5 * widgets.scale)

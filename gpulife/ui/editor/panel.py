@@ -40,7 +40,7 @@ class Panel:
         self._timeline()
         self._plot()
         self._tab_bar()
-        widgets.row("open", "save", "screenshot", "record", "fullscreen", "help", "panel")
+        widgets.row("open", "save", "about", "screenshot", "record", "fullscreen", "help", "panel")
         imgui.end()
 
     def _tab_bar(self) -> None:
@@ -97,14 +97,17 @@ class Panel:
             (time - first) / max(last - first, 1),
             f"{time + offset:,} of {last + offset:,}",
         )
+        button = 30 * widgets.scale
         imgui.begin_disabled(first == last)
-        dragged = widgets.slider("Rewind", share, text)
+        dragged = widgets.slider("Rewind", share, text, button + imgui.get_style().item_spacing.x)
         imgui.end_disabled()
         wanted = time if dragged is None else first + round(dragged * (last - first))
         if wanted != time or (imgui.is_item_deactivated() and time != timeline.time):
             widgets.request("rewind", wanted)
         self._scrubbed = wanted if imgui.is_item_active() else None
         widgets.tooltip("Drag through the generations so far", "back")
+        imgui.same_line()
+        widgets.button("go-to", width=button)
 
     def _plot(self) -> None:
         theme, scale = self._widgets.theme, self._widgets.scale

@@ -64,7 +64,7 @@ class Picture:
 
     def draw(self, theme: Theme, seconds: float) -> None:
         navigator = self._editor.navigator
-        shot = Shot(navigator.camera, navigator.size, theme, self._settings.view)
+        shot = Shot(navigator.lens, navigator.size, theme, self._settings.view)
         if self._retries.due:
             with self._retries.attempt():
                 self._draw_world(shot, seconds)

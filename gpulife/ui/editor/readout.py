@@ -3,12 +3,13 @@
 from gpulife.app.editor import Editor
 from gpulife.core.box import Box
 from gpulife.core.errors import printable
+from gpulife.core.grid import Grid
 from gpulife.ui.look import ICONS
 from gpulife.ui.status import Field
 
 
 def title(editor: Editor) -> str:
-    parts = ["gpulife", editor.files.name, f"gen {editor.engine.generation:,}"]
+    parts = ["gpulife", editor.label.file, f"gen {editor.engine.generation:,}"]
     if (population := editor.readings.population) is not None:
         parts.append(f"pop {population:,} {_population_mark(editor)}".strip())
     if editor.timeline.from_soup:
@@ -29,17 +30,33 @@ def readout(editor: Editor) -> list[Field]:
         fields.append(Field(ICONS["record"], "recording"))
     if editor.follower.target and not editor.tour:
         fields.append(Field(ICONS["follow"], "following"))
-    zoom = editor.navigator.camera.zoom
-    fields.append(Field("zoom", f"{zoom:.3g}:1" if zoom >= 1 else f"1:{1 / zoom:.3g}", 92))
+    if ghost := editor.tools.ghost():
+        fields.append(Field("placing", _place(grid, ghost[1]), 150))
+    elif selection := editor.tools.selection:
+        fields.append(Field("selected", _place(grid, selection), 150))
+    if editor.pace.step > 1:
+        fields.append(Field("step", f"{editor.pace.step:,}"))
+    fields.append(Field("zoom", _zoom(editor.navigator.camera.zoom), 92))
     if cell := editor.tools.cell:
         for piece, dx, dy in grid.pieces(Box(*cell, 1, 1)):
             if grid.wraps or not (dx or dy):
                 fields.append(Field("cell", f"{piece.x + dx}, {piece.y + dy}", 120))
     fields.append(Field("", printable(engine.rule.name, 24)))
-    fields.append(Field("", f"{grid.width}x{grid.height} {grid.edges}"))
+    fields.append(Field("", str(grid)))
     if editor.timeline.from_soup:
         fields.append(Field("seed", str(engine.seed)))
     return fields
+
+
+def _place(grid: Grid, box: Box) -> str:
+    x, y = (box.x % grid.width, box.y % grid.height) if grid.wraps else box[:2]
+    return f"{box.width}x{box.height} at {x}, {y}"
+
+
+def _zoom(zoom: float) -> str:
+    if zoom >= 1:
+        return f"{zoom:.3g}:1"
+    return f"1:{1 / zoom:.3g}" if zoom > 0.01 else f"1:{1 / zoom:,.0f}"
 
 
 def _population(editor: Editor) -> Field:

@@ -5,16 +5,18 @@ import math
 from imgui_bundle import imgui
 
 from gpulife.app.editor import Editor
-from gpulife.app.tools import TOOLS
+from gpulife.app.tools import PASTE_MODES, TOOLS
 from gpulife.core.errors import printable
 from gpulife.core.grid import EDGES
 from gpulife.core.rules.life import NAMED
 from gpulife.core.theme import THEMES, VIEWS
+from gpulife.shell.pace import STEPS
 from gpulife.shell.settings import MAX_BRUSH
 from gpulife.ui.look import ICONS
 from gpulife.ui.widgets import Widgets
 
-SIZES = {size: size for size in (f"{2**n}x{2**n}" for n in range(8, 17))}
+SIZES = {size: size for size in (f"{2**n}x{2**n}" for n in (*range(8, 17), 20))}
+STEP_CHOICES = {str(step): str(step) for step in STEPS}
 MUTATIONS = {"None": "0", "Rare": "1e-09", "Some": "1e-06", "Restless": "0.0001", "Boiling": "0.01"}
 BUDGETS = (0, 64, 256, 512, 1024, 2048, 4096, 8192)
 VIEW_NOTES = {
@@ -33,11 +35,13 @@ class Tabs:
         grid = engine.grid
         tip = "B3/S23, a name, an isotropic, hexagonal or MAP rule. A suffix sets the grid too."
         widgets.field("Rule", engine.rule.name, "set-rule", tip, NAMED)
-        size = f"{grid.width}x{grid.height}"
+        size = f"{grid.width}x{grid.height}" if grid.bounded else grid.edges
         widgets.field("Size", size, "set-size", "Cells across and down", SIZES)
         widgets.choice("Edges", grid.edges, "set-edges", {name: name for name in EDGES})
         tip = "The chance that a cell flips after each generation"
         widgets.field("Mutation", f"{engine.mutation:g}", "set-mutation", tip, MUTATIONS)
+        tip = "Generations at a time, when stepping or running"
+        widgets.field("Step", str(self._editor.pace.step), "set-step", tip, STEP_CHOICES)
         imgui.separator_text("Soup")
         density = self._settings.density
         if (dragged := widgets.slider("Density", density, f"{density:.0%}")) is not None:
@@ -67,8 +71,13 @@ class Tabs:
         widgets.row("select-all:Select all", "paste:Paste")
         widgets.row("copy:Copy", "cut:Cut", "clear-selection:Clear")
         widgets.row("rotate:Rotate", "flip-x:Flip", "flip-y:Flip")
+        widgets.row("nudge-left", "nudge-up", "nudge-down", "nudge-right", "advance")
         save = f"save-selection:{ICONS['save']}  Save"
         widgets.row("fill:Soup", save, "identify:Identify")
+        imgui.separator_text("Clipboard")
+        widgets.choice("Paste as", tools.paste_mode, "set-paste-mode", {m: m for m in PASTE_MODES})
+        widgets.tooltip("How a blueprint joins the cells under its rectangle", "paste-mode")
+        widgets.row("open-clipboard:Open it as a world")
         imgui.spacing()
         widgets.note(
             "Left drag uses the tool, and right drag erases. Shift+drag selects, and dragging "

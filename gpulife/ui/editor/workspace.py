@@ -45,8 +45,11 @@ class EditorWorkspace:
             return f"Counting the cells {progress:.0%}"
         if blueprint := editor.tools.blueprint:
             name = printable(blueprint.name, 40) or f"{blueprint.tiles.population:,} cells"
+            age, mode = blueprint.age, editor.tools.paste_mode
+            state = (f" +{age}" if age else "") + (f" ({mode})" if mode != "or" else "")
             turns = f"{keys('rotate')} rotates, {keys('flip-x')} and {keys('flip-y')} flip"
-            return f"{name}: click to place. {turns}, {keys('cancel')} cancels"
+            others = f"{keys('advance')} advances, {keys('cancel')} cancels"
+            return f"{name}{state}: click to place. {turns}, {others}"
         if time.perf_counter() > self._hint_until:
             return ""
         if editor.tour:

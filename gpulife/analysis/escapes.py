@@ -1,0 +1,79 @@
+"""Proving that a pattern on the plane has settled: ash that repeats, and ships that never return.
+
+Take the world at two generations. What they share is the ash. The rest of the first must be
+spaceships, and the rest of the second the same ships, moved on. If the ships of each velocity also
+lie clear of the ash and of the other ships, and are drawing away, then nothing will meet again.
+"""
+
+from fractions import Fraction
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from gpulife.analysis.components import joined
+from gpulife.analysis.identify import repeating
+from gpulife.analysis.separate import separate
+from gpulife.analysis.sparse import from_points
+from gpulife.core.blocks import stepped
+from gpulife.core.box import Box
+from gpulife.core.grid import PLANE
+from gpulife.core.jobs import Job
+from gpulife.core.rules import Rule
+from gpulife.core.tiles import Tiles
+
+Velocity = tuple[Fraction, Fraction]
+AT_REST = (Fraction(0), Fraction(0))
+
+
+class Escape(NamedTuple):
+    ash: Box
+    """It holds the ash in every generation to come, and never a ship. Empty if there is none."""
+    ships: int
+
+
+def escape(
+    before: Tiles, after: Tiles, rule: Rule, generation: int, gap: int
+) -> Job[Escape | None]:
+    """`after` is the world `gap` generations on from `before`, which is that of `generation`."""
+    ash, gone, come = before & after, before - after, after - before
+    if not len(gone) or gone.population != come.population:
+        return None
+    # What is back after `gap` generations has strayed by half as many cells at most.
+    ground = ash.box.grown(gap // 2 + 2) if len(ash) else Box(0, 0, 0, 0)
+    if len(gone.clipped(ground)):
+        return None
+    fleets, moved, ships = {AT_REST: ground} if len(ash) else {}, [], 0
+    for flock in _flocks(gone):
+        cycle = yield from repeating(flock, rule, generation, gap)
+        if cycle is None or gap % cycle.period or not (cycle.dx or cycle.dy):
+            return None
+        period, dx, dy = cycle
+        velocity, reach = (Fraction(dx, period), Fraction(dy, period)), flock.box.grown(period + 2)
+        fleets[velocity] = reach.joined(fleets.get(velocity, reach))
+        moved.append(flock.moved(dx * gap // period, dy * gap // period))
+        cells = from_points(*flock.at_origin().points())
+        ships += len(np.unique((yield from separate(cells, rule, generation, period, cycle=True))))
+    if Tiles.union(moved) != come or not all(
+        _parting(*a, *b) for a, b in combinations(fleets.items(), 2)
+    ):
+        return None
+    return Escape(ground, ships)
+
+
+def _flocks(tiles: Tiles) -> list[Tiles]:
+    """Cut wherever there is an empty block between."""
+    around = tiles.blocks.find(*stepped(PLANE, tiles.columns, tiles.rows))
+    tile, side = np.nonzero(around >= 0)
+    roots = joined(np.arange(len(tiles)), tile, around[tile, side])
+    order = np.argsort(roots, kind="stable")
+    return [tiles[part] for part in np.split(order, np.flatnonzero(np.diff(roots[order])) + 1)]
+
+
+def _parting(velocity: Velocity, box: Box, other_velocity: Velocity, other: Box) -> bool:
+    """Whether, along x or y, one box lies before the other and is not catching up."""
+    return any(
+        (box[axis] + box[2 + axis] <= other[axis] and velocity[axis] <= other_velocity[axis])
+        or (other[axis] + other[2 + axis] <= box[axis] and other_velocity[axis] <= velocity[axis])
+        for axis in (0, 1)
+    )

@@ -1,0 +1,136 @@
+"""Guns and puffers: patterns that never repeat, but have an engine that does.
+
+1. Look for most of the pattern's cells again in its later generations. Where and when they are
+   found suggests the engine's velocity. Debris and sparks make that a guess.
+2. Follow a window round the engine at that velocity, once the exhaust has had time to steady. The
+   period is the least after which the window holds exactly the same cells, three times running.
+3. Run what the window holds on its own. If that does not grow steadily, it was only ash or a ship.
+"""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import count, islice
+from math import lcm
+from typing import NamedTuple
+
+import numpy as np
+
+from gpulife.analysis import sparse
+from gpulife.core.arrays import Ints
+from gpulife.core.box import Box
+from gpulife.core.jobs import Job
+from gpulife.core.rules import Rule
+
+MARGIN = 32
+"""Cells of exhaust that the window holds on each side of the engine."""
+SAMPLE, LIKENESS = 16, 0.6
+"""So many of the cells are sought, and this share of them all must be found."""
+GUESSES = 6
+SPANS, TRIAL = 4, 240
+"""Growth is measured over so many spans, of at least so many generations."""
+WARM_UPS = (0, 96, 480)
+"""Generations to run first, since the pattern may only become an engine."""
+LARGE = 1000
+"""Cells. A pattern of more was built to work as it stands."""
+MOST_CELLS = 100_000
+
+Velocity = tuple[Fraction, Fraction]
+
+
+class Cycle(NamedTuple):
+    period: int
+    dx: int
+    dy: int
+
+
+def find_engine(cells: Ints, rule: Rule, generation: int, limit: int) -> Job[Cycle | None]:
+    """One whose period is at most half the limit."""
+    run, done = _run(cells, rule, generation), 0
+    for warm_up in (each for each in WARM_UPS if each <= limit // 4):
+        for later in islice(run, warm_up - done):
+            cells = later
+            yield None
+        done = warm_up
+        if found := (yield from _engine_in(cells, rule, generation + done, limit // 2)):
+            return found
+        if len(cells) > LARGE:
+            break
+    return None
+
+
+def _run(cells: Ints, rule: Rule, generation: int) -> Iterator[Ints]:
+    """Each later generation, for as long as it is alive and not too large."""
+    for now in count(generation):
+        cells = sparse.step(cells, rule, now)
+        if not 0 < len(cells) <= MOST_CELLS:
+            return
+        yield cells
+
+
+def _engine_in(first: Ints, rule: Rule, generation: int, span: int) -> Job[Cycle | None]:
+    sample = first[np.linspace(0, len(first) - 1, min(SAMPLE, len(first))).astype(int)]
+    likeness, cells, age = dict[Velocity, float](), first, 0
+    for age, cells in enumerate(islice(_run(first, rule, generation), span), start=1):
+        for shift, share in _likenesses(first, sample, cells):
+            x, y = (int(each[0]) for each in sparse.points(shift[None]))
+            if max(abs(x), abs(y)) <= age:
+                velocity = Fraction(x, age), Fraction(y, age)
+                likeness[velocity] = max(share, likeness.get(velocity, 0))
+        yield None
+    guesses = sorted(likeness, key=likeness.__getitem__, reverse=True)[:GUESSES]
+    # The fixed end of a fuse or a wick would pass for a gun, so what moves comes first.
+    for vx, vy in sorted(guesses, key=lambda velocity: not any(velocity)):
+        window = sparse.bounds(first).moved(round(vx * age), round(vy * age)).grown(MARGIN)
+        cycle = yield from _cycle(cells, window, (vx, vy), rule, generation + age, span)
+        if cycle == (1, 0, 0):  # The still heart of something that grows all round.
+            continue
+        if cycle and (yield from _grows(_within(cells, window), rule, generation + age, cycle)):
+            return cycle
+    return None
+
+
+def _likenesses(first: Ints, sample: Ints, later: Ints) -> Iterator[tuple[Ints, float]]:
+    """The shifts that put much of `first` onto `later`, and how much."""
+    shifts = (later - sample[:, None]).ravel()
+    shifts.sort(kind="stable")
+    starts = sparse.starts_of(shifts)
+    votes = np.diff(starts, append=len(shifts))
+    best = np.flatnonzero(votes >= max(LIKENESS * len(sample), votes.max() - 1))
+    for shift in shifts[starts[best[:GUESSES]]]:
+        found = later[np.minimum(np.searchsorted(later, first + shift), len(later) - 1)]
+        if (share := float(np.mean(found == first + shift))) >= LIKENESS:
+            yield np.asarray(shift), share
+
+
+def _cycle(
+    start: Ints, window: Box, velocity: Velocity, rule: Rule, generation: int, longest: int
+) -> Job[Cycle | None]:
+    seen, matches = _within(start, window), list[int]()
+    unit = lcm(velocity[0].denominator, velocity[1].denominator, len(rule.phases))
+    for age, cells in enumerate(_run(start, rule, generation) if len(seen) else (), start=1):
+        if age > (3 * matches[0] if matches else longest):
+            break
+        dx, dy = (int(each * age) for each in velocity)
+        if age % unit == 0 and np.array_equal(_within(cells - dy * sparse.ROW - dx, window), seen):
+            matches.append(age)
+            if age % 3 == 0 and {age // 3, 2 * age // 3} <= set(matches):
+                return Cycle(age // 3, dx // 3, dy // 3)
+        yield None
+    return None
+
+
+def _grows(cells: Ints, rule: Rule, generation: int, cycle: Cycle) -> Job[bool]:
+    """In each of several spans, which a replicator's rise and fall does not."""
+    span, populations = -(-TRIAL // cycle.period) * cycle.period, [len(cells)]
+    for age, later in enumerate(islice(_run(cells, rule, generation), SPANS * span), start=1):
+        if age % span == 0:
+            populations.append(len(later))
+        yield None
+    # The first span is left out, since what the window cut through dies or flares up in it.
+    gains = np.diff(populations)[1:]
+    return len(gains) == SPANS - 1 and bool(gains.min() > 0)
+
+
+def _within(cells: Ints, box: Box) -> Ints:
+    x, y = sparse.points(cells)
+    return cells[(box.x <= x) & (x < box.right) & (box.y <= y) & (y < box.bottom)]
