@@ -30,7 +30,7 @@ class Pattern:
         """From a 2-D array-like [y, x], in which all but 0 is alive."""
         self._tiles = Tiles.from_array(cell_array(cells))
         box = self._tiles.box
-        self._info = Info(origin=(-box.x - box.width // 2, -box.y - box.height // 2))
+        self._info = Info(origin=(-box.x - box.width // 2, -box.y - box.height // 2), unplaced=True)
 
     @classmethod
     def from_bitboard(cls, bits: int, width: int) -> "Pattern":

@@ -3,8 +3,11 @@
 import re
 import shutil
 import subprocess
+from pathlib import Path
 
 import numpy as np
+
+PATTERNS = Path("/usr/share/golly/Patterns")
 
 
 def bgolly(*arguments):

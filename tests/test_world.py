@@ -151,8 +151,8 @@ def test_an_infinite_side_gets_room_and_a_notice(tmp_path):
     [
         (lambda: World(0, 5), "at least 1"),
         (lambda: World(2.5), "whole number"),
-        (lambda: World(10**7), "too big"),
-        (lambda: World(262144, 131072), "no room"),
+        (lambda: World(10**7 + 1), "too big"),
+        (lambda: World(262100, 131000), "no room"),
         (lambda: World(20000, engine="numpy"), "too big for the numpy"),
         (lambda: World(8, rule="WireWorld"), "WireWorld"),
         (lambda: World(8, rule="B2/S/3"), "more than two states"),

@@ -69,8 +69,11 @@ def _run(cells: Ints, rule: Rule, generation: int) -> Iterator[Ints]:
 
 def _engine_in(first: Ints, rule: Rule, generation: int, span: int) -> Job[Cycle | None]:
     sample = first[np.linspace(0, len(first) - 1, min(SAMPLE, len(first))).astype(int)]
-    likeness, cells, age = dict[Velocity, float](), first, 0
+    likeness, cells, age, peak = dict[Velocity, float](), first, 0, 0
     for age, cells in enumerate(islice(_run(first, rule, generation), span), start=1):
+        peak = max(peak, len(cells))
+        if 2 * age > span and 3 * len(cells) < peak:
+            return None  # The front of a replicator repeats too, but what lies behind it collapses.
         for shift, share in _likenesses(first, sample, cells):
             x, y = (int(each[0]) for each in sparse.points(shift[None]))
             if max(abs(x), abs(y)) <= age:
@@ -120,7 +123,6 @@ def _cycle(
 
 
 def _grows(cells: Ints, rule: Rule, generation: int, cycle: Cycle) -> Job[bool]:
-    """In each of several spans, which a replicator's rise and fall does not."""
     span, populations = -(-TRIAL // cycle.period) * cycle.period, [len(cells)]
     for age, later in enumerate(islice(_run(cells, rule, generation), SPANS * span), start=1):
         if age % span == 0:

@@ -36,9 +36,8 @@ class Lifespan:
 
     @property
     def looks_settled(self) -> bool:
-        """Whether the population may be repeating, or is too new to tell."""
-        latest = self._populations[-4:]
-        return len(latest) < 4 or latest[-1] in latest[:-1]
+        """Whether the population may be repeating."""
+        return self._populations[-1] in self._populations[-4:-1]
 
     def look(self) -> Job[None]:
         """Does nothing but at `next_stop`."""

@@ -10,7 +10,7 @@ On the plane, a world has also settled once all but its escaping ships repeats: 
 import math
 from contextlib import suppress
 
-from gpulife.analysis.lifespan import Lifespan
+from gpulife.analysis.lifespan import STEADY, Lifespan
 from gpulife.analysis.repeats import LEAP, RepeatFinder
 from gpulife.core.copying import copy_world
 from gpulife.core.engine import Engine
@@ -103,7 +103,9 @@ class Settler:
         engine, here = self._engine, self._engine.generation
         # Ships that were made before the limit may take as long again to get clear.
         last = 2 * here - self._copies[0].generation + COPY_EVERY
-        while not lifespan.escape and lifespan.looks_settled and engine.generation < last:
+        while not lifespan.escape and engine.generation < last:
+            if engine.generation > here + STEADY and not lifespan.looks_settled:
+                break
             yield from engine.advance(lifespan.next_stop - engine.generation)
             yield from lifespan.look()
             yield None

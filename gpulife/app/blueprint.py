@@ -58,7 +58,9 @@ class Blueprint:
         """Centred, under the rule of the world that it comes from, and in that rule's phase."""
         origin = -(self.width // 2), -(self.height // 2)
         phase = source.generation % len(source.rule.phases)
-        return Document.of(self.tiles, Info(source.rule, origin=origin, generation=phase))
+        return Document.of(
+            self.tiles, Info(source.rule, origin=origin, generation=phase, unplaced=True)
+        )
 
     def around(self, cell: Cell) -> Box:
         x, y = cell[0] + self.nudge[0], cell[1] + self.nudge[1]

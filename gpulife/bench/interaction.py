@@ -16,7 +16,7 @@ from gpulife.bench.figures import Figure, Scale
 from gpulife.bench.startup import window_figures
 
 
-def _probe(name: str, scale: Scale) -> Iterator[Figure]:
+def probe(name: str, scale: Scale) -> Iterator[Figure]:
     command = [sys.executable, "-m", "gpulife.bench.probes", name, json.dumps(astuple(scale))]
     environment = os.environ | {"GPULIFE_BENCH_STARTED": repr(time.time())}
     done = subprocess.run(command, capture_output=True, text=True, env=environment)
@@ -30,15 +30,15 @@ def _probe(name: str, scale: Scale) -> Iterator[Figure]:
 
 def frames(scale: Scale) -> Iterator[Figure]:
     for name in ("giant", "views", "gun", "rules"):
-        yield from _probe(name, scale)
+        yield from probe(name, scale)
 
 
 def history(scale: Scale) -> Iterator[Figure]:
-    return _probe("history", scale)
+    return probe("history", scale)
 
 
 def memory(scale: Scale) -> Iterator[Figure]:
-    return _probe("memory", scale)
+    return probe("memory", scale)
 
 
 def startup(scale: Scale) -> Iterator[Figure]:
@@ -46,5 +46,5 @@ def startup(scale: Scale) -> Iterator[Figure]:
         yield from figures
         return
     # With no window, the quickest of three off screen, the first of which warms the caches.
-    figures = [figure for _ in range(3) for figure in _probe("startup", scale)]
+    figures = [figure for _ in range(3) for figure in probe("startup", scale)]
     yield min(figures, key=lambda figure: figure.value or float("inf"))

@@ -20,20 +20,21 @@ def bench(
         str | None,
         Option(
             metavar="PARTS",
-            help="Some of dense,life,sparse,rules,files,frames,history,memory,startup.",
+            help="Some of dense,life,sparse,plane,rules,files,frames,history,memory,startup.",
         ),
     ] = None,
     quick: Annotated[bool, Option("--quick", help="Small worlds, to check that it runs.")] = False,
     number: o.Device = None,
 ) -> None:
     """Measure this machine. Exits with 1 if any result differs from a peer's."""
-    from gpulife.bench import files, interaction, sparse, stepping
+    from gpulife.bench import files, interaction, plane, sparse, stepping
     from gpulife.bench.figures import QUICK, Figure, Scale
 
     parts = {
         "dense": stepping.dense,
         "life": stepping.life,
         "sparse": sparse.sparse,
+        "plane": plane.plane,
         "rules": sparse.rules,
         "files": files.files,
         "frames": interaction.frames,

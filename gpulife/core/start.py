@@ -54,7 +54,9 @@ class Start:
         return self.grid.middle(*self.soup_size) if self.soup_size else self.grid.box
 
     def on_the_plane(self) -> "Start":
-        offset = _place(self.document, PLANE, [False, False]) if self.document else (0, 0)
+        document, offset = self.document, (0, 0)
+        if document and not (document.info.unplaced and PLANE.box.holds(document.box)):
+            offset = _place(document, PLANE, [document.info.unplaced] * 2)
         return replace(self, grid=PLANE, offset=offset, unasked=False)
 
     def as_made(self, engine: Engine) -> "Start":

@@ -26,7 +26,8 @@ def _axis(
     points = centre + (np.arange(pixels + 1) - pixels / 2) / zoom
     # A torus has no place of its own, so the copy of it round the camera is the bright one.
     first = centre - axis.cells / 2 if wraps else axis.first
-    covered = np.diff(np.clip(points, first, first + axis.cells)) * zoom
+    ends = (np.array([first, first + axis.cells]) - centre) * zoom + pixels / 2
+    covered = np.diff(np.clip(np.arange(pixels + 1), *ends))
 
     # The pixels' edges in bins. The world's last texel counts in full, however few cells it has.
     inside = points if wraps else np.clip(points, first, first + axis.cells)

@@ -90,10 +90,12 @@ def _fitted(start: Start, make: Callable[[Grid, bool], Made]) -> Made:
     try:
         return make(start.grid, False)
     except NoRoom:
+        if start.unasked:
+            return make(PLANE, True)
         fills_it = start.soup and start.soup_box == start.grid.box
         if fills_it or start.mutation or not start.grid.can_be_sparse:
             raise
-        return make(PLANE if start.unasked else start.grid, True)
+        return make(start.grid, True)
 
 
 def _on_gpu(

@@ -13,14 +13,16 @@ from gpulife.core import regions
 from gpulife.core.arrays import Cells
 from gpulife.core.box import Box
 from gpulife.core.engine import Engine
-from gpulife.core.grid import Grid, parse_rule_and_grid
+from gpulife.core.grid import BLOCK, PLANE, Grid, parse_rule_and_grid
 from gpulife.core.jobs import finish
-from gpulife.core.noise import Noise
+from gpulife.core.noise import DEAD, Noise
 from gpulife.core.rules import LIFE
 from gpulife.core.shapes import Shape
 from gpulife.engines.gpu.engine import GpuEngine
 from gpulife.engines.gpu.kernel_choice import FixedKernel
 from gpulife.engines.gpu.kernels import TABLE_KERNELS, Kernel, possible_kernels
+from gpulife.engines.gpu.pool_store import TINY_SIZES
+from gpulife.engines.gpu.pooled import PooledEngine
 from gpulife.engines.gpu.step_shader import StepShaders, Variant
 from gpulife.engines.gpu.stepper import Policy
 from gpulife.engines.numpy_engine import NumpyEngine
@@ -44,6 +46,9 @@ TEAM_RULES = ("B3678/S34678", "B03/S23")
 """Teams share their circuits with the other kernels, and take the longest to compile."""
 DEAD_EDGE_RULES = ("B2/S", "B03/S23")
 """Dead edges need shaders of their own, and compiling those is most of the time taken."""
+POOLED_GRIDS, POOLED_DEAD_GRIDS = ("", ":T64,64", ":T192,320"), (":P64,64", ":P320,192")
+FAR_SOUP = Box(10**12 - 3, -(10**12) + 5, 130, 125)
+"""On the plane. Halfway through, a part of it is cleared and another soup begun in its slots."""
 
 
 @dataclass(frozen=True)
@@ -55,9 +60,14 @@ class Case:
     sparse: bool = False
     """Only a patch across the corner is filled, so that most blocks sleep."""
 
+    pooled: bool = False
+    """It is held in a pool of blocks. With no grid it is the plane, far from the centre."""
+
     def __str__(self) -> str:
         mutation = f", mutation {self.mutation:g}" if self.mutation else ""
-        return f"{self.world}{mutation}{', mostly empty' if self.sparse else ''} ({self.kernel})"
+        held = (", pooled" if ":" in self.world else " on the plane") if self.pooled else ""
+        empty = ", mostly empty" if self.sparse else ""
+        return f"{self.world}{mutation}{held}{empty} ({self.kernel})"
 
 
 @dataclass(frozen=True)
@@ -115,6 +125,22 @@ def cases(device: Device) -> Iterator[Case]:
                 yield Case(kernel, f"{rule}:{grid}")
             for rule in DEAD_EDGE_RULES:
                 yield Case(kernel, f"{rule}:P31,33")
+    yield from _pooled_cases([*kernels, *tables])
+
+
+def _pooled_cases(kernels: list[Kernel]) -> Iterator[Case]:
+    """On one kernel for each way of finding neighbours."""
+    ways = {(each.shader, each.compiled, each.words, each.stride > 8): each for each in kernels}
+    for kernel in ways.values():
+        worlds = [f"B3/S23{grid}" for grid in POOLED_GRIDS]
+        if kernel.stride <= 8:
+            worlds += [f"B3/S23{grid}" for grid in POOLED_DEAD_GRIDS]
+        if not kernel.compiled:
+            worlds += RULES
+        elif kernel.words == 2:
+            worlds += DEAD_EDGE_RULES
+        yield from (Case(kernel, world, pooled=True) for world in worlds)
+        yield Case(kernel, "B3/S23:T512,384", sparse=True, pooled=True)
 
 
 def _may_be_used(device: Device, kernel: Kernel) -> bool:
@@ -142,11 +168,16 @@ def check(device: Device, case: Case) -> Mismatch | None:
 def _play(device: Device, case: Case, steps: tuple[int, ...]) -> tuple[int, Mismatch] | None:
     """How many of the steps were taken when the engines first differed, and how they did."""
     rule, grid = parse_rule_and_grid(case.world)
-    assert grid
-    reference = NumpyEngine(grid)
+    grid = grid or PLANE
+    reference = NumpyEngine(grid, sparse=not grid.bounded)
+    box = grid.box if grid.bounded else FAR_SOUP.grown(sum(STEPS) + 3 * BLOCK)
     # Wrong cells are to be shown, not refused; and however small the world, it must sleep.
     choice = FixedKernel(device, case.kernel)
-    with closing(GpuEngine(device, grid, choice, Policy(cheap_blocks=0))) as engine:
+    kind, policy = (
+        PooledEngine if case.pooled else GpuEngine,
+        Policy(cheap_blocks=0, pool=TINY_SIZES),
+    )
+    with closing(kind(device, grid, choice, policy)) as engine:
         both: tuple[Engine, Engine] = (reference, engine)
         for each in both:
             each.set_rule(rule)
@@ -154,8 +185,10 @@ def _play(device: Device, case: Case, steps: tuple[int, ...]) -> tuple[int, Mism
             _fill(each, grid, case.sparse)
         for done, generations in enumerate((0, *steps)):
             for each in both:
+                if done == len(STEPS) - 1 and not grid.bounded:
+                    _move_on(each)
                 finish(each.advance(generations))
-            expected, found = (regions.read_array(each, grid.box) for each in both)
+            expected, found = (regions.read_array(each, box) for each in both)
             counted = engine.population
             if not np.array_equal(expected, found) or counted != expected.sum():
                 return done, Mismatch(engine.generation, expected, found, counted)
@@ -164,5 +197,13 @@ def _play(device: Device, case: Case, steps: tuple[int, ...]) -> tuple[int, Mism
 
 def _fill(engine: Engine, grid: Grid, sparse: bool) -> None:
     corners = (Box(0, 0, 40, 30), Box(grid.width - 30, grid.height - 40, 30, 40))
+    if not grid.bounded:
+        engine.fill(Shape.rectangle(FAR_SOUP), Noise.soup(0.45, 1, (-77, 5)))
+        return
     for box in corners if sparse else (grid.box,):
         engine.fill(Shape.rectangle(box), Noise.soup(0.45, grid.width * 1000 + grid.height))
+
+
+def _move_on(engine: Engine) -> None:
+    regions.fill(engine, Shape.rectangle(FAR_SOUP.grown(BLOCK).moved(-2 * BLOCK, 0)), DEAD)
+    regions.fill(engine, Shape.rectangle(FAR_SOUP.moved(3 * BLOCK, BLOCK)), Noise.soup(0.3))

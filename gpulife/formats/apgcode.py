@@ -50,4 +50,4 @@ def read(text: Text, start: int) -> Document:
     xs, ys = np.array(cells, np.int64).reshape(-1, 2).T
     tiles = Tiles.from_runs(xs, ys, np.ones_like(xs))
     name = labels.clean(f"{prefix}_{body}")
-    return Document.of(tiles, Info(origin=labels.centred(tiles.box), name=name))
+    return Document.of(tiles, Info(origin=labels.centred(tiles.box), name=name, unplaced=True))

@@ -35,7 +35,9 @@ def read(text: Text, start: int) -> Document:
         canvas.add(x, y - np.searchsorted(comment_lines, y), lengths)
     tiles = canvas.tiles()
     name, comments = labels.read_labels(text.data)
-    return Document.of(tiles, Info(origin=labels.centred(tiles.box), name=name, comments=comments))
+    return Document.of(
+        tiles, Info(origin=labels.centred(tiles.box), name=name, comments=comments, unplaced=True)
+    )
 
 
 def rows_only(body: Text, symbols: bytes) -> Text:

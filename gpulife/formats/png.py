@@ -34,7 +34,9 @@ def read(data: bytes) -> Document:
     note = image.info.get(_KEYWORD)
     if not isinstance(note, str):
         tiles = _tiles(image, _live_tones(image))
-        return Document.of(tiles, Info(origin=labels.centred(Box(0, 0, *image.size))))
+        return Document.of(
+            tiles, Info(origin=labels.centred(Box(0, 0, *image.size)), unplaced=True)
+        )
     info, fields = metadata.load(note.encode(errors="replace"))
     if info.rule_refusal and np.count_nonzero(_tone_counts(image)) > 2:
         raise CellsError("its tones are more than two states. Use its own rule", info.rule_refusal)

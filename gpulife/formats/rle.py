@@ -59,6 +59,7 @@ def read(text: Text, start: int) -> Document:
 
     if position is None:
         position = _default_position(width, height, tiles.box, info.grid)
+        info = replace(info, unplaced=info.grid is None)
     name, comments = labels.read_labels(text.data[:start], text.data[text.line_end(stop) :])
     info = replace(info, origin=position, generation=generation, name=name, comments=comments)
     return Document.of(tiles, info)
@@ -174,7 +175,11 @@ def encode(document: Document) -> Iterator[bytes]:
 def _heading(document: Document) -> str:
     info, box = document.info, document.box
     first = ""
-    if info.grid or info.generation or (box.area and info.origin != labels.centred(box)):
+    if (
+        info.grid
+        or info.generation
+        or (box.area and (info.origin != labels.centred(box) or not info.unplaced))
+    ):
         x, y = box.x + info.origin[0], box.y + info.origin[1]
         limits.check_digits(x, y, info.generation)
         first = f"#CXRLE Pos={x},{y}"

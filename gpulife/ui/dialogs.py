@@ -4,7 +4,7 @@ from imgui_bundle import ImVec2, imgui
 
 from gpulife import formats
 from gpulife.core.errors import printable
-from gpulife.shell.actions import Actions
+from gpulife.shell.actions import Action, Actions
 from gpulife.shell.chooser import Chooser
 from gpulife.shell.settings import settings_path
 from gpulife.shell.state import Page, Prompt, Shell
@@ -12,6 +12,7 @@ from gpulife.ui.look import ICONS, shade
 from gpulife.ui.widgets import Widgets
 
 HELP_COLUMNS = (("Mouse", "Time", "Window"), ("Look", "Know and share"), ("Edit", "Blueprints"))
+ARROWS = ("Left", "Right", "Up", "Down")
 
 
 class Dialogs:
@@ -140,12 +141,19 @@ class Dialogs:
         imgui.end_child()
         return accepted
 
+    def _help_rows(self, group: list[Action]) -> list[tuple[str, str]]:
+        """Keys and label. Four actions on the four arrows make one row."""
+        rows = [(keys, each.label) for each in group if (keys := self._widgets.keys_of(each.name))]
+        for index, (keys, label) in enumerate(rows):
+            held = keys.removesuffix("Left")
+            if [keys for keys, _ in rows[index : index + 4]] == [held + way for way in ARROWS]:
+                rows[index : index + 4] = [(held + "Arrows", label.removesuffix(" left"))]
+        return rows
+
     def _help(self) -> None:
         widgets = self._widgets
-        rows = {
-            name: [(keys, each.label) for each in group if (keys := widgets.keys_of(each.name))]
-            for name, group in self._actions.groups.items()
-        } | {"Mouse": list(self._gestures.items())}
+        rows = {name: self._help_rows(group) for name, group in self._actions.groups.items()}
+        rows["Mouse"] = list(self._gestures.items())
         count = 3 if imgui.get_window_width() > 900 * widgets.scale else 1
         accent = shade(widgets.theme, widgets.theme.accent, 1)
         if imgui.begin_table("help", count, imgui.TableFlags_.sizing_stretch_same):

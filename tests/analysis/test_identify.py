@@ -9,6 +9,7 @@ from gpulife.core.errors import Error
 from gpulife.core.jobs import finish
 from gpulife.core.rules import LIFE, Rule, parse_rule
 from gpulife.core.tiles import Tiles
+from gpulife.pattern import find_document
 from tests.analysis.worlds import cells_of, cropped, orientations, phases, picture, stepped
 
 FROZEN = parse_rule("B/S012345678")
@@ -162,3 +163,25 @@ def test_the_sparse_step_agrees_with_the_reference_on_any_rule(seed):
         dense, cells = stepped(dense, rule, age), sparse.step(cells, rule, age)
         y, x = np.nonzero(dense)
         assert np.array_equal(cells, sparse.from_points(x - age, y - age))
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("gosper-glider-gun", ("gun", 30, 0, 0)),
+        ("new-gun", ("gun", 46, 0, 0)),
+        ("b-52-bomber", ("gun", 104, 0, 0)),
+        ("simkin-glider-gun", ("gun", 120, 0, 0)),
+        ("pufferfish", ("puffer", 12, 0, -6)),
+        ("space-rake", ("puffer", 20, 10, 0)),
+        ("puffer-train", ("puffer", 140, 0, -70)),
+        ("block-laying-switch-engine", ("puffer", 288, -24, -24)),
+        ("highlife-replicator", ("none", None, None, None)),
+        ("r-pentomino", ("none", None, None, None)),
+        ("gun-and-eater", ("none", None, None, None)),
+    ],
+)
+def test_guns_and_puffers_have_their_period(name, expected):
+    document = find_document(name)
+    found = identify(document.tiles(), document.info.rule)
+    assert (found.kind, found.period, found.dx, found.dy) == expected

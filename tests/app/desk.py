@@ -9,6 +9,7 @@ from gpulife.core import regions
 from gpulife.core.jobs import finish
 from gpulife.core.options import Options
 from gpulife.core.start import resolve
+from gpulife.core.tiles import Tiles
 from gpulife.engines.choice import make_engine
 from gpulife.gl.context import headless_device
 from gpulife.pattern import find_document
@@ -86,7 +87,7 @@ class Desk:
 
     @property
     def cells(self):
-        return regions.read_tiles(self.editor.engine, self.editor.engine.grid.box)
+        return Tiles.union(regions.bands(self.editor.engine))
 
     @property
     def live(self):

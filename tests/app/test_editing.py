@@ -84,7 +84,7 @@ def test_mistakes_show_a_message_and_leave_the_world_alone(tmp_path):
         (lambda: desk.act("open-file", tmp_path / "bad.gpulife"), "damaged"),
         (lambda: desk.keys("ctrl+v"), "clipboard"),
         (lambda: desk.act("set-rule", "B9"), "B9"),
-        (lambda: desk.act("set-size", "262144x131072"), "no room"),
+        (lambda: desk.act("set-size", "262100x131000"), "no room"),
         (lambda: (desk.keys("1"), desk.drag((1, 1))), "past the edge"),
     ]:
         mistake()

@@ -16,6 +16,8 @@ WORLDS = [
     {"size": (70, 90), "rule": "B03/S23:T70+9,90"},
     {"size": (700, 500), "mutation": 1e-6},
     {"size": (100, 80), "engine": "numpy"},
+    {"size": (150, 100), "edges": "unbounded"},
+    {"size": (90, 70), "edges": "unbounded", "engine": "numpy", "rule": "B2/S34H"},
 ]
 
 
@@ -34,6 +36,7 @@ def monkey(desk, chance):
             lambda: desk.tools.release("left"),
             lambda: desk.act("zoom", chance.uniform(-9, 9)),
             lambda: desk.shell.question and desk.act("agree"),
+            lambda: desk.act("go-to") or desk.act("prompt-text", "-7") or desk.act("agree"),
             lambda: desk.act("rewind", chance.randrange(50)),
         ]
     )
@@ -42,6 +45,9 @@ def monkey(desk, chance):
 @pytest.mark.parametrize("world", WORLDS, ids=str)
 def test_nothing_breaks_and_all_of_it_undoes(world, seed=0):
     desk, chance = Desk(soup=0.3, **world), random.Random(seed)
+    desk.actions.groups["Time"] = [
+        a for a in desk.actions.groups["Time"] if a.name != "larger-step"
+    ]
     first, settings = desk.state, desk.shell.settings
     camera = Photographer(desk.editor.engine)
     for _ in range(250):

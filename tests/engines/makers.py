@@ -8,7 +8,10 @@ from gpulife.engines.choice import make_engine
 from gpulife.engines.gpu.engine import GpuEngine
 from gpulife.engines.gpu.kernel_choice import FixedKernel
 from gpulife.engines.gpu.kernels import Kernel
+from gpulife.engines.gpu.pool_store import TINY_SIZES
+from gpulife.engines.gpu.pooled import PooledEngine
 from gpulife.engines.gpu.stepper import Policy
+from gpulife.engines.numpy_engine import NumpyEngine
 from gpulife.gl.context import headless_device
 from gpulife.pattern import find_document
 
@@ -27,6 +30,17 @@ def engine_named(name, grid):
         return closing(make_engine(Start(grid), kind))
     device = headless_device()
     return closing(GpuEngine(device, grid, FixedKernel(device, KERNELS[kind]), SLICED))
+
+
+SPARSE_NAMES = ("numpy", "fragment", "compute", "team")
+
+
+def sparse_engine(name, grid, most=1 << 14, sliced=True):
+    if name == "numpy":
+        return closing(NumpyEngine(grid, sparse=True))
+    policy = (SLICED if sliced else Policy())._replace(pool=TINY_SIZES._replace(most=most))
+    device = headless_device()
+    return closing(PooledEngine(device, grid, FixedKernel(device, KERNELS[name]), policy))
 
 
 def place(engine, name, x, y):

@@ -26,6 +26,7 @@ from gpulife.engines.gpu import tuning, warming
 from gpulife.engines.gpu.kernel_choice import KernelChoice
 from gpulife.engines.gpu.kernels import CANDIDATES, Kernel
 from gpulife.engines.gpu.step_shader import StepShader, StepShaders, Variant
+from gpulife.engines.gpu.store import Store
 from gpulife.engines.gpu.strips import invocations, strip_height
 from gpulife.gl.context import headless_device, new_headless_device
 from gpulife.gl.errors import ShaderFault
@@ -141,7 +142,7 @@ uint shuffled(uint v, uint from) {{ uint got = 0xBADCE115u; {reads} return got; 
     device = edited_device(tmp_path, "team.comp", extension, imitation)
     kernel = Kernel("team.comp", stride, gate_inputs=3, shuffle=True, group=4)
     with device:
-        StepShader(device, kernel, parse_rule(rule), 0, False).check()
+        StepShader(device, kernel, parse_rule(rule), 0, False, False).check()
         with pytest.raises(ShaderFault, match="wrong cells"):  # As where a subgroup is too small.
             StepShader(device, replace(kernel, stride=1, group=8), LIFE, 0, False).check()
 
@@ -191,14 +192,16 @@ def test_only_a_long_run_starts_a_race_and_slow_compiling_ends_it(monkeypatch):
 def test_a_windows_world_leaves_the_table_before_the_race(monkeypatch):
     start, device = resolve(None, Options(size=(2048, 2048))), new_headless_device()
     choice, compiled = KernelChoice(device, "auto"), []
+    with device:
+        store = Store(device, start.grid, compute=True)
 
     def race(_):
-        yield compiled.append(choice.all_compiled(LIFE, start.grid))
+        yield compiled.append(choice.all_compiled(LIFE, store))
 
     monkeypatch.setattr(tuning.Ranking, "race", race)
     monkeypatch.setattr(warming, "COMMAND", (sys.executable, "-c", ""))
     monkeypatch.setattr(moderngl.Context, "screen", object())
-    finish(device.run(choice.compile(LIFE, start.grid, race=True)))
+    finish(device.run(choice.compile(LIFE, store, race=True)))
     assert compiled == [True]
 
 
@@ -257,5 +260,5 @@ def test_all_that_a_world_will_use_is_warmed_first(monkeypatch):
     start = resolve(None, Options(size=(200, 200), rule="HighLife", edges="dead"))
     finish(make_engine(start, "auto", new_headless_device()).prepare(LONG))
     assert [(kernel.stride, *rest) for kernel, *rest in asked] == [
-        (stride, start.rule, 0, True) for stride in (1, 6, 8)
+        (stride, start.rule, 0, True, False) for stride in (1, 6, 8)
     ]

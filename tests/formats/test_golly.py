@@ -1,16 +1,13 @@
 """Golly places our files as we do, continues them as we would, and its own patterns open."""
 
 import re
-from pathlib import Path
 
 import pytest
 
 from gpulife import formats
 from gpulife.core.errors import Error
 from tests.formats.samples import GLIDER, pattern, placed, soup, world
-from tests.golly import bgolly, evolve
-
-PATTERNS = Path("/usr/share/golly/Patterns")
+from tests.golly import PATTERNS, bgolly, evolve
 
 
 def golly_cells(path, folder, steps=0):

@@ -105,7 +105,9 @@ def test_macrocell_is_right_after_forgetting_nodes(tmp_path, monkeypatch):
 
 
 def test_rle_as_people_expect_it():
-    glider = pattern(GLIDER, rule=LIFE, origin=(-1, -1), name="Glider", comments=("Small.",))
+    glider = pattern(
+        GLIDER, rule=LIFE, origin=(-1, -1), name="Glider", comments=("Small.",), unplaced=True
+    )
     text = "#N Glider\n#C Small.\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n"
     assert formats.rle_text(glider) == text
     assert formats.rle_text(pattern(set())) == "x = 0, y = 0\n!\n"

@@ -193,3 +193,20 @@ def test_the_tour_moves_until_the_user_takes_over(launch):
     app.expect(0, 0)
     app.quit()
     assert not autosaves()
+
+
+def test_going_to_a_generation_on_the_plane_and_reading_the_comments(launch):
+    app = launch("r-pentomino")
+    app.keys("ctrl+g")
+    app.type("1103")
+    app.keys("Return")
+    app.expect(1103, 116)
+    app.click("go-to")
+    app.until(lambda: "Answer" in app.widgets)
+    app.type("-1103")
+    app.click("agree")
+    app.expect(0, 5)
+    app.keys("ctrl+i")
+    app.click("cancel")
+    app.until(lambda: "cancel" not in app.widgets)
+    app.quit()

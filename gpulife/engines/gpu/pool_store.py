@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
+from typing import NamedTuple
 
 import moderngl
 import numpy as np
@@ -16,23 +17,31 @@ from gpulife.engines.gpu.store import BLOCK_TEXELS, Store, Transfer
 from gpulife.engines.limits import outgrown
 from gpulife.gl.device import Device
 
-ACROSS = 1024
-"""Slots in a row. A row takes 1 MiB, and 2,048 rows fill the largest texture of most devices."""
 CPU_STRIPS, GPU_STRIPS = 128, 1 << 16
-"""Strips are made taller only while about this many are left to keep the device busy."""
+
+
+class PoolSizes(NamedTuple):
+    across: int = 1024
+    """Slots in a row: a power of two. 2,048 rows then fill the largest texture of most devices."""
+    most: int = MAX_TILES
+    """Slots in all: as many blocks as a file may have."""
+    strips: int | None = None
+    """Strips grow taller only while about this many are left. None goes by the device."""
+
+
+USUAL_SIZES, TINY_SIZES = PoolSizes(), PoolSizes(across=8, strips=4)
+"""The tiny ones let a small world try all that a large one would."""
 
 
 class PoolStore(Store):
     pooled = True
     layout: Pool
 
-    def __init__(
-        self, device: Device, grid: Grid, compute: bool, across: int = ACROSS, most: int = MAX_TILES
-    ) -> None:
-        """`across` is a power of two. `most` slots hold as many blocks as a file may."""
-        across = min(across, device.max_texture // BLOCK_TEXELS[0])
+    def __init__(self, device: Device, grid: Grid, compute: bool, sizes: PoolSizes) -> None:
+        across = min(sizes.across, device.max_texture // BLOCK_TEXELS[0])
         self.layout = Pool(grid, across, self._make_room)
-        self._most_rows = min(most // across, device.max_texture // BLOCK_TEXELS[1])
+        self._most_rows = min(sizes.most // across, device.max_texture // BLOCK_TEXELS[1])
+        self._least_strips = sizes.strips or (CPU_STRIPS if device.software else GPU_STRIPS)
         self.on_resize: Callable[[int], None] = lambda _: None
         """Is told the new number of slots."""
         self._links: moderngl.Texture | None = None
@@ -74,7 +83,7 @@ class PoolStore(Store):
         super().close()
 
     def _cut_strips(self, part: Part, width: int) -> Ints:
-        height = min(len(part.blocks) // (CPU_STRIPS if self.device.software else GPU_STRIPS), 8)
+        height = min(len(part.blocks) // self._least_strips, 8)
         if part.columns is not None or height < 2:
             return super()._cut_strips(part, width)
         blocks = self.layout.blocks(part.blocks)

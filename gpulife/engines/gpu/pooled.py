@@ -51,7 +51,7 @@ class PooledEngine(GpuEngine):
             self._store.shrink()
 
     def _make_store(self, compute: bool) -> tuple[PoolStore, PoolSleep]:
-        store = PoolStore(self.device, self.grid, compute, *self._policy.pool)
+        store = PoolStore(self.device, self.grid, compute, self._policy.pool)
         store.on_resize = self._resize
         return store, PoolSleep(store.layout)
 

@@ -14,7 +14,7 @@ from gpulife.core.rules import Rule
 from gpulife.core.tiles import Tiles
 from gpulife.engines.gpu.kernels import Kernel
 from gpulife.engines.gpu.parts import Part
-from gpulife.engines.gpu.pool_store import PoolStore
+from gpulife.engines.gpu.pool_store import TINY_SIZES, PoolStore
 from gpulife.engines.gpu.store import BLOCK_TEXELS, GROUP, LIST_WIDTH, Store, draw_blocks
 from gpulife.engines.gpu.strips import strip_height, work_groups
 from gpulife.engines.gpu.table import table_cost, table_uniforms
@@ -98,7 +98,10 @@ class StepShader:
         for generation in range(self.kernel.stride):
             expected = next_generation(expected, self._rule, grid, self._phase + generation)
         compute = self.kernel.name == "compute"
-        store = (PoolStore if self._pooled else Store)(self._device, grid, compute)
+        if self._pooled:
+            store: Store = PoolStore(self._device, grid, compute, TINY_SIZES)
+        else:
+            store = Store(self._device, grid, compute)
         try:
             numbers = listed = store.layout.claim(blocks)
             store.write(numbers, soup)

@@ -15,6 +15,7 @@ from gpulife.engines.gpu.kernel_choice import KernelChoice
 from gpulife.engines.gpu.kernels import Kernel
 from gpulife.engines.gpu.mutating import MutationSchedule
 from gpulife.engines.gpu.passes import Passes
+from gpulife.engines.gpu.pool_store import USUAL_SIZES, PoolSizes
 from gpulife.engines.gpu.sleep import PassKind, Sleep
 from gpulife.engines.gpu.slicing import Slicer
 from gpulife.engines.gpu.step_shader import StepShader
@@ -40,8 +41,7 @@ class Policy(NamedTuple):
     """A world of fewer blocks is all awake or all asleep. None goes by the measured rate."""
     slice_blocks: int | None = None
     """None sizes slices by the clock."""
-    pool: tuple[int, int] | tuple[()] = ()
-    """A sparse world's slots in a row, and the most that it may have."""
+    pool: PoolSizes = USUAL_SIZES
 
 
 USUAL_POLICY = Policy()

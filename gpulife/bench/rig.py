@@ -1,0 +1,110 @@
+"""The real editor and window, for a probe to drive."""
+
+import math
+import sys
+import time
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from itertools import pairwise
+from pathlib import Path
+
+from gpulife.app.editor import Editor
+from gpulife.app.launch import Launch
+from gpulife.bench.figures import DENSITY, SEED
+from gpulife.core.camera import Camera, Size
+from gpulife.core.document import Document
+from gpulife.core.errors import Error
+from gpulife.core.jobs import Job, finish
+from gpulife.core.options import Options
+from gpulife.drawing.renderer import Renderer, Shot
+from gpulife.drawing.screen import Screen
+from gpulife.engines.choice import counter_for
+from gpulife.gl.context import headless_device
+from gpulife.shell.clipboard import MemoryClipboard
+from gpulife.shell.pace import step_budget
+from gpulife.shell.settings import Settings
+
+FULL_HD = (1920, 1080)
+
+
+class Rig:
+    """An editor, and the frames of its window; or of a framebuffer, if there is no display."""
+
+    def __init__(self, stack: ExitStack, launch: Launch) -> None:
+        shell = launch.shell(MemoryClipboard())
+        try:
+            from gpulife.ui.editor.workspace import EditorWorkspace
+            from gpulife.ui.window import Window
+
+            window = stack.enter_context(closing(Window(shell, deque())))
+        except (Error, ImportError):
+            self.where = "off screen"
+            self.editor = finish(
+                launch.opening(headless_device(), shell, launch.settings.window, 1)
+            )
+            self.frames = _offscreen(self.editor, launch.settings)
+        else:
+            self.where = "in the window"
+            opening = launch.opening(window.device, shell, window.picture_size, window.scale)
+            self.editor = stack.enter_context(closing(finish(opening)))
+            self.frames = window.frames(EditorWorkspace(self.editor, window.device))
+        self.settings = launch.settings
+
+    def rate(self, seconds: float, move: Callable[[float], Camera]) -> tuple[float, float]:
+        """Frames a second, and the slowest frame, while the camera follows a path from 0 to 1."""
+        times = [time.perf_counter()]
+        while (share := (times[-1] - times[0]) / seconds) < 1:
+            self.editor.navigator.jump(move(share))
+            self.editor.navigator.pan(1e-3, 0)  # Keeps the loop from sleeping.
+            next(self.frames)
+            times.append(time.perf_counter())
+        slowest = max(after - before for before, after in pairwise(times))
+        return (len(times) - 1) / (times[-1] - times[0]), slowest
+
+    def roaming(self, seconds: float) -> tuple[float, float]:
+        """From the whole world down to cells and back, panning all the way."""
+        whole = self.editor.navigator.whole_world()
+
+        def move(share: float) -> Camera:
+            zoom = whole.zoom * (16 / whole.zoom) ** (1 - abs(1 - 2 * share))
+            return Camera(whole.x + 900 * math.sin(12 * share) / zoom, whole.y, zoom)
+
+        return self.rate(seconds, move)
+
+
+def _offscreen(editor: Editor, settings: Settings) -> Job[None]:
+    device, size, drawing = headless_device(), settings.window, 0.0
+    renderer = Renderer(counter_for(editor.engine, device), device)
+    with device:
+        screen = Screen(device, device.target(size, 4, "f1").framebuffer)
+    while True:
+        editor.tick(1 / 60, step_budget(drawing))
+        started = time.perf_counter()
+        shot = Shot(editor.navigator.camera, size, settings.coloured(), settings.view)
+        with device:
+            screen.draw(renderer, shot, 1 / 60, False)
+            device.gl.finish()
+        drawing = time.perf_counter() - started
+        yield None
+
+
+@contextmanager
+def at_rest(side: int, document: Document | None = None, size: Size = FULL_HD) -> Iterator[Rig]:
+    """A soup or a pattern, on a torus or, if the side is 0, on the plane."""
+    soup = None if document else DENSITY
+    options = Options(size=(side, side) if side else None, soup=soup, seed=SEED)
+    settings = Settings(window=size, panel=False)
+    with ExitStack() as stack:
+        rig = Rig(stack, Launch(settings, document, options, running=False, autosaving=False))
+        next(rig.frames)
+        while rig.editor.wait() == 0:
+            next(rig.frames)
+        yield rig
+
+
+def peak_mib() -> float | None:
+    """Linux only. getrusage would not do: it starts from the peak of the parent process."""
+    if sys.platform != "linux":
+        return None
+    return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) / 1024

@@ -1,0 +1,145 @@
+"""The plane from the command line and Python, and the torus that stands in for it."""
+
+import copy
+import json
+import pickle
+import warnings
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from gpulife import Error, Notice, Pattern, World
+from gpulife.analysis.settle import Settler
+from gpulife.cli.stepping import ENDLESS, Stepping
+from gpulife.core.jobs import finish
+from gpulife.core.wrapping import EdgeWatch
+from tests.command import gpulife, result
+
+GLIDER = [[0, 1, 0], [0, 0, 1], [1, 1, 1]]
+SHIP_LEAVES = "x = 25, y = 4, rule = B3/S23\nbo2bo$o22b2o$o3bo18b2o$4o!"
+PLANE = ("--edges", "unbounded")
+
+
+def test_a_ship_leaves_for_good_on_the_plane_and_wraps_aloud_on_the_torus():
+    found = result("run", "-", "-n", 32000, *PLANE, stdin=SHIP_LEAVES)
+    assert (found["width"], found["height"], found["wrapped"]) == (None, None, False)
+    assert (found["box"], found["population"]) == ([-16000, 0, 16025, 4], 13)
+    done = gpulife("run", "-", "-n", 32000, "--json", stdin=SHIP_LEAVES)
+    assert json.loads(done.stdout)["wrapped"] and done.stderr.count("--edges unbounded") == 1
+
+
+def test_python_warns_at_the_very_generation_and_only_if_nobody_asked():
+    with World.open("lwss") as world, World.open("lwss", world.width) as asked:
+        with warnings.catch_warnings(action="error"):
+            asked.step(5000)
+            while world.box[0] > 1:
+                world.step(max(world.box[0] - 1, 1))
+        twin = copy.copy(world)
+        for each in (world, pickle.loads(pickle.dumps(world)), twin):
+            with pytest.warns(Notice, match=r"generation 4,09\d the pattern reached the edge"):
+                each.step(100)
+
+
+def test_what_is_still_runs_any_distance_at_once_while_it_is_watched():
+    with World.open("pulsar") as world:
+        world.step(6 * 10**14)
+        assert world.population == 48
+
+
+def test_a_pattern_too_large_for_any_torus_gets_the_plane(tmp_path):
+    far = "#CXRLE Pos=-1000000000000,7\nx = 0, y = 0\n2o1999999999997b2o$2o1999999999997b2o!"
+    found = result("run", "-", "-n", 9, "-o", tmp_path / "far.rle", stdin=far)
+    assert (found["edges"], found["box"]) == ("unbounded", [-(10**12), 7, 2 * 10**12 + 1, 2])
+    assert ":" not in (tmp_path / "far.rle").read_text()
+    with World.open(tmp_path / "far.rle") as world:
+        assert world.read(10**12 - 2, 7, 4, 1).tolist() == [[0, 1, 1, 0]]
+
+
+@pytest.mark.parametrize("suffix", ["gpulife", "png", "rle", "mc", "lif"])
+def test_files_keep_the_position_and_some_the_plane(suffix, tmp_path):
+    with World(edges="unbounded") as world:
+        world.write(GLIDER, -(10**12) - 1, 10**12 + 1)
+        world.step(4)
+        world.save(tmp_path / f"a.{suffix}")
+    edges = None if suffix in ("gpulife", "png") else "unbounded"
+    with World.open(tmp_path / f"a.{suffix}", edges=edges) as world:
+        assert (world.edges, world.box) == ("unbounded", (-(10**12), 10**12 + 2, 3, 3))
+        assert world.read().tolist() == GLIDER
+
+
+def test_only_the_plane_needs_a_version_2_snapshot(tmp_path):
+    for edges, version in (("unbounded", 2), ("torus", 1)):
+        with World(1 << 20, edges=edges) as world:
+            world.save(tmp_path / "a.gpulife")
+        assert (tmp_path / "a.gpulife").read_bytes()[12] == version
+
+
+def test_reading_the_plane_defaults_to_its_box():
+    with World.open(Pattern(GLIDER), edges="unbounded") as world:
+        assert (world.width, world.height, world.box) == (None, None, (0, 0, 3, 3))
+        world.write([[1]], -2, -1)
+        assert world.read().shape == (4, 5) and world.read(0, 0).tolist() == GLIDER
+        assert pickle.loads(pickle.dumps(world)).box == world.copy().box == (-2, -1, 5, 4)
+        with pytest.raises(Error, match="plane ends"):
+            world.write(GLIDER, 2**40, 0)
+    assert World(edges="unbounded").read().shape == (0, 0)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (("--size", 1 << 20), "too big"),
+        (("--size", 1 << 20, *PLANE), "soup needs 256.0 GiB"),
+        (("glider", "--mutation", 0.1, *PLANE), "bounded world"),
+        (("glider", "--size", 10**6 + 1), "multiples of 64"),
+    ],
+)
+def test_what_cannot_fit_is_refused(arguments, words):
+    assert words in gpulife("run", "-n", 1, *arguments, status=2).stderr
+
+
+def test_a_run_that_comes_to_the_end_of_the_plane_saves_what_it_has(tmp_path):
+    near = f"#CXRLE Pos={2**40 - 400},0\nx = 3, y = 3\nbo$2bo$3o!"
+    done = gpulife("run", "-", "-n", 9000, "-o", tmp_path / "a.mc", *PLANE, stdin=near, status=2)
+    with World.open(tmp_path / "a.mc", edges="unbounded") as world:
+        assert "end of the plane" in done.stderr and world.population == 5
+        assert world.generation > 1000 and f"generation {world.generation:,}" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "limit", "expected"),
+    [
+        ("r-pentomino", None, (1103, 2, 6)),
+        ("r-pentomino", 1103, (1103, 2, 6)),
+        ("r-pentomino", 1102, (1102, None, 0)),
+        ("b-heptomino", None, (148, 1, 2)),
+        ("diehard", None, (131, 1, 0)),
+        ("glider", 500, (500, None, 1)),
+        ("gosper-glider-gun", 900, (900, None, 0)),
+    ],
+)
+def test_settling_leaves_out_the_ships_that_escape(name, limit, expected):
+    with World.open(name, edges="unbounded") as world:
+        engine, settler = world._engine, Settler(world._engine, limit)
+        finish(Stepping(engine, EdgeWatch(False), limit or ENDLESS, settler, None).advance())
+        finish(settler.conclude())
+        assert (world.generation, settler.period, settler.escaping) == expected
+
+
+def test_a_ship_that_will_hit_something_far_off_has_not_escaped():
+    with World(edges="unbounded") as world:
+        world.write(GLIDER)
+        world.write([[1, 1], [1, 1]], 1000, 1000)
+        engine, settler = world._engine, Settler(world._engine, None)
+        finish(Stepping(engine, EdgeWatch(False), ENDLESS, settler, None).advance())
+        finish(settler.conclude())
+        assert world.generation > 3980 and settler.period
+
+
+def test_census_and_render_work_far_out(tmp_path):
+    far = "#CXRLE Pos=-999999999999,999999999\nx = 0, y = 0\nbo$2bo$3o5000000$5000000b3o!"
+    assert result("census", "-", *PLANE, stdin=far)["objects"] == {"xp2_7": 1, "xq4_153": 1}
+    gpulife("render", "-", "-n", 8, "-o", tmp_path / "a.png", *PLANE, stdin=far)
+    y, x = np.nonzero(np.asarray(Image.open(tmp_path / "a.png")).max(axis=2) > 100)
+    assert 2 <= len(x) <= 18 and np.ptp(x) > 800 and np.ptp(y) > 800
