@@ -30,6 +30,7 @@ from gpulife.core.wrapping import EdgeWatch
 from gpulife.drawing.renderer import Shot
 from gpulife.engines.choice import make_engine
 from gpulife.formats import snapshot
+from gpulife.formats.terrain import find_terrain
 from gpulife.pattern import Pattern, Source, find_document
 from gpulife.photographer import Photographer
 
@@ -165,13 +166,15 @@ class World:
                     return
 
     @holding_interrupts()
-    def randomize(self, density: float = DEFAULT_DENSITY, seed: int | None = None) -> None:
+    def randomize(
+        self, density: float = DEFAULT_DENSITY, seed: int | None = None, terrain: Source = "flat"
+    ) -> None:
         """Start again from a soup, at generation 0. The seed defaults to the world's."""
         engine = self._engine
         seed = engine.seed if seed is None else seed_value(seed)
         density, own_seed = real(density, "the density", 0, 1), engine.seed
         start = replace(Start.like(engine), generation=0, soup_size=self._soup_size)
-        finish(replace(start, soup=density, seed=seed).apply(engine))
+        finish(replace(start, soup=density, seed=seed, terrain=find_terrain(terrain)).apply(engine))
         engine.seed = own_seed
         self._watch.stop()
 

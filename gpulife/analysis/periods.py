@@ -4,8 +4,8 @@ import numpy as np
 
 from gpulife.analysis import sparse
 from gpulife.core.arrays import Bits, Ints
+from gpulife.core.hashes import mix64
 from gpulife.core.jobs import Job
-from gpulife.core.noise import mix64
 from gpulife.core.rules import Rule
 
 LANE = 1024 * sparse.ROW

@@ -12,6 +12,7 @@ from gpulife.cli.progress import working
 from gpulife.core.document import Document
 from gpulife.core.errors import Error, printable
 from gpulife.core.options import DECLARATIONS, Options
+from gpulife.formats.terrain import find_terrain
 from gpulife.pattern import find_document
 
 Pattern = Annotated[
@@ -48,7 +49,7 @@ Generations = Annotated[
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 Center = Annotated[str | None, Option("--center", metavar="X,Y", help="The middle of the picture.")]
 Zoom = Annotated[float | None, Option("--zoom", metavar="PIXELS", help="Pixels a cell.")]
-View = Annotated[str | None, Option("--view", metavar="MODE", help="cells, activity or age.")]
+View = Annotated[str | None, Option("--view", metavar="MODE", help="cells, activity, age or glow.")]
 Theme = Annotated[
     str | None,
     Option("--theme", metavar="NAME", help="night, ember, phosphor, paper or colour-blind."),
@@ -84,6 +85,8 @@ def with_world_options(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def with_flags(**given: Any) -> None:
+        if given["terrain"] is not None:
+            given["terrain"] = find_terrain(given["terrain"])
         options = Options(**{name: given.pop(name) for name in DECLARATIONS})
         command(options=options, **given)
 

@@ -13,29 +13,9 @@ from numpy.typing import NDArray
 from gpulife.core.arrays import Bits, Ints
 from gpulife.core.blocks import Blocks
 from gpulife.core.grid import BLOCK, Grid
+from gpulife.core.hashes import GOLDEN, Words, key_of, mix32, mix64
+from gpulife.core.relief import Relief
 from gpulife.core.tiles import span_bits
-
-Words = NDArray[np.uint32]
-_GOLDEN = 0x9E3779B97F4A7C15
-
-
-def mix32(h: Words) -> Words:
-    h = (h ^ h >> 16) * np.uint32(0x7FEB352D)
-    h = (h ^ h >> 15) * np.uint32(0x846CA68B)
-    return np.asarray(h ^ h >> 16, np.uint32)
-
-
-def mix64(h: Bits) -> Bits:
-    h = (h ^ h >> 30) * np.uint64(0xBF58476D1CE4E5B9)
-    h = (h ^ h >> 27) * np.uint64(0x94D049BB133111EB)
-    return np.asarray(h ^ h >> 31, np.uint64)
-
-
-def _key(*numbers: int) -> int:
-    key = 0
-    for number in numbers:
-        key = int(mix64(np.array([(key + (number + 1) * _GOLDEN) % 2**64], np.uint64))[0])
-    return key
 
 
 @dataclass(frozen=True)
@@ -46,33 +26,62 @@ class Noise:
     """The density, out of 2**32."""
     key: int = 0
     corner: tuple[int, int] = (0, 0)
-    """Where the field's own cell (0, 0) lies."""
+    """Where the field's own cell (0, 0) lies. With a relief, that is on an even row."""
+    relief: Relief | None = None
+    """If it is set, it gives the density."""
 
     @staticmethod
     def soup(density: float, seed: int = 0, corner: tuple[int, int] = (0, 0)) -> "Noise":
-        return Noise(round(density * 2**32), _key(seed), corner)
+        return Noise(round(density * 2**32), key_of(seed), corner)
 
     def bits(self, blocks: Blocks) -> Bits:
         columns, rows = blocks.columns, blocks.rows
-        if self.threshold in (0, 2**32):
+        if self.threshold in (0, 2**32) and not self.relief:
             return np.full((len(rows), BLOCK), 2**64 - 1 if self.threshold else 0, np.uint64)
         first_word, shift = divmod(-self.corner[0], 32)
         x = columns[:, None, None] * 2 + np.arange(2) + first_word
         y = rows[:, None, None] * BLOCK + np.arange(BLOCK)[:, None] - self.corner[1]
-        words = self._words(x.astype(np.uint32), y.astype(np.uint32))
+        make = self._relief_words if self.relief else self._words
+        words = make(x, y)
         if shift:
-            following = self._words((x + 1).astype(np.uint32), y.astype(np.uint32))
-            words = words >> np.uint32(shift) | following << np.uint32(32 - shift)
+            words = words >> np.uint32(shift) | make(x + 1, y) << np.uint32(32 - shift)
         return words.view(np.uint64).reshape(len(rows), BLOCK)
 
-    def _words(self, x: Words, y: Words) -> Words:
-        """Of 32 cells each. x counts words and y counts cells."""
+    def _first_states(self, x: Ints, y: Ints) -> Words:
         low, high = np.uint32(self.key % 2**32), np.uint32(self.key >> 32)
-        state = mix32(mix32(x ^ low) + np.uint32(3) * mix32(y ^ high)).ravel()
+        across, down = mix32(x.astype(np.uint32) ^ low), mix32(y.astype(np.uint32) ^ high)
+        return mix32(across + np.uint32(3) * down)
+
+    def _relief_words(self, x: Ints, y: Ints) -> Words:
+        """The same comparison, over 8 bits, with a threshold for each cell."""
+        relief = self.relief
+        assert relief
+        backwards = (x < 0) & relief.mirrored
+        x, y = np.where(backwards, ~x, x), np.where((y < 0) & relief.mirrored, ~y, y)
+        across = x[..., None] * 32 + np.arange(relief.patch // 2, 32, relief.patch)
+        densities = relief.densities(across, y[:, ::2, :, None] & ~1, self.key % 2**32)
+        densities = densities.astype(np.uint8).repeat(relief.patch, axis=-1)
+        state = self._first_states(x, y)
+        alive, undecided = np.zeros_like(state), ~np.zeros_like(state)
+        for bit in range(7, -1, -1):
+            state = state + np.uint32(GOLDEN >> 32)
+            differs = undecided & mix32(state)
+            plane = np.packbits(densities & 1 << bit, -1, bitorder="little").view(np.uint32)
+            alive |= differs & plane[..., 0].repeat(2, axis=1)
+            undecided ^= differs
+        if relief.mirrored:
+            cells = np.unpackbits(alive[..., None].byteswap().view(np.uint8), -1)
+            turned = np.packbits(cells, -1, bitorder="little").view(np.uint32)[..., 0]
+            alive = np.where(backwards, turned, alive)
+        return alive.ravel()
+
+    def _words(self, x: Ints, y: Ints) -> Words:
+        """Of 32 cells each. x counts words and y counts cells."""
+        state = self._first_states(x, y).ravel()
         alive = np.zeros(len(state), np.uint32)
         undecided, places = ~alive, np.arange(len(state))
         for bit in range(31, -1, -1):
-            state = state + np.uint32(_GOLDEN >> 32)
+            state = state + np.uint32(GOLDEN >> 32)
             differs = undecided & mix32(state)
             if self.threshold >> bit & 1:
                 alive[places] |= differs
@@ -124,10 +133,10 @@ def mutations(grid: Grid, probability: float, seed: int, generation: int) -> Fli
     Stored worlds continue by these hashes, so they must never change.
     """
     (down, across), odds = grid.block_shape, _odds(probability)
-    key = _key(seed, generation, 1)
-    counter = np.arange(down * across, dtype=np.uint64) * np.uint64(_GOLDEN) + np.uint64(key)
+    key = key_of(seed, generation, 1)
+    counter = np.arange(down * across, dtype=np.uint64) * np.uint64(GOLDEN) + np.uint64(key)
     draws = mix64(counter) >> 1
     chosen = np.flatnonzero(draws < odds[-1])
     first = np.searchsorted(odds, draws[chosen], side="right")
-    noise = Noise(round(probability * 2**32), _key(seed, generation, 2))
+    noise = Noise(round(probability * 2**32), key_of(seed, generation, 2))
     return Flips(Blocks(chosen % across, chosen // across), first, noise)

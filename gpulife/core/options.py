@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple
 
 from gpulife.core.checks import parse_size, real, seed_value, whole
+from gpulife.core.terrain import TERRAINS, Terrain
 
 
 class Declaration(NamedTuple):
@@ -43,6 +44,10 @@ class Options:
     soup: float | None = _option(
         "DENSITY", "Random cells, from 0 (empty) to 1.", float, _share("the soup's density")
     )
+    terrain: Terrain | None = _option(
+        "NAME|IMAGE", f"Where the soup lies: {', '.join(TERRAINS)}, a picture, or text:WORDS."
+    )
+    """Whoever makes the options finds it, since that may mean reading a file."""
     seed: int | None = _option("N", "For the soup and for mutation.", int, seed_value)
     mutation: float | None = _option(
         "P",

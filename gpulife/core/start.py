@@ -16,6 +16,7 @@ from gpulife.core.noise import DEAD, Noise
 from gpulife.core.options import Options
 from gpulife.core.rules import LIFE, Rule
 from gpulife.core.shapes import Shape
+from gpulife.core.terrain import FLAT, Terrain, relief_of
 
 DEFAULT_DENSITY = 0.35
 DEFAULT_SIZE = (1024, 1024)
@@ -43,6 +44,7 @@ class Start:
     """Of a soup that lies in the middle, and does not fill the world."""
     unasked: bool = False
     """The grid is a torus only by default, and the pattern means the plane."""
+    terrain: Terrain = FLAT
 
     @staticmethod
     def like(engine: Engine) -> "Start":
@@ -82,8 +84,16 @@ class Start:
         box = self.soup_box
         if box != self.grid.box:
             yield from aside(regions.filling(engine, Shape.rectangle(self.grid.box), DEAD))
-        soup = Noise.soup(self.soup, self.seed, (box.x, box.y))
-        yield from regions.filling(engine, Shape.rectangle(box), soup)
+        yield from regions.filling(engine, Shape.rectangle(box), self.noise())
+
+    def noise(self) -> Noise:
+        box, terrain = self.soup_box, self.terrain
+        if terrain is FLAT or not self.soup:
+            return Noise.soup(self.soup, self.seed, (box.x, box.y))
+        wraps = self.grid.wraps and box == self.grid.box
+        relief = relief_of(terrain, (box.width, box.height), self.seed, self.soup, wraps)
+        x, y = (box.x + box.width // 2, box.y + box.height // 2) if terrain.mirrored else box[:2]
+        return replace(Noise.soup(1, self.seed, (x, y - y % 2)), relief=relief)
 
     def _check_fit(self, engine: Engine) -> None:
         if engine.room is None:
@@ -115,7 +125,8 @@ def resolve(
     if options.rule is not None:
         rule, suffix = parse_rule_and_grid(options.rule)
         named = suffix or named
-    default_soup = 0.0 if document else DEFAULT_DENSITY
+    terrain = options.terrain or FLAT
+    default_soup = 0.0 if document and terrain is FLAT else DEFAULT_DENSITY
     start = Start(
         PLANE,
         rule,
@@ -124,6 +135,7 @@ def resolve(
         info.generation,
         default_soup if options.soup is None else options.soup,
         document,
+        terrain=terrain,
     )
     left_open = options.edges is None and options.size is None
     unasked = bool(document and left_open and not (named or start.soup or start.mutation))

@@ -7,7 +7,7 @@ from gpulife.core.arrays import Ints
 from gpulife.core.blocks import Blocks, block_span
 from gpulife.core.box import Box
 from gpulife.core.engine import Survey
-from gpulife.core.noise import mix64
+from gpulife.core.hashes import mix64
 
 
 def survey_of(cells: NDArray[np.uint16], within: Box | None) -> Survey:

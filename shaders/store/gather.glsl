@@ -3,12 +3,17 @@
 // tray  An RGBA32UI texture with 16 blocks to a row and 32 texels to a block. A texel is two rows
 //       of 64 cells, so read back it is 64 little-endian uint64 a block. scatter.glsl is the way in.
 //
-// Defined by the host: FILL (replace a shape's cells with noise) or MUTATE (flip cells).
+// Defined by the host: FILL (replace a shape's cells with noise) or MUTATE (flip cells); RELIEF
+// (the noise has one); SHIFTED (its words do not line up with the world's); POOL.
 
 #include "cells.glsl"
 #include "list.glsl"
 #include "noise.glsl"
 #include "pool.glsl"
+#if RELIEF
+#include "relief.glsl"
+#define noise relief_noise
+#endif
 
 // A sampler that is never set stays on unit 0, where GL forbids a second type. So it is left out.
 #if FILL || MUTATE
@@ -42,7 +47,9 @@ uvec4 paint(ivec2 place) {
     ivec2 start = block * 64 + ivec2(0, 2 * pair);
     uvec4 x = uvec4(2 * block.x + ivec4(0, 1, 0, 1)) + to_field.x;
     uvec4 y = uvec4(start.y + ivec4(0, 0, 1, 1)) + to_field.y, random = noise(x, y);
-    if (to_field.z > 0u) random = random >> to_field.z | noise(x + 1u, y) << 32u - to_field.z;
+#if SHIFTED
+    random = random >> to_field.z | noise(x + 1u, y) << 32u - to_field.z;
+#endif
 #endif
 #if FILL
     uvec4 shape = uvec4(shape_row(start), shape_row(start + ivec2(0, 1)));

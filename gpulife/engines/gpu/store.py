@@ -12,6 +12,7 @@ from gpulife.core.grid import BLOCK, Grid
 from gpulife.core.noise import Flips, Noise
 from gpulife.core.shapes import Shape
 from gpulife.engines.gpu.layout import Layout
+from gpulife.engines.gpu.noise_uniforms import NoiseUniforms
 from gpulife.engines.gpu.parts import Part, strips
 from gpulife.gl.device import Device
 from gpulife.gl.program import Program
@@ -76,6 +77,7 @@ class Store:
         self._targets: list[Target] = []
         self._strips: tuple[Part, int, Ints] | None = None
         """The part that was last cut into strips, their width, and their entries."""
+        self._noise_uniforms = NoiseUniforms(device)
         self._resets = device.resets()
         self._allocate()
         self.front, self.back = self._targets[:2]
@@ -122,6 +124,7 @@ class Store:
         return (width, height) if self.device.software and roomy else texels
 
     def close(self) -> None:
+        self._noise_uniforms.release()
         while self._targets:
             self._targets.pop().release()
         if self.texels[0] * self.texels[1] > 2**19:
@@ -275,16 +278,16 @@ class Store:
         noise: Noise | None = None,
         **uniforms: object,
     ) -> None:
-        placed = self.links() if noise else {}
-        defines = {"FILL": edit == "FILL", "MUTATE": edit == "MUTATE", "POOL": bool(placed)}
-        program = self._painter("gather.glsl", **defines)
-        program.set(front=source.texture, list=self.listing(blocks), **uniforms, **placed)
-        program.set(**self.sizes)
+        defines = {"FILL": edit == "FILL", "MUTATE": edit == "MUTATE", "POOL": False}
+        defines |= {
+            "RELIEF": bool(noise and noise.relief),
+            "SHIFTED": bool(noise and noise.corner[0] % 32),
+        }
         if noise is not None:
-            word, cell = divmod(-noise.corner[0], 32)
-            program.set(to_field=(word % 2**32, -noise.corner[1] % 2**32, cell))
-            solid, threshold = divmod(noise.threshold, 2**32)
-            program.set(key=divmod(noise.key, 2**32)[::-1], threshold=threshold, solid=bool(solid))
+            defines["POOL"] = self.pooled
+            uniforms |= self.links() | self._noise_uniforms.of(noise)
+        program = self._painter("gather.glsl", **defines)
+        program.set(front=source.texture, list=self.listing(blocks), **uniforms, **self.sizes)
         width = 32 * min(len(blocks), 16)
         self._paint(program, self._transfer.tray, width, -(-len(blocks) // 16))
 
