@@ -7,7 +7,8 @@ from gpulife.core.errors import Error
 from gpulife.core.jobs import finish
 from gpulife.core.picture import Pixels, draw_tiles, mean_density
 from gpulife.drawing.pixels import read_pixels
-from gpulife.drawing.renderer import Renderer, Shot
+from gpulife.drawing.renderer import Renderer
+from gpulife.drawing.shot import Shot
 from gpulife.engines.choice import counter_for
 from gpulife.gl.context import headless_device
 from gpulife.gl.device import Device

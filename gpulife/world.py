@@ -27,7 +27,7 @@ from gpulife.core.start import DEFAULT_DENSITY, DEFAULT_SIZE, Start, resolve
 from gpulife.core.theme import DEFAULT_THEME, check_view, theme_named
 from gpulife.core.tiles import Tiles
 from gpulife.core.wrapping import EdgeWatch
-from gpulife.drawing.renderer import Shot
+from gpulife.drawing.shot import Shot
 from gpulife.engines.choice import make_engine
 from gpulife.formats import snapshot
 from gpulife.formats.terrain import find_terrain

@@ -17,8 +17,9 @@ from gpulife.core.document import Document
 from gpulife.core.errors import Error
 from gpulife.core.jobs import Job, finish
 from gpulife.core.options import Options
-from gpulife.drawing.renderer import Renderer, Shot
+from gpulife.drawing.renderer import Renderer
 from gpulife.drawing.screen import Screen
+from gpulife.drawing.shot import Shot
 from gpulife.engines.choice import counter_for
 from gpulife.gl.context import headless_device
 from gpulife.shell.clipboard import MemoryClipboard

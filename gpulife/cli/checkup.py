@@ -23,7 +23,7 @@ from gpulife.core.jobs import finish
 from gpulife.core.picture import draw_tiles
 from gpulife.core.start import Start
 from gpulife.core.theme import DEFAULT_THEME, theme_named
-from gpulife.drawing.renderer import Shot
+from gpulife.drawing.shot import Shot
 from gpulife.engines import diagnosis
 from gpulife.engines.choice import make_engine
 from gpulife.gl.context import Listing, headless_device, list_devices, number_of

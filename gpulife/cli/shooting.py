@@ -11,7 +11,7 @@ from gpulife.core.picture import Pixels
 from gpulife.core.start import Start
 from gpulife.core.theme import Theme
 from gpulife.core.wrapping import EdgeWatch
-from gpulife.drawing.renderer import Shot
+from gpulife.drawing.shot import Shot
 from gpulife.formats import video
 from gpulife.photographer import Photographer
 

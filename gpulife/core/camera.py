@@ -105,7 +105,7 @@ class HexCamera(Camera):
         return super().to_screen((point[0] - slant * down, self.y + pitch * down), size)
 
     def cell_at(self, pixel: Point, size: Size) -> tuple[int, int]:
-        """The twin of `nearest_hexagon` in hexagons.glsl."""
+        """The twin of `nearest_hexagon` in lattice.glsl."""
         x, y = (each - 0.5 for each in self.to_world(pixel, size))
         near = [(math.floor(x) + i, math.floor(y) + j) for i in (0, 1) for j in (0, 1)]
         return min(near, key=lambda c: (x - c[0]) ** 2 - (x - c[0]) * (y - c[1]) + (y - c[1]) ** 2)

@@ -60,13 +60,13 @@ class Noise:
         x, y = np.where(backwards, ~x, x), np.where((y < 0) & relief.mirrored, ~y, y)
         across = x[..., None] * 32 + np.arange(relief.patch // 2, 32, relief.patch)
         densities = relief.densities(across, y[:, ::2, :, None] & ~1, self.key % 2**32)
-        densities = densities.astype(np.uint8).repeat(relief.patch, axis=-1)
+        thresholds = densities.astype(np.uint8).repeat(relief.patch, axis=-1)
         state = self._first_states(x, y)
         alive, undecided = np.zeros_like(state), ~np.zeros_like(state)
         for bit in range(7, -1, -1):
             state = state + np.uint32(GOLDEN >> 32)
             differs = undecided & mix32(state)
-            plane = np.packbits(densities & 1 << bit, -1, bitorder="little").view(np.uint32)
+            plane = np.packbits(thresholds & 1 << bit, -1, bitorder="little").view(np.uint32)
             alive |= differs & plane[..., 0].repeat(2, axis=1)
             undecided ^= differs
         if relief.mirrored:

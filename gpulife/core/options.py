@@ -44,7 +44,7 @@ class Options:
     soup: float | None = _option(
         "DENSITY", "Random cells, from 0 (empty) to 1.", float, _share("the soup's density")
     )
-    terrain: Terrain | None = _option(
+    terrain: Terrain | None = _option(  # noqa: RUF009 (it makes a field)
         "NAME|IMAGE", f"Where the soup lies: {', '.join(TERRAINS)}, a picture, or text:WORDS."
     )
     """Whoever makes the options finds it, since that may mean reading a file."""

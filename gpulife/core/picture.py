@@ -1,12 +1,13 @@
 """The `cells` view in numpy: for patterns, for machines with no GL, and to test shade.frag."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gpulife.core.box import Box
-from gpulife.core.camera import Camera, Size
+from gpulife.core.camera import Camera, Size, ease
 from gpulife.core.grid import BLOCK
 from gpulife.core.theme import Colour, Theme
 from gpulife.core.tiles import Tiles, unpack
@@ -15,26 +16,61 @@ Floats = NDArray[np.float64]
 Pixels = NDArray[np.uint8]
 
 
-def tone(density: Floats, zoom: float, mean: float) -> Floats:
-    """Where a density lies on the colour ramp, in a world with `mean` of its cells alive.
+SAMPLES = (64, 48)
+"""Pixels across and down from which a picture's exposure is set."""
 
-    It rises with density, and only a full pixel nears the top.
-    """
-    cells, excess, expected = density / zoom**2, density - mean, mean / zoom**2
+
+class Exposure(NamedTuple):
+    """What a picture holds, as far as its contrast goes by that."""
+
+    mean: float = 0.0
+    """The share of the whole world that is alive."""
+    typical: float = 0.0
+    spread: float = 0.0
+    """The density that the average live cell in view lies in, and how much that varies."""
+    filled: float = 0.0
+    """The share of the picture that such density fills."""
+
+    @staticmethod
+    def of(samples: Floats, mean: float) -> "Exposure":
+        """All are smooth functions of the samples, so the contrast never jumps."""
+        if not (total := float(samples.sum())):
+            return Exposure(mean)
+        typical = float((samples**2).sum()) / total
+        spread = math.sqrt(float((samples * (samples - typical) ** 2).sum()) / total)
+        return Exposure(mean, typical, spread, total / typical / samples.size)
+
+
+def sampled(pixels: int, samples: int) -> NDArray[np.int64]:
+    return (2 * np.arange(samples) + 1) * pixels // (2 * samples)
+
+
+def tone(density: Floats, zoom: float, exposure: Exposure) -> Floats:
+    """Where a density lies on the colour ramp. It rises with density."""
+    mean, typical, spread, filled = exposure
     # Any life at all lifts a pixel this far, however many cells it spans: a lone glider shows.
     lift = 0.68 - 0.52 * mean / (mean + 0.0025)
+
+    def presence(density: Floats) -> Floats:
+        return density / (density + 0.4 * zoom**2)
+
+    def plain(density: Floats) -> Floats:
+        rise = 0.5 * density / (density + 0.1) + 0.5 * density
+        return presence(density) * lift + (1 - lift) * rise
+
     # A big soup differs from pixel to pixel by a percent or so, and would be one flat colour if
-    # densities near the mean were not stretched.
-    grain = 2 * zoom * math.sqrt(mean) + 1e-9
-    stretch = 0.2 * (1 - mean) * expected / (expected + 8) * excess / (abs(excess) + grain)
-    curve = cells / (cells + 0.4) * np.maximum(lift + stretch, 0.05)
-    curve += (1 - lift) * (0.5 * density / (density + 0.1) + 0.5 * density)
+    # the densities in view were not spread over much of the ramp.
+    middle = max(float(plain(np.array(typical))), 0.47)
+    excess = (density - typical) / (1.9 * spread + 0.004 * typical + 1e-12)
+    spread_out = middle + min(0.33, 1 - middle) * excess / np.sqrt(1 + excess**2)
+    weight = ease(filled / 0.1) * typical / (typical + 6 * zoom**2)
+    curve = plain(density) + weight * (presence(density) * spread_out - plain(density))
     # Near one cell a pixel, all this fades to plain coverage.
     return np.asarray(density + (curve - density) * min(max(-math.log2(zoom) / 1.5, 0), 1))
 
 
 def mean_density(population: int, extent: Box, visible: Box, sparse: bool) -> float:
-    """What `tone` takes as the mean. A sparse world is as large as its cells reach, or the view."""
+    """For an `Exposure`. A sparse world is as large as its cells reach, or the view."""
     return population / max(extent.area, visible.area if sparse else 1)
 
 
@@ -71,7 +107,9 @@ def densities(tiles: Tiles, camera: Camera, size: Size) -> Floats:
 
 def draw_tiles(tiles: Tiles, camera: Camera, size: Size, theme: Theme, mean: float = 0) -> Pixels:
     """RGB pixels [y, x]."""
-    shade = tone(densities(tiles, camera, size), camera.zoom, mean)
+    density = densities(tiles, camera, size)
+    columns, rows = map(sampled, size, SAMPLES)
+    shade = tone(density, camera.zoom, Exposure.of(density[rows[:, None], columns], mean))
     if camera.zoom >= 6:
         corner = camera.to_world((0.5, 0.5), size)
         x, y = ((corner[i] + np.arange(size[i]) / camera.zoom) % 1 * camera.zoom for i in (0, 1))

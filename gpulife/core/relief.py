@@ -70,7 +70,7 @@ class Relief:
             corners = [mix32((each + key + octave).astype(np.uint32)) >> 24 for each in places]
             height += (_between(corners, u, v, bits) - 128) * strength >> 7
             strength = strength * 3 >> 2
-        return np.clip(height >> 4, 0, 255)
+        return np.asarray(np.clip(height >> 4, 0, 255))
 
 
 def _between(corners: list[NDArray[np.integer]], u: Ints, v: Ints, bits: int) -> Ints:

@@ -101,8 +101,8 @@ def _continents(sheet: Sheet) -> Floats:
     inland = 0.62 + 0.75 * sheet.fractal(1, 7, 0.72)
     shares = np.minimum(height * 4.5, np.clip(inland, 0.16, 1.25))
     # Rivers run where other noise crosses 0, wide ones far apart and narrow ones close together.
-    for layer, (first, width) in enumerate(((4, 0.022), (13, 0.03)), start=2):
-        shares = np.minimum(shares, (abs(sheet.fractal(layer, first, 0.55)) / width - 0.5) * 0.6)
+    for layer, (first, width) in enumerate(((3, 0.05), (11, 0.055)), start=2):
+        shares = np.minimum(shares, (abs(sheet.fractal(layer, first, 0.5)) / width - 0.5) * 0.6)
     return shares
 
 
@@ -140,7 +140,7 @@ def _galaxy(sheet: Sheet) -> Floats:
     arms = (x * x - y * y) / (radius * radius)
     bulge = 1.6 / (1 + 90 * radius * radius)
     glow = 0.5 * arms + 0.42 * sheet.fractal(0, 12, 0.8) + bulge + 0.35 - 0.75 * radius * radius
-    return np.asarray(np.minimum(np.minimum(glow, 1.1), (1 - radius) * 5))
+    return np.asarray(np.minimum(glow - 4 * np.maximum(radius - 0.8, 0), 1.1))
 
 
 def _carpet(sheet: Sheet) -> Floats:

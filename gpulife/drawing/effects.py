@@ -42,7 +42,7 @@ class GrowingTargets:
             self._targets.pop().release()
 
 
-class Glow:
+class Halo:
     def __init__(self, device: Device) -> None:
         self._device, self._textures = device, GrowingTargets(device, 4, "f1")
         self._area = Box(0, 0, 0, 0)
@@ -53,12 +53,12 @@ class Glow:
         sharp, soft = self._textures.at_least(0, size), self._textures.at_least(1, size)
         if self._made_from != (counts, counts.version, soft) or not self._area.holds(area):
             small = Box(area.x // 4, area.y // 4, -(-area.width // 4), -(-area.height // 4))
-            program = self._device.program("cover.vert", "glow.frag", BLUR=0)
+            program = self._device.program("cover.vert", "halo.frag", BLUR=0)
             program.set(
                 counts=counts.target.texture, known=_edges(area), full=16.0 * counts.side**2
             )
             program.cover(sharp.framebuffer, small)
-            program = self._device.program("cover.vert", "glow.frag", BLUR=1)
+            program = self._device.program("cover.vert", "halo.frag", BLUR=1)
             program.set(sharp=sharp.texture, known=_edges(small))
             program.cover(soft.framebuffer, small)
             self._made_from, self._area = (counts, counts.version, soft), area

@@ -1,45 +1,38 @@
 """Draws a world into any framebuffer: the window, pictures and video all come through here."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import moderngl
+import numpy as np
+from numpy.typing import NDArray
 
-from gpulife.core.camera import Camera, HexCamera, Size
-from gpulife.core.theme import VIEWS, Theme
+from gpulife.core.camera import Camera, HexCamera
+from gpulife.core.picture import SAMPLES, Exposure, Floats
+from gpulife.core.theme import VIEWS
 from gpulife.drawing import tables
 from gpulife.drawing.count_map import CountMap
 from gpulife.drawing.countable import Countable
-from gpulife.drawing.counts import Counts
+from gpulife.drawing.counts import Counted, Counts
 from gpulife.drawing.drafts import Freshness
-from gpulife.drawing.effects import Ages, Glow
+from gpulife.drawing.effects import Ages, Halo
+from gpulife.drawing.glow import GLOWS_FROM, Glow
+from gpulife.drawing.shot import Shot
 from gpulife.gl.device import Device
 from gpulife.gl.program import Program
+from gpulife.gl.target import Target
 
 OUTLINES_FROM = 4.0
 """The zoom from which single cells get outlines."""
-
-
-@dataclass(frozen=True)
-class Shot:
-    camera: Camera
-    size: Size
-    theme: Theme
-    view: str = "cells"
-
-
-class _Tables:
-    """The textures that hold what tables.py works out. All renderers on a device share them."""
-
-    def __init__(self, device: Device) -> None:
-        self.axes = device.texture((device.max_texture, 2), 4, "u4")
-        self.palette = device.texture((tables.PALETTE_SIZE, 1), 4, "f1")
+DENSITY_ALONE = 3
+"""The VIEW of shade.frag that gives no colour."""
 
 
 class Renderer:
     def __init__(self, world: Countable, device: Device) -> None:
         self._world, self._device = world, device
-        self._counts, self._glow, self._ages = Counts(world, device), Glow(device), Ages(device)
+        self._counts, self._halo, self._ages = Counts(world, device), Halo(device), Ages(device)
+        self._glow = Glow(device)
         self._view = VIEWS[0]
         self._generation = world.generation
 
@@ -47,6 +40,11 @@ class Renderer:
     def version(self) -> int:
         """Rises whenever the same shot may look different."""
         return self._world.version
+
+    @property
+    def easing(self) -> bool:
+        """Whether the same shot, drawn again, would show births and deaths further on."""
+        return self._glow.easing
 
     def draw(
         self,
@@ -70,26 +68,26 @@ class Renderer:
                 shot = replace(shot, view="cells")
             elif shot.view != self._view:
                 self._view = shot.view
-                self._glow.release()
-                self._ages.release()
-            counts, area, generation, mean, freshness = self._counts.for_picture(
+                self._release_effects()
+            counted = self._counts.for_picture(
                 "inset" if inset else "main",
                 shot.camera,
                 shot.size,
                 self._view == "activity",
                 self._allowance(seconds),
             )
-            if freshness.blank:
+            if (freshness := counted.freshness).blank:
                 if opacity == 1:
                     framebuffer.clear(*shot.theme.background, 1, viewport=shot.size)
                 return freshness
-            textures = {"counts": counts.target.texture}
-            if shot.view == "age":
-                textures["counts"] = self._ages.of(counts, area, generation)
-            elif shot.view == "activity":
-                textures["glow"] = self._glow.of(counts, area)
-            program = self._shader(shot, counts, mean, textures)
-            program.set(opacity=opacity)
+            theme, wraps = shot.theme, self._world.grid.wraps
+            if shot.view == "glow" and camera.zoom > GLOWS_FROM:
+                program = self._glow.shader(shot, counted.counts, counted.generation, wraps)
+            else:
+                program = self._shader(shot, counted)
+                if not inset:
+                    self._glow.release()
+            program.set(opacity=opacity, outside=(*theme.outside, 0.3 if wraps else 0.0))
             framebuffer.viewport = (0, 0, *shot.size)
             if opacity < 1:
                 self._device.gl.enable(moderngl.BLEND)
@@ -100,8 +98,11 @@ class Renderer:
     def close(self) -> None:
         with self._device:
             self._counts.release()
-            self._glow.release()
-            self._ages.release()
+            self._release_effects()
+
+    def _release_effects(self) -> None:
+        for effect in (self._halo, self._ages, self._glow):
+            effect.release()
 
     def _allowance(self, seconds: float | None) -> float | None:
         """Until the world knows what is changing, a count of that would light up the blinkers."""
@@ -111,37 +112,62 @@ class Renderer:
         # An edit must still show at once.
         return 0 if seconds is not None and self._generation == self._world.generation else None
 
-    def _shader(
-        self, shot: Shot, counts: CountMap, mean: float, textures: dict[str, moderngl.Texture]
-    ) -> Program:
-        device, grid, theme, zoom = self._device, self._world.grid, shot.theme, shot.camera.zoom
-        shared = device.shared(_Tables)
-        axes, palette = shared.axes, shared.palette
+    def _shader(self, shot: Shot, counted: Counted) -> Program:
+        device, theme, zoom, counts = self._device, shot.theme, shot.camera.zoom, counted.counts
+        view, textures = (
+            "cells" if shot.view == "glow" else shot.view,
+            {"counts": counts.target.texture},
+        )
+        if view == "age":
+            textures["counts"] = self._ages.of(counts, counted.area, counted.generation)
+        elif view == "activity":
+            textures["halos"] = self._halo.of(counts, counted.area)
         camera, size, lattice = shot.camera, shot.size, {}
         if isinstance(camera, HexCamera):
             cells = camera.visible(size)
-            lattice = tables.hexagons(camera, size, (cells.x, cells.bottom - 1))
+            lattice = tables.lattice(camera, size, (cells.x, cells.bottom - 1))
             size = cells.width, cells.height
             camera = Camera.fitting(cells, size)
-        axes.write(tables.axes(counts, camera, size, grid.wraps), (0, 0, max(size), 2))
-        palette.write(tables.palette(theme, shot.view, zoom, mean))
-        program = device.program(
-            "cover.vert",
-            "shade.frag",
-            VIEW=VIEWS.index(shot.view),
-            NEAR=zoom > OUTLINES_FROM,
-            HEXAGONS=bool(lattice),
-        )
+        axes = tables.axes(counts, camera, size, self._world.grid.wraps)
+        exposure = Exposure(counted.mean)
+        if zoom < 1:
+            exposure = Exposure.of(
+                self._samples(counts, tables.sampled_axes(axes, size)), counted.mean
+            )
+        near, shape = zoom > OUTLINES_FROM, "square" if shot.view == "cells" else theme.shape
+        program = self._shade(VIEWS.index(view), near, bool(lattice), near and shape == "screen")
         program.set(
             **textures,
-            axes=axes,
-            palette=palette,
+            axes=tables.upload_axes(device, axes),
+            palette=tables.upload_palette(device, tables.palette(theme, view, zoom, exposure)),
             **lattice,
-            to_density=1 / (65535 * min(counts.side // 2, 512)) ** 2,
-            outline=tables.outline(zoom),
+            to_density=_to_density(counts),
+            outline=tables.outline(zoom, shape),
             background=theme.background,
             grid=theme.medium,
             ember=theme.ember,
-            outside=(*theme.outside, 0.3 if grid.wraps else 0.0),
         )
         return program
+
+    def _samples(self, counts: CountMap, axes: NDArray[np.uint32]) -> Floats:
+        """The densities of a few pixels."""
+        target, program = self._device.shared(_sample_target), self._shade(DENSITY_ALONE)
+        texture = tables.upload_axes(self._device, axes)
+        program.set(counts=counts.target.texture, axes=texture, to_density=_to_density(counts))
+        program.cover(target.framebuffer)
+        return np.frombuffer(target.read(*SAMPLES), np.float32).astype(np.float64)
+
+    def _shade(
+        self, view: int, near: bool = False, hexagons: bool = False, lines: bool = False
+    ) -> Program:
+        return self._device.program(
+            "cover.vert", "shade.frag", VIEW=view, NEAR=near, HEXAGONS=hexagons, SCREEN_LINES=lines
+        )
+
+
+def _to_density(counts: CountMap) -> float:
+    return 1 / (65535 * min(counts.side // 2, 512)) ** 2
+
+
+def _sample_target(device: Device) -> Target:
+    return device.target(SAMPLES, 1, "f4")

@@ -12,7 +12,8 @@ from gpulife.core.tiles import Tiles
 from gpulife.drawing import tables
 from gpulife.drawing.drafts import Freshness
 from gpulife.drawing.pixels import read_pixels
-from gpulife.drawing.renderer import Renderer, Shot
+from gpulife.drawing.renderer import Renderer
+from gpulife.drawing.shot import Shot
 from gpulife.gl.device import Device
 from gpulife.gl.target import Target
 
@@ -82,7 +83,7 @@ class Screen:
         zoom, lattice = shot.camera.zoom, {}
         place = (left, height - top, box.width * zoom, -box.height * zoom)
         if isinstance(shot.camera, HexCamera):
-            lattice = tables.hexagons(shot.camera, shot.size, (box.x, box.y))
+            lattice = tables.lattice(shot.camera, shot.size, (box.x, box.y))
             place = (0, 0, box.width, box.height)
         self._device.gl.enable(moderngl.BLEND)
         self._stamp(shot, texture, place, ghost=True, **lattice)

@@ -1,31 +1,70 @@
 """The two tables that shade.frag reads. Its opening comment gives their layout."""
 
+import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
-from gpulife.core.camera import Camera, Size, ease
-from gpulife.core.picture import Floats, Pixels, blend, tone
+from gpulife.core.camera import Camera, HexCamera, Size, ease
+from gpulife.core.picture import SAMPLES, Exposure, Floats, Pixels, blend, sampled, tone
 from gpulife.core.theme import Colour, Theme
 from gpulife.drawing.count_map import CountMap
+from gpulife.gl.device import Device
 
 PALETTE_SIZE = 4096
 HEAVY_LINES = 10
 
 
-def axes(counts: CountMap, camera: Camera, size: Size, wraps: bool) -> NDArray[np.uint32]:
+class _Textures:
+    """All renderers on a device share them."""
+
+    def __init__(self, device: Device) -> None:
+        self.axes = device.texture((device.max_texture, 2), 4, "u4")
+        self.palette = device.texture((PALETTE_SIZE, 1), 4, "f1")
+
+
+def upload_axes(device: Device, table: NDArray[np.uint32]) -> moderngl.Texture:
+    texture = device.shared(_Textures).axes
+    texture.write(table, (0, 0, table.shape[1], 2))
+    return texture
+
+
+def upload_palette(device: Device, table: Pixels) -> moderngl.Texture:
+    texture = device.shared(_Textures).palette
+    texture.write(table)
+    return texture
+
+
+def axes(
+    counts: CountMap, camera: Camera, size: Size, wraps: bool, viewer: Camera | None = None
+) -> NDArray[np.uint32]:
+    """The copy of a torus round the `viewer`, or else the camera, is the bright one."""
+    viewer = viewer or camera
     table = np.zeros((2, max(size), 4), np.uint32)
-    table[0, : size[0]] = _axis(counts, 0, camera.x, camera.zoom, size[0], wraps)
-    table[1, : size[1]] = _axis(counts, 1, camera.y, camera.zoom, size[1], wraps)[::-1]
+    table[0, : size[0]] = _axis(counts, 0, camera.x, camera.zoom, size[0], wraps, viewer.x)
+    table[1, : size[1]] = _axis(counts, 1, camera.y, camera.zoom, size[1], wraps, viewer.y)[::-1]
     return table
 
 
+def sampled_axes(table: NDArray[np.uint32], size: Size) -> NDArray[np.uint32]:
+    """Of the pixels from which the exposure is set."""
+    columns, rows = map(sampled, size, SAMPLES)
+    few = np.zeros((2, max(SAMPLES), 4), np.uint32)
+    few[0, : len(columns)], few[1, : len(rows)] = table[0, columns], table[1, size[1] - 1 - rows]
+    return few
+
+
 def _axis(
-    counts: CountMap, index: int, centre: float, zoom: float, pixels: int, wraps: bool
+    counts: CountMap,
+    index: int,
+    centre: float,
+    zoom: float,
+    pixels: int,
+    wraps: bool,
+    viewer: float,
 ) -> NDArray[np.int64]:
     axis, side = counts.axes[index], counts.side // 2
     points = centre + (np.arange(pixels + 1) - pixels / 2) / zoom
-    # A torus has no place of its own, so the copy of it round the camera is the bright one.
-    first = centre - axis.cells / 2 if wraps else axis.first
+    first = viewer - axis.cells / 2 if wraps else axis.first
     ends = (np.array([first, first + axis.cells]) - centre) * zoom + pixels / 2
     covered = np.diff(np.clip(np.arange(pixels + 1), *ends))
 
@@ -51,18 +90,21 @@ def _axis(
     return np.column_stack([a | b << 16, shares[:, ::2] | shares[:, 1::2] << 16, extras])
 
 
-def hexagons(camera: Camera, size: Size, cell: tuple[int, int]) -> dict[str, object]:
-    """The uniforms of hexagons.glsl, for points that are measured from a cell."""
-    near = camera.moved(-cell[0] - 0.5, -cell[1] - 0.5).shaped(hexagonal=True)
+def lattice(camera: Camera, size: Size, cell: tuple[int, int]) -> dict[str, object]:
+    """The uniforms of lattice.glsl, for points that are measured from a cell."""
+    near = camera.moved(-cell[0] - 0.5, -cell[1] - 0.5).shaped(isinstance(camera, HexCamera))
     pixels = (0, size[1]), (1, size[1]), (0, size[1] - 1)
     first, right, up = (near.to_world(pixel, size) for pixel in pixels)
     steps = right[0] - first[0], up[0] - first[0], up[1] - first[1]
     return {"first_point": first, "per_pixel": steps}
 
 
-def palette(theme: Theme, view: str, zoom: float, mean: float) -> Pixels:
+def palette(theme: Theme, view: str, zoom: float, exposure: Exposure) -> Pixels:
     places = np.linspace(0, 1, PALETTE_SIZE if view == "cells" else 128)
-    shade, ground, steps = tone(places**4, zoom, mean), theme.background, np.linspace(0, 1, 32)
+    # The contrast must not be so steep that the palette's steps show.
+    step = 4 * exposure.typical**0.75 / len(places)
+    exposure = exposure._replace(spread=max(exposure.spread, 2 * step))
+    shade, ground, steps = tone(places**4, zoom, exposure), theme.background, np.linspace(0, 1, 32)
 
     def paint(*stops: Colour) -> Floats:
         """From the colours that it should give over the background."""
@@ -76,7 +118,7 @@ def palette(theme: Theme, view: str, zoom: float, mean: float) -> Pixels:
         table = paint(*theme.ramp)
     elif view == "activity":
         ash = 0.5 * paint(ground, theme.sparse, theme.sparse, theme.medium, theme.medium)
-        changing = tone(steps**4, zoom, 0)
+        changing = tone(steps**4, zoom, Exposure())
         fire = solid(
             blend(changing, theme.ember, theme.ember, theme.flame, theme.flame, theme.spark)
         )
@@ -89,7 +131,7 @@ def palette(theme: Theme, view: str, zoom: float, mean: float) -> Pixels:
     return np.asarray(np.clip(table, 0, 1) * 255 + 0.5, np.uint8)
 
 
-def outline(zoom: float) -> tuple[float, float, float, float]:
-    closeness = ease((zoom - 4) / 8)
-    radius, inset = 0.16 * zoom * closeness + 0.5, closeness * (0.4 + 0.025 * zoom)
+def outline(zoom: float, shape: str) -> tuple[float, float, float, float]:
+    closeness, corner = ease((zoom - 4) / 8), {"round": 0.36, "molten": 0.26}.get(shape, 0.1)
+    radius, inset = corner * zoom * closeness + 0.5, closeness * (0.4 + 0.025 * zoom)
     return zoom, zoom / 2 - inset - radius, radius, ease((zoom - 4) / 2)

@@ -78,4 +78,4 @@ def _fitted(image: "Image", share: float, sheet: Sheet) -> Floats:
     whole = Image.new("L", (sheet.width, sheet.height))
     corner = (sheet.width - width) // 2, (sheet.height - height) // 2
     whole.paste(image.resize((width, height), Image.Resampling.BILINEAR), corner)
-    return np.asarray(whole) / 255
+    return np.asarray(np.asarray(whole) / 255)

@@ -3,7 +3,7 @@
 import difflib
 import tomllib
 from collections.abc import Callable
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,7 @@ from gpulife.core.errors import Error, notify, printable
 from gpulife.core.rules import parse_rule
 from gpulife.core.start import DEFAULT_DENSITY
 from gpulife.core.theme import (
+    COLOUR_NAMES,
     DEFAULT_THEME,
     THEMES,
     VIEWS,
@@ -70,7 +71,7 @@ class Settings:
         self.flash_safe = safe
 
     def coloured(self) -> Theme:
-        return replace(theme_named(self.theme), **self.colours)
+        return replace(theme_named(self.theme), **dict[str, Any](self.colours))
 
 
 def settings_path() -> Path:
@@ -140,7 +141,7 @@ def unknown(name: str, known: list[str]) -> str:
 
 def load_settings() -> Settings:
     settings = Settings()
-    colours = dict.fromkeys((entry.name for entry in fields(Theme)), _colour)
+    colours = dict.fromkeys(COLOUR_NAMES, _colour)
     for section, table in _read().items():
         if section not in ("defaults", "colours", "colors", "keys") or not isinstance(table, dict):
             complain(section, "settings go under [defaults], [colours] or [keys]")

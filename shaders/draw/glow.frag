@@ -1,36 +1,107 @@
 #version 330 core
-// The halo of the activity view, in two passes over small textures.
+// The glow view close up, in four passes. The first three work on cells, and the last on pixels.
 //
-// First each texel sums the activity of 4 x 4 texels of a count map (see counts.glsl), through a curve
-// that lets a single glider light a halo at any zoom. Then, with BLUR, each takes the mean round
-// each of its four corners, in the order of a map's bins, for shade.frag to blend with one fetch.
+// state  An RGBA8 texel for each cell in sight: how far it has eased into being; its youth; the trail
+//        that young cells leave; and whether it is inside the world.
+// light  A texel for 2 x 2 cells: the light that falls there, and the trail.
+//
+// Defined by the host: PASS; for the last, HEXAGONS and SHAPE (see Style in core/theme.py).
 
-#if BLUR
-uniform sampler2D sharp;
-#else
-uniform usampler2D counts;
-#endif
-uniform ivec4 known;  // the source's texels that hold anything: left, top, right, bottom
-uniform float full;   // cells in a texel of the result
+#include "counts.glsl"
+#include "lattice.glsl"
 
-out vec4 glow;
+out vec4 result;
+
+#if PASS == 0  // The state, from the counts and the last state.
+uniform usampler2D counts, axes;  // as for shade.frag, with a texel of `axes` for each cell
+uniform sampler2D last;
+uniform ivec2 moved, known;       // where this texture's corner lay in the last, and its size
+uniform int rows;
+uniform vec3 change;              // to ease by, to age by, and to fade by
 
 void main() {
-    ivec2 place = ivec2(gl_FragCoord.xy);
-#if BLUR
-    glow = vec4(0.0);
-    for (int i = 0; i < 9; i++) {
-        ivec2 step = ivec2(i % 3, i / 3) - 1;
-        vec2 across = vec2(step.x <= 0, step.x >= 0), down = vec2(step.y <= 0, step.y >= 0);
-        float strength = texelFetch(sharp, clamp(place + step, known.xy, known.zw - 1), 0).r;
-        glow += 0.25 * strength * across.xyxy * down.xxyy;
-    }
+    ivec2 cell = ivec2(gl_FragCoord.xy), then = cell + moved;
+    uvec4 column = texelFetch(axes, ivec2(cell.x, 0), 0);
+    uvec4 row = texelFetch(axes, ivec2(rows - 1 - cell.y, 1), 0);
+    uvec4 bins = texelFetch(counts, ivec2(uvec2(column.x, row.x) & 0xFFFFu), 0);
+    uvec2 pair = row.y > 0xFFFFu ? bins.zw : bins.xy;
+    float alive = float(((column.y > 0xFFFFu ? pair.y : pair.x) & LIVE) * min(column.y, 1u) * min(row.y, 1u));
+
+    vec4 before = texelFetch(last, clamp(then, ivec2(0), max(known - 1, 0)), 0);
+    bool seen = all(greaterThanEqual(then, ivec2(0))) && all(lessThan(then, known));
+    if (!seen) before = vec4(alive, 0.4 * alive, 0.0, 0.0);
+    // A live cell's youth never quite reaches 0, so 0 means that it was dead.
+    float youth = before.g == 0.0 ? 1.0 : max(before.g - change.y, 1.0 / 255.0);
+    float trail = alive * youth > 0.5 ? 1.0 : before.b - change.z;
+    float inside = float(min(column.w & 255u, row.w & 255u)) / 255.0;
+    result = vec4(before.r + (2.0 * alive - 1.0) * change.x, alive * youth, trail, inside);
+}
+
+#elif PASS < 3  // The light at half the size, and then spread further.
+uniform sampler2D source;
+uniform vec2 texel;
+
+void main() {
+    vec2 at = gl_FragCoord.xy * texel * (PASS == 1 ? 2.0 : 1.0), step = texel * (PASS == 1 ? 0.7 : 1.1);
+    vec4 mean = 0.25 * (textureLod(source, at + step, 0.0) + textureLod(source, at - step, 0.0) +
+                        textureLod(source, at + vec2(step.x, -step.y), 0.0) +
+                        textureLod(source, at - vec2(step.x, -step.y), 0.0));
+#if PASS == 1
+    result = vec4(mean.r * 0.45 + mean.g * 1.1, 0.5 * mean.b + 0.5 * textureLod(source, at, 0.0).b, 0.0, 0.0);
 #else
-    uvec4 sums = uvec4(0u);
-    for (int i = 0; i < 16; i++) {
-        sums += texelFetch(counts, min(4 * place + ivec2(i & 3, i >> 2), known.zw - 1), 0) >> 20;
-    }
-    float cells = float(sums.x + sums.y + sums.z + sums.w);
-    glow = vec4(0.6 * cells / (cells + 2.0) + 0.4 * cells / (cells + 0.05 * full));
+    vec2 here = texelFetch(source, ivec2(gl_FragCoord.xy), 0).rg;
+    result = vec4(sqrt(mix(mean.r, here.r, 0.3)), here.g, 0.0, 0.0);
 #endif
 }
+
+#else  // The picture.
+uniform sampler2D state, light;
+uniform vec2 state_texel, light_texel;
+uniform float zoom, strength, closeness;  // the last two fade the light and the shapes in
+uniform vec3 background, plain, old, grown, young, shine, faint_trail, fresh_trail;
+uniform vec4 outside;
+uniform float opacity;
+
+void main() {
+    vec2 point = point_at(gl_FragCoord.xy);
+#if HEXAGONS
+    vec2 cell = nearest_hexagon(point), offset = point - cell, blend = vec2(0.0);
+    float reach = hexagon_distance(offset);
+#else
+    // Within half a pixel of its edge, a cell blends with the next, so that nothing shimmers.
+    vec2 cell = floor(point + 0.5), offset = point - cell;
+    vec2 blend = sign(offset) * clamp((abs(offset) - 0.5) * zoom + 0.5, 0.0, 0.5) * (1.0 - closeness);
+    vec2 squared = 4.0 * offset * offset;
+    float reach = SHAPE < 2 ? sqrt(squared.x + squared.y) : sqrt(sqrt(dot(squared, squared)));
+#endif
+    vec4 here = textureLod(state, (cell + blend + 0.5) * state_texel, 0.0);
+    vec2 around = textureLod(light, (point + 0.5) * light_texel, 0.0).rg;
+
+    float grown_to = here.r * here.r * (3.0 - 2.0 * here.r);
+    float body = clamp((sqrt(grown_to) * 0.94 - reach) * 0.5 * zoom + 0.5, 0.0, 1.0) * min(4.0 * here.r, 1.0);
+#if SHAPE == 1 && !HEXAGONS  // Neighbours run together.
+    vec4 field = textureLod(state, (cell + offset * (0.5 + abs(offset)) + 0.5) * state_texel, 0.0);
+    float bridge = clamp((field.r - 0.52 - 0.3 * abs(offset.x * offset.y)) * 0.8 * zoom + 0.5, 0.0, 1.0);
+    body = max(bridge, body * clamp((0.8 - reach) * 0.5 * zoom + 0.5, 0.0, 1.0));
+    here.g = field.g / max(field.r, 0.3);
+    reach = 1.2 - field.r;
+#endif
+    body = mix(here.r, body, closeness);
+
+    float fresh = around.g * around.g;
+    fresh *= fresh;
+    fresh *= fresh;
+    vec3 ground = mix(background, faint_trail, strength * min(2.2 * around.g, 0.55 + 0.45 * around.g));
+    ground = mix(ground, fresh_trail, strength * fresh * fresh);
+    ground = mix(ground, shine, strength * min(0.85 * around.r * around.r + 0.16 * around.r, 0.62));
+
+    vec3 colour = mix(mix(old, grown, min(here.g * 1.4, 1.0)), young, clamp(here.g * 4.0 - 3.0, 0.0, 1.0));
+    colour = mix(colour, plain, closeness * 0.45 * max(1.0 - reach * reach * 1.3, 0.0));
+    colour = mix(ground, mix(plain, colour, strength), body);
+#if SHAPE == 3  // The lines of a screen.
+    float line = abs(fract(point.y * 4.0) - 0.5);
+    colour *= 1.0 - smoothstep(8.0, 16.0, zoom) * 0.9 * line;
+#endif
+    result = vec4(mix(outside.rgb, colour, max(here.a, outside.a)), opacity);
+}
+#endif

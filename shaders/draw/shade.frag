@@ -17,17 +17,17 @@
 //
 // With hexagons, the axes have a texel for each column and row of cells instead.
 //
-// Defined by the host: VIEW (0 cells, 1 activity, 2 age), NEAR (cells are big enough for outlines),
-// HEXAGONS.
+// Defined by the host: VIEW (0 cells, 1 activity, 2 age; 3 gives the density alone), NEAR (cells are
+// big enough for outlines), HEXAGONS, SCREEN_LINES.
 
 #include "counts.glsl"
-#include "hexagons.glsl"
+#include "lattice.glsl"
 
 uniform usampler2D counts;
 uniform usampler2D axes;
 uniform sampler2D palette;
 #if VIEW == 1
-uniform sampler2D glow;
+uniform sampler2D halos;
 #endif
 uniform float to_density;
 uniform vec4 outline;  // in pixels: a cell's side, its straight part's half, its corner's radius;
@@ -79,10 +79,10 @@ void main() {
 
     vec3 ground = background;
 #if VIEW == 1
-    vec4 corners = texelFetch(glow, a >> 2, 0);
-    vec2 within_glow = 0.25 * vec2(a & 3) + 0.125 * middle;
-    vec2 sides = mix(corners.xy, corners.zw, within_glow.y);
-    float halo = mix(sides.x, sides.y, within_glow.x);
+    vec4 corners = texelFetch(halos, a >> 2, 0);
+    vec2 within_halo = 0.25 * vec2(a & 3) + 0.125 * middle;
+    vec2 sides = mix(corners.xy, corners.zw, within_halo.y);
+    float halo = mix(sides.x, sides.y, within_halo.x);
     ground = mix(ground, ember, halo * (0.75 - 0.4 * halo));
 #endif
 #if HEXAGONS
@@ -94,7 +94,7 @@ void main() {
 #endif
 
     float live = SUM(CELLS), density = min(sqrt(sqrt(live * to_density)), 1.0);
-#if VIEW == 0
+#if VIEW == 0 || VIEW == 3
     int swatch = int(density * 4095.0 + 0.5);
 #else
 #if VIEW == 1
@@ -118,5 +118,11 @@ void main() {
     cells = mix(cells, between, outline.w * clamp(past + 0.5, 0.0, 1.0));
 #endif
 
+#if SCREEN_LINES
+    cells *= 1.0 - smoothstep(8.0, 16.0, outline.x) * 0.9 * abs(fract(middle.y * 4.0) - 0.5);
+#endif
     colour = vec4(mix(outside.rgb, cells, max(covered.x * covered.y, outside.a)), opacity);
+#if VIEW == 3
+    colour = vec4(live * to_density);
+#endif
 }

@@ -1,7 +1,7 @@
 #version 330 core
 // Draws a texture over a rectangle of the picture: the ghost of a blueprint, or a finished frame.
 
-#include "hexagons.glsl"
+#include "lattice.glsl"
 
 uniform sampler2D image;
 uniform vec4 place;  // left, top, width, height, in pixels from the bottom left; height is signed

@@ -5,7 +5,7 @@ from functools import partial
 
 import pytest
 
-from gpulife.drawing.renderer import Shot
+from gpulife.drawing.shot import Shot
 from gpulife.photographer import Photographer
 from tests.app.desk import Desk
 

@@ -7,7 +7,7 @@ from imgui_bundle import ImVec2, imgui
 
 from gpulife.app.editor import Editor
 from gpulife.core.camera import Camera
-from gpulife.drawing.renderer import Shot
+from gpulife.drawing.shot import Shot
 from gpulife.gl.device import Device
 from gpulife.gl.target import Target
 from gpulife.ui.editor.picture import Picture

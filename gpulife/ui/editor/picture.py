@@ -8,8 +8,9 @@ from gpulife.app.editor import Editor
 from gpulife.core.theme import Theme
 from gpulife.drawing.counts import WHOLE_FROM
 from gpulife.drawing.drafts import Freshness
-from gpulife.drawing.renderer import Renderer, Shot
+from gpulife.drawing.renderer import Renderer
 from gpulife.drawing.screen import Screen
+from gpulife.drawing.shot import Shot
 from gpulife.engines.choice import counter_for
 from gpulife.gl.device import Device
 from gpulife.ui.editor.retries import Retries

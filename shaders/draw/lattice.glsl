@@ -1,7 +1,7 @@
-// From pixels to the cells of a hexagonal rule: the twin of HexCamera in core/camera.py.
+// From pixels to cells, square or hexagonal: the twin of the cameras in core/camera.py.
 //
-// Points are in cells, with each cell's centre at whole numbers. A cell's six neighbours are those
-// of the square grid, less the north-east and the south-west one.
+// Points are in cells, with each cell's centre at whole numbers. A hexagon's six neighbours are
+// those of the square grid, less the north-east and the south-west one.
 
 uniform vec2 first_point;  // under the bottom-left corner of the picture
 uniform vec3 per_pixel;    // x for a pixel to the right; x and y for a pixel up

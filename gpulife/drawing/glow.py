@@ -1,0 +1,131 @@
+"""The glow view close up: cells that ease in and out, in their own light, and leave trails."""
+
+import moderngl
+import numpy as np
+
+from gpulife.core.box import Box
+from gpulife.core.camera import Camera, HexCamera, ease
+from gpulife.core.theme import SHAPES, Colour, Theme
+from gpulife.drawing import tables
+from gpulife.drawing.count_map import CountMap
+from gpulife.drawing.effects import GrowingTargets
+from gpulife.drawing.shot import Shot
+from gpulife.gl.device import Device
+from gpulife.gl.program import Program
+
+GLOWS_FROM = 2.0
+"""From further off it is the cells view, and by half as close again it is in full."""
+YOUTH, TRAIL = 16, 510
+"""The generations for which each lasts."""
+MOST_ELAPSED = 6
+"""Generations that one frame counts for, so that trails last some frames at any speed."""
+ROUND = 16
+"""The cells that are kept reach to a multiple of this, so a slow camera seldom moves them."""
+
+
+class Glow:
+    def __init__(self, device: Device) -> None:
+        self._device = device
+        self._states, self._lights = (GrowingTargets(device, 4, "f1") for _ in range(2))
+        self._cells, self._generation, self._faded = Box(0, 0, 0, 0), 0, 0
+        self._made_from: object = None
+        self._to_ease = 0.0
+
+    @property
+    def easing(self) -> bool:
+        """Whether cells are still on their way in or out."""
+        return self._to_ease > 0
+
+    def shader(self, shot: Shot, counts: CountMap, generation: int, wraps: bool) -> Program:
+        """Brings the state up to date, and sets up the last pass."""
+        camera, theme, seen = shot.camera, shot.theme, shot.camera.visible(shot.size)
+        x, y = ((corner - 4) // ROUND * ROUND for corner in seen[:2])
+        cells = Box(
+            x, y, *(-((a - b - 4) // ROUND) * ROUND for a, b in ((x, seen.right), (y, seen.bottom)))
+        )
+        if (source := (counts, counts.version, generation)) != self._made_from:
+            self._made_from, self._to_ease = source, 1.0
+        if self.easing or cells != self._cells:
+            self._advance(counts, cells, generation, shot, wraps)
+            self._shine()
+        state, light = self._states.at_least(0, (1, 1)), self._lights.at_least(1, (1, 1))
+        hexagons, shape = isinstance(camera, HexCamera), SHAPES.index(theme.shape)
+        program = self._program(3, HEXAGONS=hexagons, SHAPE=shape)
+        program.set(
+            state=state.texture,
+            light=light.texture,
+            state_texel=tuple(1 / side for side in state.size),
+            light_texel=tuple(0.5 / side for side in light.size),
+            zoom=camera.zoom,
+            strength=ease((camera.zoom / GLOWS_FROM - 1) * 2),
+            closeness=ease((camera.zoom - 3.5) / 3.5),
+            **tables.lattice(camera, shot.size, (x, y)),
+            **_colours(theme),
+        )
+        return program
+
+    def release(self) -> None:
+        self._states.release()
+        self._lights.release()
+        self._cells, self._made_from, self._to_ease = Box(0, 0, 0, 0), None, 0.0
+
+    def _program(self, number: int, **defines: int) -> Program:
+        return self._device.program(
+            "cover.vert", "glow.frag", generated=None, PASS=number, **defines
+        )
+
+    def _advance(
+        self, counts: CountMap, cells: Box, generation: int, shot: Shot, wraps: bool
+    ) -> None:
+        size, known = (cells.width, cells.height), self._cells
+        last, fresh = self._states.at_least(0, (1, 1)), self._states.at_least(1, size)
+        elapsed = min(max(generation - self._generation, 0), MOST_ELAPSED)
+        if generation < self._generation - MOST_ELAPSED or not known.overlap(cells).area:
+            known = Box(cells.x, cells.y, 0, 0)
+        # A trail has 255 steps, which are fewer than its generations.
+        fade, self._faded = divmod(self._faded + elapsed * 255, TRAIL)
+        around = Camera.fitting(cells, size)
+        axes = tables.upload_axes(
+            self._device, tables.axes(counts, around, size, wraps, shot.camera)
+        )
+        program = self._program(0)
+        program.set(
+            counts=counts.target.texture,
+            axes=axes,
+            last=last.texture,
+            moved=(cells.x - known.x, cells.y - known.y),
+            known=known[2:],
+            rows=cells.height,
+            change=(shot.ease, elapsed / YOUTH, fade / 255),
+        )
+        program.cover(fresh.framebuffer, (0, 0, *size))
+        self._states.swap()
+        self._cells, self._generation = cells, generation
+        self._to_ease -= shot.ease
+
+    def _shine(self) -> None:
+        source = self._states.at_least(0, (1, 1))
+        size = self._cells.width // 2, self._cells.height // 2
+        for index in (0, 1):
+            target, program = self._lights.at_least(index, size), self._program(index + 1)
+            source.texture.filter = moderngl.LINEAR, moderngl.LINEAR
+            program.set(source=source.texture, texel=tuple(1 / side for side in source.size))
+            program.cover(target.framebuffer, (0, 0, *size))
+            source = target
+        source.texture.filter = moderngl.LINEAR, moderngl.LINEAR
+
+
+def _colours(theme: Theme) -> dict[str, object]:
+    def mixed(first: Colour, second: Colour, share: float) -> tuple[float, ...]:
+        return tuple(np.add(np.multiply(first, 1 - share), np.multiply(second, share)).tolist())
+
+    return {
+        "background": theme.background,
+        "plain": theme.cell,
+        "old": mixed(theme.sparse, theme.medium, 0.75),
+        "grown": theme.dense,
+        "young": mixed(theme.cell, theme.spark, 0.5),
+        "shine": mixed(theme.medium, theme.dense, 0.35),
+        "faint_trail": mixed(theme.background, theme.sparse, 0.62),
+        "fresh_trail": mixed(theme.background, theme.ember, 0.62),
+    }
