@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Self
 from numpy.typing import ArrayLike
 
 from gpulife import formats
+from gpulife.analysis.sights import subject, with_room
 from gpulife.core import regions
 from gpulife.core.arrays import Cells
 from gpulife.core.box import Box
@@ -20,9 +21,7 @@ from gpulife.core.errors import Error
 from gpulife.core.grid import REACH
 from gpulife.core.interrupts import holding_interrupts
 from gpulife.core.jobs import finish
-from gpulife.core.noise import DEAD
 from gpulife.core.options import Options
-from gpulife.core.shapes import Shape
 from gpulife.core.start import DEFAULT_DENSITY, DEFAULT_SIZE, Start, resolve
 from gpulife.core.theme import DEFAULT_THEME, check_view, theme_named
 from gpulife.core.tiles import Tiles
@@ -217,10 +216,8 @@ class World:
         box = Box(x, y, *size)
         self._check_reach(box, repeats=1)
         if box.area:
-            regions.check_room(self._engine, len(tiles))
             self._watch.edited()
-            regions.fill(self._engine, Shape.rectangle(box), DEAD)
-            regions.add_tiles(self._engine, regions.placed(self._engine.grid, tiles, x, y))
+            regions.write_box(self._engine, box, tiles)
 
     def save(self, path: Source) -> None:
         """In the format that the suffix names. A failure leaves any earlier file whole."""
@@ -241,8 +238,8 @@ class World:
 
         check_view(view)
         engine = self._engine
-        subject = engine.grid.box if engine.grid.bounded else regions.with_margin(engine)
-        camera, size = frame(subject, resolution, center, zoom, hexagonal=engine.rule.hexagonal)
+        box = engine.grid.box if engine.grid.bounded else with_room(subject(engine), engine.grid)
+        camera, size = frame(box, resolution, center, zoom, hexagonal=engine.rule.hexagonal)
         shot = Shot(camera, size, theme_named(theme), view)
         self._photographer = self._photographer or Photographer(self._engine)
         return Image.fromarray(self._photographer.take(shot))
@@ -294,8 +291,8 @@ class World:
         """For notebooks: the live cells, with some room round them."""
         if self._open is None:
             return None
-        subject, hexagonal = regions.with_margin(self._engine), self._engine.rule.hexagonal
-        camera, size = frame(subject, longest=640, hexagonal=hexagonal)
+        box = with_room(subject(self._engine), self._engine.grid, more=5)
+        camera, size = frame(box, longest=640, hexagonal=self._engine.rule.hexagonal)
         data = io.BytesIO()
         self.image(size, center=(camera.x, camera.y), zoom=camera.zoom).save(data, "PNG")
         return data.getvalue()

@@ -7,6 +7,8 @@ then asks to see the world at each divisor in turn; the first that matches is th
 import math
 
 MEMORY = 4096
+LONGEST = 1 << 32
+"""The divisors of a longer gap would take too long to find."""
 
 
 class CycleWatch:
@@ -40,7 +42,7 @@ class CycleWatch:
         self._seen[key] = generation
         if gap == self._phases:
             self.period = gap
-        elif gap > 0:
+        elif 0 < gap <= LONGEST:
             small = [d for d in range(1, math.isqrt(gap) + 1) if gap % d == 0]
             divisors = {d for d in (*small, *(gap // d for d in small)) if d % self._phases == 0}
             self._suspect = (generation, digest)

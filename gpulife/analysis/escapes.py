@@ -44,7 +44,7 @@ def escape(
     if len(gone.clipped(ground)):
         return None
     fleets, moved, ships = {AT_REST: ground} if len(ash) else {}, [], 0
-    for flock in _flocks(gone):
+    for flock in flocks(gone):
         cycle = yield from repeating(flock, rule, generation, gap)
         if cycle is None or gap % cycle.period or not (cycle.dx or cycle.dy):
             return None
@@ -61,7 +61,7 @@ def escape(
     return Escape(ground, ships)
 
 
-def _flocks(tiles: Tiles) -> list[Tiles]:
+def flocks(tiles: Tiles) -> list[Tiles]:
     """Cut wherever there is an empty block between."""
     around = tiles.blocks.find(*stepped(PLANE, tiles.columns, tiles.rows))
     tile, side = np.nonzero(around >= 0)

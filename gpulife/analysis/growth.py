@@ -7,6 +7,7 @@
 3. Run what the window holds on its own. If that does not grow steadily, it was only ash or a ship.
 """
 
+from collections import deque
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import count, islice
@@ -28,10 +29,8 @@ SAMPLE, LIKENESS = 16, 0.6
 GUESSES = 6
 SPANS, TRIAL = 4, 240
 """Growth is measured over so many spans, of at least so many generations."""
-WARM_UPS = (0, 96, 480)
-"""Generations to run first, since the pattern may only become an engine."""
-LARGE = 1000
-"""Cells. A pattern of more was built to work as it stands."""
+SETTLED = 12
+"""Nearly all debris is the same after so many generations."""
 MOST_CELLS = 100_000
 
 Velocity = tuple[Fraction, Fraction]
@@ -45,17 +44,30 @@ class Cycle(NamedTuple):
 
 def find_engine(cells: Ints, rule: Rule, generation: int, limit: int) -> Job[Cycle | None]:
     """One whose period is at most half the limit."""
-    run, done = _run(cells, rule, generation), 0
-    for warm_up in (each for each in WARM_UPS if each <= limit // 4):
-        for later in islice(run, warm_up - done):
-            cells = later
+    if found := (yield from _engine_in(cells, cells, rule, generation, limit // 2)):
+        return found
+    # It may only become an engine, or be one among much else. Then it is where most is changing.
+    run, recent, age = _run(cells, rule, generation), deque([cells], SETTLED + 1), 0
+    for wait in (limit // 16, limit // 2):
+        for later in islice(run, wait):
+            recent.append(later)
+            age += 1
             yield None
-        done = warm_up
-        if found := (yield from _engine_in(cells, rule, generation + done, limit // 2)):
-            return found
-        if len(cells) > LARGE:
-            break
+        if len(busiest := _busiest(np.setdiff1d(recent[-1], recent[0]))):
+            found = yield from _engine_in(recent[-1], busiest, rule, generation + age, limit // 2)
+            if found:
+                return found
     return None
+
+
+def _busiest(cells: Ints) -> Ints:
+    """Those round the square that has the most."""
+    if not len(cells):
+        return cells
+    x, y = sparse.points(cells)
+    squares, counts = np.unique(y // MARGIN * sparse.ROW + x // MARGIN, return_counts=True)
+    column, row = (int(each[0]) for each in sparse.points(squares[[np.argmax(counts)]]))
+    return _within(cells, Box(column * MARGIN, row * MARGIN, MARGIN, MARGIN).grown(MARGIN // 2))
 
 
 def _run(cells: Ints, rule: Rule, generation: int) -> Iterator[Ints]:
@@ -67,10 +79,13 @@ def _run(cells: Ints, rule: Rule, generation: int) -> Iterator[Ints]:
         yield cells
 
 
-def _engine_in(first: Ints, rule: Rule, generation: int, span: int) -> Job[Cycle | None]:
+def _engine_in(
+    whole: Ints, first: Ints, rule: Rule, generation: int, span: int
+) -> Job[Cycle | None]:
+    """`first` is the part of the whole that is taken for the engine."""
     sample = first[np.linspace(0, len(first) - 1, min(SAMPLE, len(first))).astype(int)]
     likeness, cells, age, peak = dict[Velocity, float](), first, 0, 0
-    for age, cells in enumerate(islice(_run(first, rule, generation), span), start=1):
+    for age, cells in enumerate(islice(_run(whole, rule, generation), span), start=1):
         peak = max(peak, len(cells))
         if 2 * age > span and 3 * len(cells) < peak:
             return None  # The front of a replicator repeats too, but what lies behind it collapses.

@@ -56,6 +56,8 @@ def editor_actions(editor: Editor) -> Actions:
         "set-size": setup.set_size,
         "set-edges": setup.set_edges,
         "set-mutation": setup.set_mutation,
+        "set-terrain": setup.set_terrain,
+        "switch": editor.terminals.switch,
         "set-seed": setup.set_seed,
         "set-history-budget": setup.set_history_budget,
         "set-density": settings.set_density,
@@ -170,9 +172,7 @@ def _edit(editor: Editor) -> list[Action]:
         return Action(name, keys, label, do, turnable, repeat=do)
 
     nudges = [
-        shifting(
-            f"nudge-{way}", f"shift+{way}", f"Nudge {way}", partial(editor.shifting.nudge, *by)
-        )
+        shifting(f"nudge-{way}", f"shift+{way}", f"Nudge {way}", partial(tools.nudge, *by))
         for way, by in {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}.items()
     ]
     return [
@@ -187,7 +187,7 @@ def _edit(editor: Editor) -> list[Action]:
         Action("flip-x", "x", "Flip left to right", partial(tools.turn, "flip_x"), turnable),
         Action("flip-y", "y", "Flip top to bottom", partial(tools.turn, "flip_y"), turnable),
         *nudges,
-        shifting("advance", "ctrl+space", "Advance only this", editor.shifting.advance),
+        shifting("advance", "ctrl+space", "Advance only this", tools.advance),
         Action("select-all", "ctrl+a", "Select all", tools.select_all),
         Action("copy", "ctrl+c", "Copy as RLE", clippings.copy, selection),
         Action("cut", "ctrl+x", "Cut", clippings.cut, selection),

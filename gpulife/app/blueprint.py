@@ -46,13 +46,16 @@ class Blueprint:
     def advanced(self, rule: Rule, generation: int, tight: bool) -> "Blueprint":
         """A generation on, alone on the plane, with no cell moved from where the rule put it.
 
-        The rectangle grows to hold the cells, and if `tight` also shrinks to them.
+        The rectangle grows to hold the cells, and if `tight` also shrinks to them. Where the
+        background alternates it goes two generations, to stay in phase with the world.
         """
-        tiles = next_tiles(self.tiles, rule, PLANE, generation + self.age)
+        tiles, count = self.tiles, len(rule.phases)
+        for step in range(count):
+            tiles = next_tiles(tiles, rule, PLANE, generation + step)
         old = self.around((0, 0))
         box = tiles.box if tight else tiles.box.joined(Box(0, 0, self.width, self.height))
         nudge = old.x + box.x + box.width // 2, old.y + box.y + box.height // 2
-        return Blueprint(tiles.moved(-box.x, -box.y), *box[2:], self.name, nudge, self.age + 1)
+        return Blueprint(tiles.moved(-box.x, -box.y), *box[2:], self.name, nudge, self.age + count)
 
     def document(self, source: Engine) -> Document:
         """Centred, under the rule of the world that it comes from, and in that rule's phase."""

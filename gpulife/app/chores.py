@@ -41,6 +41,8 @@ class Chores:
         self._step_until: float | None = None
         """None once this frame may begin no more batches of generations."""
         self._next_prepare = 0.0
+        self.quiet = False
+        """Whether to keep its progress off the picture."""
 
     def run(self, budget: float) -> None:
         """Work for about `budget` seconds, on tasks first, unless the world must hold still."""
@@ -61,7 +63,9 @@ class Chores:
             self._next_prepare = now + PREPARE_SECONDS
             generations = LAGGING_GENERATIONS if self._pace.lagging else 1
             preparing = self._timeline.engine.prepare(generations)
-            self._scheduler.submit_beside("Preparing a faster kernel", preparing)
+            self._scheduler.submit_beside(
+                "" if self.quiet else "Preparing a faster kernel", preparing
+            )
         self._scheduler.run(budget, self._next)
 
     def _next(self) -> Job[None] | None:

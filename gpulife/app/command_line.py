@@ -5,6 +5,7 @@ import shlex
 from gpulife.app.timeline import Timeline
 from gpulife.core.camera import Camera
 from gpulife.core.grid import Grid
+from gpulife.core.terrain import FLAT
 
 NOT_A_SOUP = "only an unedited soup can be made again by a command: save this instead"
 
@@ -26,6 +27,8 @@ def command_for(timeline: Timeline, camera: Camera, view: str) -> str:
     else:
         words.append(start.rule.name + grid.suffix)
     words += ["--soup", repr(start.soup), "--seed", str(start.seed)]
+    if start.terrain is not FLAT:
+        words += ["--terrain", start.terrain.name]
     if start.mutation:
         words += ["--mutation", repr(start.mutation)]
     words += ["-n", str(generation), "--center", f"{camera.x:.3f},{camera.y:.3f}"]

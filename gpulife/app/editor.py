@@ -13,15 +13,16 @@ from gpulife.app.label import Label
 from gpulife.app.live_world import LiveWorld
 from gpulife.app.navigator import Navigator
 from gpulife.app.objects import Objects
+from gpulife.app.operations import Restart
 from gpulife.app.playback import Playback
 from gpulife.app.readings import Readings
 from gpulife.app.recovery import Recovery
 from gpulife.app.setup import Setup
-from gpulife.app.shifting import Shifting
 from gpulife.app.steering import Steering
+from gpulife.app.terminals import Terminals
 from gpulife.app.timeline import Timeline
 from gpulife.app.tools import Tools
-from gpulife.app.tour import Tour
+from gpulife.app.tour.show import Tour
 from gpulife.core.camera import Size
 from gpulife.core.engine import CellsLost, Engine
 from gpulife.core.errors import Error
@@ -37,20 +38,20 @@ class Editor:
     def __init__(
         self,
         engine: Engine,
-        start: Start,
+        first: Restart,
         make: Callable[[Start], Job[Engine]],
         shell: Shell,
         size: Size,
         autosaving: bool,
     ) -> None:
-        """The engine holds the start. `make` gives another, when the grid changes."""
+        """The engine holds the first world. `make` gives another, when the grid changes."""
         self.shell, settings = shell, shell.settings
         world = LiveWorld(engine, make, self._follow_grid)
-        self.timeline = timeline = Timeline(world, start, settings.history_mb << 20)
+        self.timeline = timeline = Timeline(world, first, settings.history_mb << 20)
         self.scheduler = scheduler = Scheduler(self._say_error, lambda: timeline.whole)
         self.pace = pace = Pace(settings.speed)
-        self.navigator = navigator = Navigator(start.grid, size)
-        navigator.hexagonal = start.rule.hexagonal
+        self.navigator = navigator = Navigator(engine.grid, size)
+        navigator.hexagonal = engine.rule.hexagonal
         self.follower = follower = Follower(navigator)
         self.readings = readings = Readings(timeline)
         self.label = label = Label(timeline)
@@ -58,12 +59,12 @@ class Editor:
         self.playback = playback = Playback(timeline, scheduler, pace)
         self.edits = edits = Edits(timeline, scheduler, autosave, shell)
         self.tools = tools = Tools(timeline, edits, navigator, follower, settings)
-        self.shifting = Shifting(timeline, scheduler, tools)
         self.steering = Steering(timeline, scheduler, navigator, follower, tools)
         self.setup = Setup(timeline, edits, playback, navigator, tools, shell)
         self.files = Files(timeline, scheduler, edits, playback, navigator, tools, label, shell)
         self.clippings = Clippings(timeline, scheduler, edits, tools, shell)
         self.objects = Objects(timeline, scheduler, tools, shell)
+        self.terminals = Terminals(timeline, edits)
         self._chores = Chores(
             timeline, scheduler, playback, pace, readings, autosave, edits, follower, shell
         )
@@ -76,11 +77,14 @@ class Editor:
     def engine(self) -> Engine:
         return self.timeline.engine
 
-    def start_tour(self) -> None:
-        self.tour = Tour(self)
+    def end_tour(self) -> None:
+        if self.tour:
+            self.tour.close()
+            self.tour = None
+            self.pace.set_speed(self.shell.settings.speed)
 
     def toggle_running(self) -> None:
-        self.tour = None
+        self.end_tour()
         if self.pace.running:
             self.playback.stop()
         else:
@@ -95,9 +99,10 @@ class Editor:
             tools.end_gesture()
         elif tools.blueprint:
             tools.hold(None)
+        elif self.shell.bare:
+            self.shell.toggle_bare()
         elif self.tour:
-            self.tour = None
-            self.follower.stop()
+            self.end_tour()
             self.shell.set_fullscreen(False)
         elif self.scheduler.cancel():
             self.timeline.stop_repairing()
@@ -110,7 +115,7 @@ class Editor:
 
     def quit(self) -> None:
         """Autosave in plain view, and ask before going if that fails."""
-        self.tour = None
+        self.end_tour()
         self.playback.stop()
         self.scheduler.keep_only_vital()
         self.scheduler.submit("Saving before quitting", self._quitting(), Kind.VITAL)
@@ -121,7 +126,9 @@ class Editor:
         if self.tour:
             self.tour.tick(seconds)
         self.navigator.tick(seconds)
+        self._chores.quiet = self.tour is not None
         self._chores.run(budget)
+        self.tools.follow_history()
         self.navigator.see_world(self.readings.live, self.engine.rule.hexagonal)
         if self.timeline.forgot():
             self.shell.say("the oldest history was dropped, to stay within its budget", True)
@@ -138,6 +145,7 @@ class Editor:
         True if the user has edited the world, and it is on the disk for `--resume`.
         """
         try:
+            self.end_tour()
             self.scheduler.close()
             self._recovery.close()
         finally:

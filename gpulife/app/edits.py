@@ -26,6 +26,11 @@ class Edits:
         self.stroking = False
         """Whether a stroke of the brush is under way."""
 
+    @property
+    def idle(self) -> bool:
+        """Whether a small edit would be made at once."""
+        return self._scheduler.editable
+
     def make(self, *operations: Operation, report: str = "") -> None:
         """All the operations are one entry of the history. The report is said once it is made."""
         small = self._small(operations)

@@ -3,17 +3,23 @@
 from dataclasses import dataclass, replace
 from functools import partial
 
+from gpulife.analysis.sights import coast
 from gpulife.app.editor import Editor
 from gpulife.app.files import opening_camera
 from gpulife.app.navigator import EMPTY_ZOOM
+from gpulife.app.operations import Restart
 from gpulife.app.setup import fresh_seed
+from gpulife.app.tour.camerawork import aimed
+from gpulife.app.tour.programme import programme, scene_of
+from gpulife.app.tour.show import Make, Tour, staging
 from gpulife.core.camera import Camera, Point, Size, frame
 from gpulife.core.document import Document
-from gpulife.core.engine import NoRoom
+from gpulife.core.engine import Engine, NoRoom
 from gpulife.core.errors import notify
 from gpulife.core.jobs import Job, aside
 from gpulife.core.options import Options
-from gpulife.core.start import resolve
+from gpulife.core.start import Start, resolve
+from gpulife.core.terrain import FLAT, TERRAINS
 from gpulife.engines.choice import making_engine
 from gpulife.gl.device import Device
 from gpulife.shell.clipboard import Clipboard
@@ -22,7 +28,7 @@ from gpulife.shell.state import Shell
 
 SOFTWARE_SIZE, GPU_SIZE = (2048, 1152), (8192, 4608)
 """Of the soup that opens by default: a screen's shape, and small enough to run smoothly."""
-SOUP_ZOOM = 3
+SOUP_ZOOM, COAST_ZOOM = 3, 4
 
 
 def new_shell(settings: Settings, clipboard: Clipboard, fullscreen: bool, tour: bool) -> Shell:
@@ -53,21 +59,23 @@ class Launch:
 
     def __post_init__(self) -> None:
         options, settings, document = self.options, self.settings, self.document
-        self._soup_asked = options.soup is not None
+        self._asked = options
         if document is None:
             soup = settings.density if options.soup is None else options.soup
             rule = settings.rule if options.rule is None else options.rule
             options = replace(options, soup=soup, rule=rule)
+            if not options.terrain and self._asked.soup is None and options.seed is None:
+                options = replace(options, terrain=TERRAINS["continents"])
         if options.seed is None and not (
             document and (document.info.seed or document.info.mutation)
         ):
             options = replace(options, seed=fresh_seed())
         self.options = options
-        self._start = resolve(
-            document, options, settings.size or SOFTWARE_SIZE, plane=not self.tour
-        )
+        self._start = resolve(document, options, settings.size or SOFTWARE_SIZE, plane=True)
         frame(self._start.grid.box, None, self.center, self.zoom)
         settings.density = self._start.soup or settings.density
+        if self._start.terrain is not FLAT and "view" not in settings.chosen:
+            settings.view = "glow"
         if self.tour:
             settings.history_mb = 0
 
@@ -80,31 +88,61 @@ class Launch:
         unsized = unsized and ":" not in (options.rule or "")
         if unsized and not device.software and self.engine != "numpy":
             start = resolve(None, options, GPU_SIZE)
-        make = partial(making_engine, name=self.engine, device=device)
-        try:
-            engine = yield from make(start)
-        except NoRoom:
-            grid = start.grid
-            if self._soup_asked or start.mutation or not (grid.bounded and grid.can_be_sparse):
-                raise
-            start = replace(start, soup_size=SOFTWARE_SIZE)
-            engine = yield from make(start)
-            notify("a soup of that size would not fit in memory, so only the middle has one")
-        if start.document:
+        make, staged = partial(making_engine, name=self.engine, device=device), None
+        if self.tour and not self.document and replace(self._asked, seed=None) == Options():
+            scene = programme()[0]
+            staged = yield from staging(scene, scene.beginning(start.seed), make)
+            start = staged.world.start
+        start, engine = yield from self._making(start, make)
+        if start.document or self.tour or (unsized and start.terrain is not FLAT):
             yield from aside(engine.count())
-        editor = Editor(engine, start, make, shell, picture, self.autosaving and not self.tour)
+        first = staged.world if staged else Restart.of(start)
+        editor = Editor(engine, first, make, shell, picture, self.autosaving and not self.tour)
         editor.tools.set_scale(scale)
         editor.navigator.set_scale(scale)
         editor.label.set_file(self.name)
-        camera = opening_camera(start, engine, editor.navigator)
-        zoom = (SOUP_ZOOM if start.soup else EMPTY_ZOOM) * scale if unsized else camera.zoom
-        editor.navigator.jump(Camera(*self.center or (camera.x, camera.y), self.zoom or zoom))
-        if self.tour:
-            editor.start_tour()
+        camera = self._camera(start, editor, unsized)
+        editor.navigator.jump(
+            Camera(*self.center or (camera.x, camera.y), self.zoom or camera.zoom)
+        )
+        if staged:
+            editor.tour = Tour(editor, make, staged.scene, next_index=1)
+        elif self.tour:
+            editor.tour = Tour(editor, make, (yield from aimed(scene_of(start), engine)), 1)
         if self.edited:
             editor.autosave.keep_as_edited()
         if self.generations:
             editor.playback.step(self.generations)
-        if bool(start.soup) if self.running is None else self.running:
+        if self.tour or (bool(start.soup) if self.running is None else self.running):
             editor.playback.play()
         return editor
+
+    def _making(self, start: Start, make: Make) -> Job[tuple[Start, Engine]]:
+        try:
+            return start, (yield from make(start))
+        except NoRoom:
+            grid = start.grid
+            if (
+                self._asked.soup is not None
+                or start.mutation
+                or not (grid.bounded and grid.can_be_sparse)
+            ):
+                raise
+        start = replace(start, soup_size=SOFTWARE_SIZE)
+        engine = yield from make(start)
+        notify("a soup of that size would not fit in memory, so only the middle has one")
+        return start, engine
+
+    @staticmethod
+    def _camera(start: Start, editor: Editor, unsized: bool) -> Camera:
+        """The default soup is seen from close by, so that it is plainly the Game of Life."""
+        navigator, continents = editor.navigator, start.terrain is TERRAINS["continents"]
+        camera = opening_camera(start, editor.engine, navigator)
+        if unsized and continents and start.soup:
+            zoom = COAST_ZOOM * navigator.scale
+            return Camera(*coast(editor.engine, round(navigator.size[1] / zoom)), zoom)
+        if unsized and start.terrain is FLAT:
+            return replace(camera, zoom=(SOUP_ZOOM if start.soup else EMPTY_ZOOM) * navigator.scale)
+        if continents and start.grid.wraps and not start.soup_size:
+            return Camera.filling(start.grid.box, navigator.size)
+        return camera

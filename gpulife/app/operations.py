@@ -54,6 +54,8 @@ class Origin:
 
     name: str = ""
     comments: tuple[str, ...] = ()
+    corner: tuple[int, int] | None = None
+    """In Golly's coordinates, the point from which the comments measure, if that is known."""
     file: str = ""
 
 
@@ -78,7 +80,10 @@ class Restart:
         if start.document is None:
             return Restart(start)
         info = start.document.info
-        return Restart(start, borrowed=True, origin=Origin(info.name, info.comments))
+        corner = None if start.grid.bounded else (0, 0)
+        if info.unplaced:
+            corner = start.offset[0] + start.grid.origin[0], start.offset[1] + start.grid.origin[1]
+        return Restart(start, borrowed=True, origin=Origin(info.name, info.comments, corner))
 
     def followed_by(self, operation: "Operation") -> "Restart":
         later_cost = self.later_cost + cost(operation)

@@ -1,5 +1,6 @@
 """What kind of world it is: its rule, grid and mutation, and the soup that it starts from."""
 
+import os
 import secrets
 from dataclasses import replace
 from functools import partial
@@ -17,6 +18,8 @@ from gpulife.core.errors import Error
 from gpulife.core.grid import PLANE, Grid, parse_rule_and_grid
 from gpulife.core.noise import DEAD, Noise
 from gpulife.core.start import DEFAULT_SIZE, NO_MUTATION, Start, side_for
+from gpulife.core.terrain import Terrain
+from gpulife.formats.terrain import find_terrain
 from gpulife.shell.state import Question, Shell
 
 
@@ -42,20 +45,31 @@ class Setup:
     def _engine(self) -> Engine:
         return self._timeline.engine
 
-    def soup(self, seed: int, density: float) -> Restart:
+    @property
+    def terrain(self) -> Terrain:
+        """That of the present world's soup, which the next one gets too."""
+        return self._timeline.start.terrain
+
+    def set_terrain(self, text: str) -> None:
+        self.new_soup(self._engine.seed, find_terrain(os.path.expanduser(text.strip())))
+
+    def soup(self, seed: int, density: float, terrain: Terrain | None = None) -> Restart:
         """A new beginning for a world like this one."""
         start = replace(Start.like(self._engine), seed=seed, generation=0, soup=density)
+        start = replace(start, terrain=terrain or self.terrain)
         if self._engine.room is not None:
             size = self._timeline.start.soup_size or self._settings.size or DEFAULT_SIZE
             start = replace(start, soup_size=size)
         return Restart(start)
 
-    def new_soup(self, seed: int | None = None) -> None:
+    def new_soup(self, seed: int | None = None, terrain: Terrain | None = None) -> None:
         seed = fresh_seed() if seed is None else seed
-        soup, navigator = self.soup(seed, self._settings.density), self._navigator
+        soup, navigator = self.soup(seed, self._settings.density, terrain), self._navigator
         self._edits.make(soup, report=f"new soup, seed {seed}")
         box, visible = soup.start.soup_box, navigator.wrapped().visible(navigator.size)
-        if soup.start.soup_size and box.overlap(visible).area < visible.area / 64:
+        if terrain and not soup.start.soup_size:
+            navigator.fly(navigator.whole_world())
+        elif soup.start.soup_size and box.overlap(visible).area < visible.area / 64:
             navigator.fly(navigator.framing(box))
 
     def clear(self) -> None:

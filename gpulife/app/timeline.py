@@ -26,9 +26,9 @@ _Work = Callable[[], Job[None]]
 
 
 class Timeline:
-    def __init__(self, world: LiveWorld, start: Start, budget: int) -> None:
-        """The world holds the start. The budget is in bytes."""
-        self._world, self._history = world, History(Restart.of(start), budget)
+    def __init__(self, world: LiveWorld, first: Restart, budget: int) -> None:
+        """The world holds the first. The budget is in bytes."""
+        self._world, self._history = world, History(first, budget)
         self._checkpoints = Checkpoints(world, self._history)
         self._replay = Replay(world, self._history, self._checkpoints)
         self.beginnings = 0
@@ -85,6 +85,10 @@ class Timeline:
     @property
     def start(self) -> Start:
         return self.home.start
+
+    @property
+    def last_operation(self) -> Operation:
+        return self._history.latest.operation
 
     @property
     def has_run(self) -> bool:

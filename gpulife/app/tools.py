@@ -6,10 +6,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from gpulife.app.blueprint import Blueprint, Cell, Turn
+from gpulife.app.carrier import Carrier, Load
 from gpulife.app.edits import Edits
 from gpulife.app.follower import Follower
 from gpulife.app.navigator import Navigator
-from gpulife.app.operations import Fill, Operation, Paste
+from gpulife.app.operations import Fill, Paste
 from gpulife.app.timeline import Timeline
 from gpulife.core import regions
 from gpulife.core.box import Box
@@ -37,6 +38,7 @@ FINE_BRUSH = 4
 MAX_LIFTED_BLOCKS = 1 << 18
 FARTHEST_BRUSH = 256
 """Cells a pixel. From further off, one stroke in a sparse world could be billions of cells long."""
+STILL_CHANGING = "the world is still being changed: try again when that is done"
 NOTHING_SELECTED = "nothing is selected: drag with Shift held, or use the select tool"
 
 
@@ -70,7 +72,8 @@ class Tools:
         self.selection: Box | None = None
         """On a torus it may reach past the edges."""
         self._gesture: _Gesture | None = None
-        self._carried: Blueprint | None = None
+        self._carrier, self._changes_seen = Carrier(timeline, edits), 0
+        self._carried: Load | None = None
         self._strokes = 0
 
     @property
@@ -121,8 +124,8 @@ class Tools:
         """What a click or a release would put down, and where."""
         if self._carried and self._gesture and self.selection:
             (x0, y0), (x1, y1) = self._gesture.first, self._gesture.last
-            near = self.nearest(self.selection, self._gesture.first)
-            return self._carried, near.moved(x1 - x0, y1 - y0)
+            near = self.nearest(self._carried.box, self._gesture.first)
+            return self._carried.cells, near.moved(x1 - x0, y1 - y0)
         if self.blueprint and (cell := self.cell):
             return self.blueprint, self.blueprint.around(cell)
         return None
@@ -146,12 +149,12 @@ class Tools:
         elif self.blueprint:
             placed, self.blueprint = self.blueprint, self.blueprint if shift else None
             if button == "left":
-                self.put(placed, placed.around(cell), mode=self.paste_mode)
+                self.put(placed, placed.around(cell))
             return
         else:
             kind = "erase" if button == "right" else "select" if shift else self.active
         if kind == "move":
-            self._carried = self.lifted()
+            self._carried = self._load()
         self._gesture = _Gesture(kind, button, pixel, cell, cell)
         self._strokes += 1
         if kind in ("erase", "spray") or (kind == "paint" and not self._fine()):
@@ -179,12 +182,13 @@ class Tools:
     def release(self, button: Button) -> None:
         if not (gesture := self._gesture) or gesture.button != button:
             return
-        ghost, selection = self.ghost(), self.selection
+        ghost, load = self.ghost(), self._carried
         self.end_gesture()
         if gesture.kind == "select" and not gesture.began:
             self.selection = None
-        elif gesture.kind == "move" and ghost and selection and gesture.first != gesture.last:
-            self.put(*ghost, instead_of=selection)
+        elif gesture.kind == "move" and ghost and load and gesture.first != gesture.last:
+            # The world may have run on under the drag, and what is there now goes with the box.
+            self._move(load._replace(beneath=self._load().beneath), *ghost)
         elif gesture.kind in ("paint", "move") and not gesture.began and self.tool == "paint":
             box = Box(*gesture.first, 1, 1)
             if self._drawable(box).area:
@@ -224,24 +228,65 @@ class Tools:
         self._edits.make(Fill(Shape.rectangle(self.selected()), noise))
 
     def turn(self, turn: Turn) -> None:
+        self._change(lambda cells: cells.turned(turn))
+
+    def nudge(self, dx: int, dy: int) -> None:
+        self._change(lambda cells: cells.nudged(dx, dy))
+
+    def advance(self) -> None:
+        engine, held = self._timeline.engine, self.blueprint is not None
+
+        def advanced(cells: Blueprint) -> Blueprint:
+            later = cells.advanced(engine.rule, engine.generation, tight=held)
+            if held and not len(later.tiles):
+                raise Error("the blueprint would die out")
+            return later
+
+        self._change(advanced)
+
+    def follow_history(self) -> None:
+        """Undo and redo take a selection that was moved along with its cells."""
+        if self._changes_seen != self._timeline.changes and self._edits.idle:
+            self._changes_seen, load = self._timeline.changes, self._carrier.load
+            if load and self.selection and self._carrier.has_carried(self.selection):
+                self.select(load.box)
+
+    def put(self, blueprint: Blueprint, box: Box) -> None:
+        self._check_fit(blueprint, box)
+        if self.paste_mode == "or":
+            self._edits.make(Paste(blueprint.tiles, box.x, box.y))
+        else:
+            tiles = PASTE_MODES[self.paste_mode](self._read(box), blueprint.tiles)
+            self._edits.make(Fill(Shape.rectangle(box), DEAD), Paste(tiles, box.x, box.y))
+
+    def _change(self, change: Callable[[Blueprint], Blueprint]) -> None:
         """The blueprint if there is one, and else the selection, about its centre."""
         if self.blueprint:
-            self.blueprint = self.blueprint.turned(turn)
+            self.blueprint = change(self.blueprint)
             return
-        old, turned = self.selected(), self.lifted().turned(turn)
-        # Rounding towards zero brings four quarter turns back to the same place.
-        dx, dy = int((old.width - turned.width) / 2), int((old.height - turned.height) / 2)
-        self.put(turned, Box(old.x + dx, old.y + dy, turned.width, turned.height), instead_of=old)
+        load = self._load()
+        old, cells = load.box, change(load.cells)
+        if cells.nudge == (0, 0) and cells.age == load.cells.age:
+            # Rounding towards zero brings four quarter turns back to the same place.
+            dx, dy = int((old.width - cells.width) / 2), int((old.height - cells.height) / 2)
+            self._move(load, cells, Box(old.x + dx, old.y + dy, cells.width, cells.height))
+        else:
+            self._move(load, cells, cells.around((old.x + old.width // 2, old.y + old.height // 2)))
 
-    def put(
-        self,
-        blueprint: Blueprint,
-        box: Box,
-        instead_of: Box | None = None,
-        uncovering: Tiles | None = None,
-        mode: str = "or",
-    ) -> None:
-        """The selection `instead_of` is left empty, but for the cells that it was `uncovering`."""
+    def _load(self) -> Load:
+        if not self._edits.idle:  # The last move may not have been made yet.
+            raise Error(STILL_CHANGING)
+        box, load = self.selected(), self._carrier.load
+        if load and self._drawable(load.box) == box:
+            return load
+        return Load(box, self.lifted(), Tiles.empty())
+
+    def _move(self, load: Load, cells: Blueprint, box: Box) -> None:
+        self._check_fit(cells, box)
+        self._carrier.move(load, cells, box)
+        self.select(box)
+
+    def _check_fit(self, blueprint: Blueprint, box: Box) -> None:
         grid, live = self._grid, blueprint.tiles.box.moved(box.x, box.y)
         if live.width > grid.width or live.height > grid.height:
             raise Error(
@@ -250,21 +295,11 @@ class Tools:
             )
         if live.area and self._drawable(live) != live:
             raise Error("that would reach past the edge of the world: put it further in")
-        tiles, first = blueprint.tiles, list[Operation]()
-        if instead_of:
-            first.append(Fill(Shape.rectangle(instead_of), DEAD))
-            first += [Paste(uncovering, instead_of.x, instead_of.y)] if uncovering else []
-        elif mode != "or":
-            tiles = PASTE_MODES[mode](self._read(box), tiles)
-            first.append(Fill(Shape.rectangle(box), DEAD))
-        self._edits.make(*first, Paste(tiles, box.x, box.y))
-        if instead_of:
-            self.select(box)
 
     def _read(self, box: Box) -> Tiles:
         engine = self._timeline.engine
         if self._timeline.damaged or not self._timeline.whole:
-            raise Error("the world is still being changed: try again when that is done")
+            raise Error(STILL_CHANGING)
         if box.area / BLOCK**2 > MAX_LIFTED_BLOCKS < len(engine.survey().blocks):
             raise Error("the selection is too large to lift: select at most 32768x32768 of a soup")
         return regions.read_tiles(engine, box)

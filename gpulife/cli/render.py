@@ -8,8 +8,9 @@ from typer import Option
 
 from gpulife.cli import options as o
 from gpulife.cli import signals
+from gpulife.cli.framing import Framing
 from gpulife.cli.progress import complete
-from gpulife.cli.shooting import Framing, Shooting
+from gpulife.cli.shooting import Look, Shooting
 from gpulife.cli.worlds import chosen_device, prepared_world
 from gpulife.core.atomic import check_room
 from gpulife.core.checks import parse_size, real, whole
@@ -18,7 +19,7 @@ from gpulife.core.options import Options
 from gpulife.core.start import resolve
 from gpulife.core.theme import DEFAULT_THEME, check_view, theme_named
 from gpulife.core.wrapping import EdgeWatch
-from gpulife.formats import video
+from gpulife.formats import lettering, video
 from gpulife.photographer import Photographer
 
 DEFAULT_FRAMES = 100
@@ -47,6 +48,13 @@ def render(
     end_zoom: Annotated[
         str | None, Option(metavar="PIXELS|fit", help="Its zoom there; fit is the whole world.")
     ] = None,
+    follow: Annotated[
+        bool, Option("--follow", help="A film's camera follows the pattern as it moves and grows.")
+    ] = False,
+    caption: Annotated[
+        str | None,
+        Option(metavar="TEXT", help="Show this, which may be empty, and the generation."),
+    ] = None,
     *,
     options: Options,
     engine: o.Engine = "auto",
@@ -55,9 +63,17 @@ def render(
     """Draw the world after N generations, or film them, with no display."""
     is_film = video.suffix_of(output) in video.FILMS
     check_room(output)
-    camera_moves = bool(end_center or end_zoom)
+    if follow and (center or end_center or end_zoom):
+        raise Error(
+            "--follow aims the camera itself: leave out --center, --end-center and --end-zoom"
+        )
+    if caption:
+        lettering.check_letters(caption)
+    camera_moves = bool(end_center or end_zoom or follow)
     if not is_film and (frames is not None or camera_moves):
-        raise Error("--frames, --end-center and --end-zoom make a film: write a .gif or an .mp4")
+        raise Error(
+            "--frames, --follow, --end-center and --end-zoom make a film: write a .gif or an .mp4"
+        )
     generations, skip = whole(generations, "-n", 0), whole(skip, "--skip", 0)
     if frames is None:
         frames = DEFAULT_FRAMES if camera_moves else min(generations + 1, DEFAULT_FRAMES)
@@ -71,6 +87,7 @@ def render(
         o.parse_point(end_center, "--end-center"),
         _parse_end_zoom(end_zoom),
         ends_on_world=end_zoom == "fit",
+        follows=follow,
     )
     start = resolve(o.read_pattern(pattern, options), options, generations=skip + generations)
     framing.check()
@@ -83,10 +100,10 @@ def render(
     ):
         start, watch = start.as_made(world), EdgeWatch.of(start, world)
         follows_pattern = follows_pattern or not world.grid.bounded
-        shooting = Shooting(world, watch, photographer, framing, colours, view)
+        shooting = Shooting(world, watch, photographer, framing, Look(colours, view, caption))
         if is_film:
-            if follows_pattern and (not (zoom and center) or framing.ends_on_world):
-                complete("Measuring", shooting.frame_course(start, skip + generations))
+            if follow or (follows_pattern and (not (zoom and center) or framing.ends_on_world)):
+                complete("Measuring", shooting.measure_course(start, skip, generations))
             complete("Rendering", shooting.lead_in(skip, frame_pattern=False))
             writing = shooting.film(output, generations, frames, fps)
         else:

@@ -1,10 +1,12 @@
-"""The work of `gpulife render`: aiming the camera, and stepping the world in front of it."""
+"""The work of `gpulife render`: stepping the world in front of the camera."""
 
 from dataclasses import dataclass
 
-from gpulife.core import regions
+from gpulife.analysis.sights import subject, with_room
+from gpulife.cli.framing import Framing, following
 from gpulife.core.box import Box
-from gpulife.core.camera import Camera, Point, Size, ease, frame
+from gpulife.core.camera import Camera, ease
+from gpulife.core.copying import copy_world
 from gpulife.core.engine import Engine
 from gpulife.core.jobs import Job, aside, portion
 from gpulife.core.picture import Pixels
@@ -12,38 +14,21 @@ from gpulife.core.start import Start
 from gpulife.core.theme import Theme
 from gpulife.core.wrapping import EdgeWatch
 from gpulife.drawing.shot import Shot
-from gpulife.formats import video
+from gpulife.formats import lettering, video
 from gpulife.photographer import Photographer
 
-AGEING = 48
-"""The age view is drawn at each of this many last generations, to build up ages and trails."""
+AGEING = {"age": [1] * 48, "glow": [6] * 60 + [1] * 18}
+"""These views build up from what they have shown, so they are drawn before these last steps."""
+LOOKS = 48
+"""How often a film's course is measured."""
 
 
 @dataclass(frozen=True)
-class Framing:
-    """What the user asked of the camera. What is None is chosen to fit the subject."""
-
-    resolution: Size | None
-    center: Point | None
-    zoom: float | None
-    end_center: Point | None
-    end_zoom: float | None
-    ends_on_world: bool
-
-    def check(self) -> None:
-        """Refuse bad values now, before the long part."""
-        world = Box(0, 0, 1, 1)
-        frame(world, self.resolution, self.center, self.zoom)
-        frame(world, self.resolution, self.end_center, self.end_zoom)
-
-    def first(self, subject: Box, hexagonal: bool) -> tuple[Camera, Size]:
-        return frame(subject, self.resolution, self.center, self.zoom, hexagonal=hexagonal)
-
-    def last(self, first: Camera, size: Size, world: Box) -> Camera:
-        if self.ends_on_world:
-            return frame(world, size, self.end_center)[0]
-        x, y = self.end_center or (first.x, first.y)
-        return Camera(x, y, self.end_zoom or first.zoom)
+class Look:
+    theme: Theme
+    view: str
+    caption: str | None
+    """It is followed by the generation."""
 
 
 class Shooting:
@@ -53,62 +38,94 @@ class Shooting:
         watch: EdgeWatch,
         photographer: Photographer,
         framing: Framing,
-        theme: Theme,
-        view: str,
+        look: Look,
     ) -> None:
-        self._world, self._photographer, self._framing = world, photographer, framing
-        self._watch, self._theme, self._view = watch, theme, view
-        self._whole = world.grid.box if world.grid.bounded else regions.with_margin(world)
-        """The world, or on the plane all that has been aimed at."""
-        self._camera, self._size = framing.first(self._whole, world.rule.hexagonal)
+        self._world, self._watch, self._photographer = world, watch, photographer
+        self._framing, self._look = framing, look
+        self._course: list[Box] = []
+        """What matters, at even intervals through a film."""
+        self._aim_at(Box(0, 0, 0, 0))
 
-    def frame_course(self, start: Start, generations: int) -> Job[None]:
-        """Aim at the pattern as it is both now and later, by playing it once and starting again."""
-        before = regions.live_box(self._world)
-        yield from self._advance(generations)
-        self._aim_at(before.joined(regions.live_box(self._world)))
-        yield from aside(start.apply(self._world))
+    def measure_course(self, start: Start, skip: int, generations: int) -> Job[None]:
+        """Aim at the pattern as it will be all through a film, by playing it and starting again."""
+        world, first, whole = self._world, self._world.generation, Box(0, 0, 0, 0)
+        for look in range(LOOKS + 1):
+            later = skip + generations * look // LOOKS
+            yield from aside(self._advance(first + later - world.generation))
+            self._course.append(subject(world))
+            whole = whole.joined(self._course[-1])
+            yield later / max(skip + generations, 1)
+        self._aim_at(whole)
+        yield from aside(start.apply(world))
         self._watch.edited()
 
     def lead_in(self, generations: int, frame_pattern: bool) -> Job[None]:
         """Step to the first picture that is kept."""
-        ageing = min(AGEING, generations) if self._view == "age" else 0
-        unseen = generations - ageing
+        steps = AGEING.get(self._look.view, [])
+        while sum(steps) > generations:
+            steps = steps[1:]
+        unseen = generations - sum(steps)
         yield from portion(self._advance(unseen), 0, unseen / max(generations, 1))
-        if frame_pattern:
-            self._aim_at(regions.live_box(self._world), growth=ageing)
-        for done in range(unseen, generations):
-            self._take(self._camera)
-            yield from aside(self._advance(1))
-            yield (done + 1) / generations
+        if frame_pattern and steps:
+            yield from aside(self._aim_ahead(sum(steps)))
+        elif frame_pattern:
+            self._aim_at(subject(self._world))
+        for done, step in enumerate(steps):
+            self._take(self._cameras()[0] if self._framing.follows else self._camera)
+            yield from aside(self._advance(step))
+            yield (unseen + sum(steps[: done + 1])) / generations
 
     def still(self, path: str) -> Job[None]:
-        pixels = self._take(self._camera)
+        pixels = self._picture(self._camera)
         yield None
         video.write_still(path, pixels)
 
     def film(self, path: str, generations: int, frames: int, fps: float) -> Job[None]:
-        world, origin = self._world, self._world.generation
-        last = self._framing.last(self._camera, self._size, self._whole)
-        with video.film(path, self._theme) as add:
+        world, origin, cameras = self._world, self._world.generation, self._cameras()
+        # With several frames to a generation, the glow view spreads each change over them.
+        pace = min(max(generations / max(frames - 1, 1), 1 / 16) / 0.85, 1)
+        with video.film(path, self._look.theme) as add:
             for index in range(frames):
                 share = index / (frames - 1) if frames > 1 else 1
                 generation = origin + round(generations * share)
                 yield from aside(self._advance(generation - world.generation))
-                add(self._take(self._camera.towards(last, ease(share))), 1 / fps)
+                place = share * (len(cameras) - 1) if self._framing.follows else ease(share)
+                first = min(int(place), len(cameras) - 2)
+                camera = cameras[first].towards(cameras[first + 1], place - first)
+                add(self._picture(camera, pace), 1 / fps)
                 yield (index + 1) / frames
 
-    def _aim_at(self, live: Box, growth: int = 0) -> None:
-        """With some room round it, and more if it has this many generations still to grow."""
-        grid, subject = self._world.grid, self._whole
-        if live.area:
-            margin = max(live.width, live.height) // 16 + 3 + growth // 2
-            subject = live.grown(margin).overlap(grid.box)
-        self._whole = grid.box if grid.bounded else subject
-        self._camera, self._size = self._framing.first(subject, self._world.rule.hexagonal)
+    def _cameras(self) -> list[Camera]:
+        """Those through which a film passes."""
+        grid, hexagonal = self._world.grid, self._world.rule.hexagonal
+        if self._framing.follows:
+            boxes = [with_room(box, grid) if box.area else self._whole for box in self._course]
+            return following(boxes, self._size, self._framing.zoom, hexagonal)
+        return [self._camera, self._framing.last(self._camera, self._size, self._whole, hexagonal)]
+
+    def _aim_ahead(self, generations: int) -> Job[None]:
+        world = self._world
+        here = yield from copy_world(world)
+        yield from world.advance(generations)
+        self._aim_at(subject(world))
+        yield from here.apply(world)
+
+    def _aim_at(self, cells: Box) -> None:
+        grid = self._world.grid
+        box = with_room(cells, grid)
+        self._whole = grid.box if grid.bounded else box
+        self._camera, self._size = self._framing.first(box, self._world.rule.hexagonal)
 
     def _advance(self, generations: int) -> Job[None]:
         return self._watch.advance(self._world, generations)
 
-    def _take(self, camera: Camera) -> Pixels:
-        return self._photographer.take(Shot(camera, self._size, self._theme, self._view))
+    def _take(self, camera: Camera, pace: float = 1) -> Pixels:
+        look = self._look
+        return self._photographer.take(Shot(camera, self._size, look.theme, look.view, pace))
+
+    def _picture(self, camera: Camera, pace: float = 1) -> Pixels:
+        pixels, look = self._take(camera, pace), self._look
+        if look.caption is None:
+            return pixels
+        words = filter(None, (look.caption, f"generation {self._world.generation:,}"))
+        return lettering.captioned(pixels, "  -  ".join(words), look.theme)

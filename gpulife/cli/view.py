@@ -50,6 +50,8 @@ def view(
     notices = _echo_notices()
     settings = load_settings()
     settings.view, settings.theme = view or settings.view, theme or settings.theme
+    settings.flagged = {name for name, given in (("view", view), ("theme", theme)) if given}
+    settings.chosen |= settings.flagged
     settings.window = settings.window if window is None else window_size(window)
     settings.speed = settings.speed if speed is None else parse_speed(speed)
     check_view(settings.view)

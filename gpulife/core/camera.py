@@ -30,6 +30,12 @@ class Camera:
         zoom = share * min(size[0] / max(box.width, 1), size[1] / max(box.height, 1))
         return Camera(box.x + box.width / 2, box.y + box.height / 2, min(zoom, closest))
 
+    @staticmethod
+    def filling(box: Box, size: Size) -> "Camera":
+        """Centred on a box, as far off as it can be while the box covers the picture."""
+        zoom = max(size[0] / box.width, size[1] / box.height)
+        return Camera(box.x + box.width / 2, box.y + box.height / 2, min(zoom, MAX_ZOOM))
+
     @property
     def level(self) -> int:
         """Cells are counted in squares of 2**level a side: the largest that fit in a pixel."""

@@ -13,7 +13,7 @@ from gpulife.core.box import Box
 from gpulife.core.engine import Engine, NoRoom
 from gpulife.core.grid import BLOCK, Grid
 from gpulife.core.jobs import Job, finish
-from gpulife.core.noise import Noise
+from gpulife.core.noise import DEAD, Noise
 from gpulife.core.shapes import Shape
 from gpulife.core.tiles import Tiles, pack
 
@@ -38,14 +38,6 @@ def live_box(engine: Engine) -> Box:
     rows, columns = blocks.rows, blocks.columns
     outer = np.isin(rows, rows[[0, -1]]) | np.isin(columns, (columns.min(), columns.max()))
     return engine.read(blocks[outer]).box
-
-
-def with_margin(engine: Engine) -> Box:
-    """The live cells with some room round them; with none, the world or a piece of the plane."""
-    grid, live = engine.grid, live_box(engine)
-    if not live.area:
-        return grid.box if grid.bounded else grid.middle(BLOCK, BLOCK)
-    return live.grown(max(live.width, live.height) // 8 + 8).overlap(grid.box)
 
 
 def read_tiles(engine: Engine, box: Box) -> Tiles:
@@ -79,6 +71,22 @@ def add_tiles(engine: Engine, tiles: Tiles) -> None:
     for band in tiles.bands(BAND):
         bits = engine.read(band.blocks).over(band.blocks) | band.bits
         engine.write(band.blocks, Tiles(band.columns, band.rows, bits))
+
+
+def write_box(engine: Engine, box: Box, tiles: Tiles) -> None:
+    """Replace its cells with these, whose (0, 0) is its corner. If they do not fit, none change."""
+    check_room(engine, len(tiles))
+
+    def put(cells: Tiles) -> None:
+        fill(engine, Shape.rectangle(box), DEAD)
+        add_tiles(engine, placed(engine.grid, cells, box.x, box.y))
+
+    old = Tiles.empty() if engine.room is None else read_tiles(engine, box)
+    try:
+        put(tiles)
+    except NoRoom:
+        put(old)
+        raise
 
 
 def fill(engine: Engine, shape: Shape, noise: Noise) -> None:

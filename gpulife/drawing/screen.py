@@ -127,6 +127,6 @@ class Screen:
         if area.area:
             program = self._device.program("cover.vert", "stamp.frag")
             program.set(image=texture, place=place, ghost=ghost, tint=shot.theme.accent)
-            program.set(hexagons=bool(lattice), **lattice)
+            program.set(opacity=1.0, hexagons=bool(lattice), **lattice)
             self._framebuffer.viewport = (0, 0, *shot.size)
             program.cover(self._framebuffer, area)

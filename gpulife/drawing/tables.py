@@ -1,5 +1,7 @@
 """The two tables that shade.frag reads. Its opening comment gives their layout."""
 
+import math
+
 import moderngl
 import numpy as np
 from numpy.typing import NDArray
@@ -117,7 +119,9 @@ def palette(theme: Theme, view: str, zoom: float, exposure: Exposure) -> Pixels:
     if view == "cells":
         table = paint(*theme.ramp)
     elif view == "activity":
-        ash = 0.5 * paint(ground, theme.sparse, theme.sparse, theme.medium, theme.medium)
+        ash = (0.5 + 0.35 * ease(-math.log2(zoom) / 3)) * paint(
+            ground, theme.sparse, theme.sparse, theme.medium, theme.medium
+        )
         changing = tone(steps**4, zoom, Exposure())
         fire = solid(
             blend(changing, theme.ember, theme.ember, theme.flame, theme.flame, theme.spark)

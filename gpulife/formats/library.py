@@ -101,4 +101,4 @@ def _entry(path: Path) -> Entry:
             elif tag == "x":
                 rule = text.partition("rule = ")[2]
                 break
-    return Entry(path.stem, path.parent.name, title, " ".join(comments), discoverer, rule, path)
+    return Entry(path.stem, path.parent.name, title, "".join(comments[:1]), discoverer, rule, path)

@@ -69,6 +69,11 @@ def _palette(theme: Theme) -> bytes:
     ground = np.array(theme.background)
     outside, ember = np.array(theme.outside), np.array(theme.ember)
     tints = (theme.medium, theme.dense, theme.cell, theme.ember, theme.flame, theme.spark)
+    faint, fresh = (0.38 * ground + 0.62 * np.array(each) for each in (theme.sparse, theme.ember))
+    trails, shine = (
+        ramp(10, ground, faint, fresh),
+        blend(np.array([0.35]), theme.medium, theme.dense)[0],
+    )
     colours = [
         ramp(33, *theme.ramp),
         ramp(9, *(0.3 * np.array(stop) + 0.7 * outside for stop in theme.ramp)),
@@ -78,6 +83,8 @@ def _palette(theme: Theme) -> bytes:
         *(ramp(10, ground, tint)[1:-1] for tint in tints),
         ramp(24, ground, (ground + theme.ember) / 2),
         ramp(6, 0.85 * ground + 0.15 * np.array(theme.medium), (theme.medium + 2.5 * ember) / 7),
+        # The glow view: trails from faint to fresh, each in more and more light.
+        *(ramp(11, trail, 0.38 * trail + 0.62 * shine) for trail in trails),
         outside[None],
     ]
     return np.asarray(np.concatenate(colours) * 255 + 0.5, np.uint8).tobytes()

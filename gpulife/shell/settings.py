@@ -47,6 +47,9 @@ class Settings:
     ui_scale: float | None = None
     colours: dict[str, Colour] = field(default_factory=dict)
     keys: dict[str, list[str]] = field(default_factory=dict)
+    chosen: set[str] = field(default_factory=set)
+    flagged: set[str] = field(default_factory=set)
+    """The defaults that the user has set in any way, and those set by a flag."""
 
     def set_theme(self, name: str) -> None:
         self.theme = name
@@ -157,6 +160,7 @@ def load_settings() -> Settings:
                 if name not in readers:
                     raise Error(f"there is no such setting; {unknown(name, list(readers))}")
                 into[name] = readers[name](value)
+                settings.chosen.add(name if section == "defaults" else section)
             except Error as error:
                 complain(f"{section}.{name}", str(error))
     return settings

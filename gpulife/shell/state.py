@@ -1,5 +1,7 @@
 """The state of a window apart from what it shows, and the actions on that state."""
 
+import math
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -11,6 +13,8 @@ from gpulife.shell.clipboard import Clipboard
 from gpulife.shell.messages import Messages
 from gpulife.shell.recorder import Recorder
 from gpulife.shell.settings import Settings
+
+REST_SECONDS = 2.5
 
 
 @dataclass
@@ -45,12 +49,29 @@ class Shell:
     def __init__(self, settings: Settings, clipboard: Clipboard, fullscreen: bool = False) -> None:
         self.settings, self.clipboard, self.messages = settings, clipboard, Messages()
         self.recorder = Recorder(settings, self.messages)
-        self.fullscreen, self.panel = fullscreen, settings.panel and not fullscreen
+        self.fullscreen, self._panel = fullscreen, settings.panel and not fullscreen
+        self.bare = False
+        """Whether all but the cells is hidden."""
+        self._last_input = time.perf_counter()
         self.help = self.quitting = False
         self.question: Question | None = None
         self.chooser: Chooser | None = None
         self.prompt: Prompt | None = None
         self.page: Page | None = None
+
+    @property
+    def panel(self) -> bool:
+        return self._panel and not self.bare
+
+    @property
+    def rests_in(self) -> float:
+        """Seconds until the user will have left a fullscreen picture alone for a while."""
+        if not self.fullscreen or self.panel or self.asking or self.reading:
+            return math.inf
+        return max(self._last_input + REST_SECONDS - time.perf_counter(), 0)
+
+    def note_input(self) -> None:
+        self._last_input = time.perf_counter()
 
     @property
     def asking(self) -> bool:
@@ -110,13 +131,16 @@ class Shell:
 
     def set_fullscreen(self, wanted: bool) -> None:
         if wanted != self.fullscreen:
-            self.fullscreen, self.panel = wanted, self.settings.panel and not wanted
+            self.fullscreen, self._panel = wanted, self.settings.panel and not wanted
 
     def toggle_panel(self) -> None:
-        self.panel = not self.panel
+        self._panel, self.bare = not self.panel, False
+
+    def toggle_bare(self) -> None:
+        self.bare = not self.bare
 
     def show_panel(self) -> None:
-        self.panel = True
+        self._panel, self.bare = True, False
 
     def toggle_help(self) -> None:
         self.help, self.page = not self.help, None
@@ -133,6 +157,7 @@ def window_actions(
 
     return [
         Action("panel", "tab", "Show or hide the panel", shell.toggle_panel),
+        Action("bare", "u", "Hide or show all but the cells", shell.toggle_bare),
         Action("fullscreen", "f11", "Fullscreen", toggle_fullscreen),
         Action("help", "h ?", "Help", shell.toggle_help),
         Action("cancel", "escape", "Cancel, or leave fullscreen", cancel),

@@ -72,6 +72,11 @@ class DesktopWindow:
             return
         glfw.swap_interval(1)  # Some drivers forget it when the monitor changes.
 
+    def show_pointer(self, shown: bool) -> None:
+        mode = glfw.CURSOR_NORMAL if shown else glfw.CURSOR_HIDDEN
+        if mode != glfw.get_input_mode(self.handle, glfw.CURSOR):
+            glfw.set_input_mode(self.handle, glfw.CURSOR, mode)
+
     def set_title(self, title: str) -> None:
         if title != self._title:
             self._title = title

@@ -92,6 +92,8 @@ class Events:
             self._held = LAYOUT_FRAMES
         while self._queue and self._held <= 0:
             form, event = self._shell.form, self._queue.popleft()
+            if event.kind in ("move", "button", "scroll"):
+                self._shell.note_input()
             with self._shell.messages.showing_errors():
                 self._handlers[event.kind](*event.values)
             if self._shell.form is not form:

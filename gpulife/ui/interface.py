@@ -79,7 +79,7 @@ class Interface:
             self._shell.asking
             or self._shell.reading
             or x >= self._right
-            or y >= status_top(self._widgets)
+            or (y >= status_top(self._widgets) and not self._shell.bare)
             or self._workspace.covers(x, y)
             or imgui.is_popup_open("", imgui.PopupFlags_.any_popup)
         )
@@ -98,6 +98,7 @@ class Interface:
         soon = 0.1 if self._tooltip_seconds > 0 or recorder.busy else math.inf
         if len(set(self._checksums)) > 1:
             soon = SETTLING_SECONDS
+        soon = min(soon, self._shell.rests_in or math.inf)
         return min(soon, self._notices.wait(), self._workspace.wait())
 
     def resize(self, window: Size, pixels: Size, scale: float) -> None:
@@ -127,7 +128,7 @@ class Interface:
         imgui.begin_disabled(self._shell.asking)
         self._workspace.draw_widgets(self._right)
         imgui.end_disabled()
-        self._notices.draw(self._workspace.hint(), self._right)
+        self._notices.draw(self._workspace.hint(), self._right, only_trouble=self._shell.bare)
         self._dialogs.draw()
         self._widgets.end_frame()
         imgui.render()

@@ -77,14 +77,14 @@ class Notices:
         lives = (message.seconds_left for message in self._messages)
         return min((life for life in lives if life > 0), default=math.inf)
 
-    def draw(self, hint: str, right: float) -> None:
+    def draw(self, hint: str, right: float, only_trouble: bool) -> None:
         widgets, bottom = self._widgets, status_top(self._widgets)
         plain, warning = ink(widgets.theme.text), imgui.color_convert_float4_to_u32(widgets.warning)
         for text, colour in ((hint, plain), (self._progress(), ink(widgets.theme.accent))):
-            if text:
+            if text and not only_trouble:
                 bottom = self._notice(text, colour, right, bottom).top
         for message in reversed(list(self._messages)):
-            if message.seconds_left > 0:
+            if message.seconds_left > 0 and (message.trouble or not only_trouble):
                 colour = warning if message.trouble else plain
                 place = self._notice(message.text, colour, right, bottom)
                 bottom = place.top

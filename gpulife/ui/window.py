@@ -137,6 +137,7 @@ class Window:
     def _fit(self, interface: Interface) -> bool:
         """Follow the window's size. False while it is minimised."""
         self._window.set_fullscreen(self._shell.fullscreen)
+        self._window.show_pointer(self._shell.rests_in > 0)
         if (now := time.perf_counter()) >= self._monitor_due:
             self._refresh_rate = self._window.refresh_rate()
             self._monitor_due = now + MONITOR_SECONDS

@@ -8,6 +8,7 @@ uniform vec4 place;  // left, top, width, height, in pixels from the bottom left
 uniform bool hexagons;  // then `place` is in cells
 uniform bool ghost;  // the image is a one-channel mask, to be shown in `tint`
 uniform vec3 tint;
+uniform float opacity;
 
 out vec4 colour;
 
@@ -16,5 +17,5 @@ void main() {
     at = (at - place.xy) / place.zw;
     if (hexagons && at != clamp(at, 0.0, 1.0)) discard;
     vec4 texel = textureLod(image, at, 0.0);
-    colour = ghost ? vec4(tint, 0.1 + 0.65 * texel.r) : vec4(texel.rgb, 1.0);
+    colour = ghost ? vec4(tint, 0.1 + 0.65 * texel.r) : vec4(texel.rgb, opacity);
 }

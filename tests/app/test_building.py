@@ -168,3 +168,26 @@ def test_a_trillion_cell_torus_opens_with_a_soup_in_its_middle():
     assert desk.cells.box == desk.editor.engine.grid.middle(2048, 1152)
     desk.keys("n")
     assert desk.cells.box == desk.editor.engine.grid.middle(2048, 1152)
+
+
+def test_undo_and_turns_keep_the_selection_on_its_own_cells():
+    desk = on_the_plane()
+    desk.keys("3")
+    place(desk, (5, 1))
+    desk.tools.select(Box(0, 0, 3, 3))
+    desk.keys("shift+right ctrl+z shift+down shift+up" + " shift+right" * 3 + " x x ctrl+z ctrl+y")
+    desk.keys("shift+left " * 3)
+    assert desk.live == GLIDER | moved(GLIDER, 4, 0) and desk.tools.selection == Box(0, 0, 3, 3)
+
+
+@pytest.mark.parametrize("edges", ["torus", "dead"])
+def test_all_of_a_world_is_nudged_and_comes_back(edges):
+    desk = Desk("glider", edges=edges) if edges == "dead" else Desk(soup=0.3)
+    before = desk.live
+    desk.keys("ctrl+a" + " shift+right" * 3 + " shift+left" * 3)
+    assert desk.live == before and desk.tools.selection == Box(0, 0, 200, 150)
+
+
+def test_a_settled_world_goes_any_distance_at_once():
+    desk = on_the_plane("block")
+    assert go_to(desk, "4000000000000000000") == 4 * 10**18

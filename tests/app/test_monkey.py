@@ -43,7 +43,8 @@ def monkey(desk, chance):
 
 
 @pytest.mark.parametrize("world", WORLDS, ids=str)
-def test_nothing_breaks_and_all_of_it_undoes(world, seed=0):
+def test_nothing_breaks_and_all_of_it_undoes(world, monkeypatch, tmp_path, seed=0):
+    monkeypatch.chdir(tmp_path)
     desk, chance = Desk(soup=0.3, **world), random.Random(seed)
     desk.actions.groups["Time"] = [
         a for a in desk.actions.groups["Time"] if a.name != "larger-step"

@@ -250,3 +250,24 @@ def test_only_whole_blocks_that_meet_squarely_can_be_sparse():
     assert Grid(1 << 20, 64).can_be_sparse and Grid(128, 1 << 20, "dead").can_be_sparse
     for grid in (Grid(10**6 + 1, 64), Grid(1 << 20, 64, "klein"), Grid(1 << 20, 64, shift_x=3)):
         assert not grid.can_be_sparse
+
+
+def test_giving_back_slots_between_long_passes_cuts_nothing_off():
+    """Lone cells die at once, and leave the pool mostly free while the soup is at full speed."""
+    reference = NumpyEngine(PLANE, sparse=True)
+    with sparse_engine("team", PLANE, sliced=False) as engine:
+        for each in (engine, reference):
+            each.set_rule(parse_rule("B2/S"))
+            for index in range(700):
+                fill(each, Box(index * 192 + 30, -4970, 1, 1), ALIVE)
+            fill(each, Box(0, 0, 500, 500), Noise.soup(0.2))
+            finish(each.advance(400))
+        assert engine.slots[1] < 1024 and cells(engine) == cells(reference)
+
+
+def test_a_write_that_finds_no_room_changes_nothing():
+    with sparse_engine("fragment", PLANE, most=64) as engine:
+        fill(engine, Box(0, 0, 640, 320), ALIVE)
+        with pytest.raises(NoRoom):
+            regions.write_box(engine, Box(512, 0, 640, 320), Tiles.from_array(np.ones((320, 640))))
+        assert engine.population == 640 * 320

@@ -12,11 +12,12 @@ from gpulife.engines.gpu.layout import DENSE_SHARE
 from gpulife.engines.gpu.parts import Part
 from gpulife.engines.gpu.pool import Pool
 from gpulife.engines.gpu.sleep import PassKind, Sleep, State
+from gpulife.engines.gpu.store import TEXEL
 from gpulife.engines.gpu.tally import Tally
 
 _ROWS, _COLUMNS = np.array([0xF, 0xFFFFFFFF, 0xF0000000]), np.array([1, 15, 8]) * 0x11111111
 _BORDERING = (_ROWS[:, None] & _COLUMNS).ravel().astype(np.uint32)
-"""For each neighbour of a block, the texels from which a pass of the usual stride reaches it."""
+"""For each neighbour of a block, the texels within 8 cells of it."""
 SOLID_SHARE = 0.7
 """If this much of what is awake is changing, little is gained by trimming it."""
 
@@ -39,27 +40,23 @@ class PoolSleep(Sleep):
 
     def plan(self, kind: PassKind, tally: Tally, cheap: int, longest: int) -> None:
         pool, awake = self._pool, self.awake
-        assert awake is not None
+        assert awake is not None and kind.stride <= TEXEL[1], "no plan comes before a long pass"
         self._planned_kind = kind
         if kind != self._last_kind:
             used = self._used(tally)
-            self._state, self._passes_left = State.PROBING, 1
-            self._awake = Part(pool.beside(used, tally.occupied[used, None] & _BORDERING > 0))
+            bordering = tally.occupied[used, None] & _BORDERING > 0
+            self._set(State.PROBING, Part(pool.beside(used, bordering)), passes=1)
             return
         changing = awake[(tally.quarters[awake] > 0) | self._edited[awake]]
-        solid = len(changing) > SOLID_SHARE * len(awake) and 2 * len(changing) > cheap
-        if solid and len(changing) > DENSE_SHARE * len(used := self._used(tally)):
+        if 2 * len(changing) <= cheap:  # So few that trimming would cost more than it saves.
+            self._set(State.SPARSE, Part(pool.around(changing)), BLOCK // kind.stride)
+        elif len(changing) > SOLID_SHARE * len(awake) and self._most_of_all(changing, tally):
             # The last pass has the usual stride, for the next plan to go by.
             passes = (BLOCK - kind.stride) // longest + 1
-            self._awake, self._state = Part(pool.around(used)), State.DENSE
-        elif 2 * len(changing) > cheap:
-            columns = np.where(self._edited[changing], np.uint8(255), tally.columns[changing])
-            passes = BLOCK // 2 // kind.stride
-            self._awake, self._state = pool.near(changing, columns), State.SPARSE
+            self._set(State.DENSE, Part(pool.around(self._used(tally))), passes)
         else:
-            passes = BLOCK // kind.stride
-            self._awake, self._state = Part(pool.around(changing)), State.SPARSE
-        self._passes_left = passes
+            columns = np.where(self._edited[changing], np.uint8(255), tally.columns[changing])
+            self._set(State.SPARSE, pool.near(changing, columns), BLOCK // 2 // kind.stride)
 
     def idle(self, tally: Tally) -> Ints:
         """The slots that could be given back, by a tally that is up to date."""
@@ -70,6 +67,12 @@ class PoolSleep(Sleep):
     @property
     def _serves_all_kinds(self) -> bool:
         return self._state is State.DENSE
+
+    def _set(self, state: State, part: Part, passes: int) -> None:
+        self._state, self._awake, self._passes_left = state, part, passes
+
+    def _most_of_all(self, changing: Ints, tally: Tally) -> bool:
+        return len(changing) > DENSE_SHARE * len(self._used(tally))
 
     def _used(self, tally: Tally) -> Ints:
         """The blocks that are not empty in both textures."""

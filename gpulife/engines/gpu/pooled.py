@@ -73,12 +73,16 @@ class PooledEngine(GpuEngine):
         self._sleep.forget()  # As for a new rule.
 
     def _plan(self, kind: PassKind) -> Job[None]:
-        taken, count = self.slots
-        # A world that needed its slots back after the last time would need them again.
-        if 4 * taken + 2 * self._layout.across < count and abs(taken - self._compacted) > taken / 4:
-            self._compacted = taken
+        # Only when a plan is due anyway, which it never is before a long pass.
+        if self._sleep.needs_plan(kind) and self._worth_compacting():
             self._compact()
         yield from super()._plan(kind)
+
+    def _worth_compacting(self) -> bool:
+        """Not twice at one size: a world that took its slots back once would do so again."""
+        taken, count = self.slots
+        mostly_free = taken < (count - 2 * self._layout.across) / 4
+        return mostly_free and abs(taken - self._compacted) > taken / 4
 
     def _replan(self, kind: PassKind) -> None:
         super()._replan(kind)
@@ -88,7 +92,7 @@ class PooledEngine(GpuEngine):
 
     def _compact(self) -> None:
         """Move the blocks that lie late in the pool to its start, and give back the rest of it."""
-        pool = self._layout
+        pool, self._compacted = self._layout, self.slots[0]
         last = pool.taken[pool.taken > 2 * len(pool.taken)]
         tiles = self.read(pool.blocks(last))
         self._drop(last)

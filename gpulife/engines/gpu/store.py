@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from gpulife.core.arrays import Bits, Ints
 from gpulife.core.engine import CellsLost, NoRoom
-from gpulife.core.grid import BLOCK, Grid
+from gpulife.core.grid import BLOCK, LONGEST_SIDE, Grid
 from gpulife.core.noise import Flips, Noise
 from gpulife.core.shapes import Shape
 from gpulife.engines.gpu.layout import Layout
@@ -26,7 +26,10 @@ MAX_LISTED = LIST_WIDTH * 1024
 TRAY_BLOCKS = 8192
 GROUP = 64
 """Invocations in a work group, unless a shader says otherwise."""
-REMEDY = "use a smaller size, or a mostly empty torus whose sides are multiples of 64"
+REMEDY = (
+    "use a smaller size. A mostly empty torus or dead-edged world may be larger, if it has no "
+    f"shift and its sides are multiples of 64, up to {LONGEST_SIDE:,}"
+)
 
 
 class Transfer:

@@ -12,10 +12,10 @@ class Marks:
     def __init__(self, widgets: Widgets, editor: Editor) -> None:
         self._widgets, self._editor = widgets, editor
 
-    def draw(self, right: float) -> None:
+    def draw(self, right: float, brush: bool) -> None:
         canvas, height = imgui.get_background_draw_list(), imgui.get_io().display_size.y
         canvas.push_clip_rect(ImVec2(0, 0), ImVec2(right, height))
-        self._marks(canvas)
+        self._marks(canvas, brush)
         canvas.pop_clip_rect()
 
     def _place(self, x: float, y: float) -> ImVec2:
@@ -41,7 +41,7 @@ class Marks:
             canvas.add_quad_filled(a, b, c, d, fill)
         canvas.add_quad(a, b, c, d, colour, self._widgets.scale)
 
-    def _marks(self, canvas: imgui.ImDrawList) -> None:
+    def _marks(self, canvas: imgui.ImDrawList, brush: bool) -> None:
         tools, editor, theme = self._editor.tools, self._editor, self._widgets.theme
         grid, camera = editor.engine.grid, editor.navigator.camera
         if tools.selection:
@@ -53,7 +53,7 @@ class Marks:
                     self._outline(canvas, copy, ink(theme.accent), ink(theme.accent, 0.13))
         if ghost := tools.ghost():
             self._outline(canvas, ghost[1], ink(theme.accent, 0.6))
-        elif tools.cell and tools.pointer and tools.active in ("paint", "erase", "spray"):
+        elif brush and tools.cell and tools.pointer and tools.active in ("paint", "erase", "spray"):
             ratio = imgui.get_io().display_framebuffer_scale.x
             colour = ink(theme.flame if tools.active == "erase" else theme.text, 0.8)
             if tools.radius < 1 and camera.zoom >= 3:

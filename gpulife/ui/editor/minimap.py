@@ -71,7 +71,7 @@ class Minimap:
             all_seen = visible.width >= grid.width and visible.height >= grid.height
         else:
             all_seen = visible.holds(extent) or not extent.area
-        return editor.steering.minimap and not editor.tour and not all_seen
+        return editor.steering.minimap and not (editor.tour or editor.shell.bare or all_seen)
 
     def _refresh(self, size: tuple[int, int]) -> None:
         if self._target is None or self._target.size != size:

@@ -7,6 +7,7 @@ from functools import partial
 from gpulife.app.editor import Editor
 from gpulife.core.theme import Theme
 from gpulife.drawing.counts import WHOLE_FROM
+from gpulife.drawing.crossfade import Crossfade
 from gpulife.drawing.drafts import Freshness
 from gpulife.drawing.renderer import Renderer
 from gpulife.drawing.screen import Screen
@@ -18,6 +19,7 @@ from gpulife.ui.editor.turns import Turns
 from gpulife.ui.status import QUIET_SECONDS
 
 TIME_SHARE = 0.4
+EASE_SECONDS = 0.35
 
 
 class Picture:
@@ -25,6 +27,7 @@ class Picture:
         self._editor, self._device, shell = editor, device, editor.shell
         self._settings, self._recorder = shell.settings, shell.recorder
         self._screen = Screen(device, device.gl.screen)
+        self._crossfade = Crossfade(device, device.gl.screen)
         self._engine = editor.engine
         self._renderer: Renderer | None = None
         self._turns = Turns(editor, TIME_SHARE)
@@ -59,16 +62,20 @@ class Picture:
         if not self._retries.due:
             return self._retries.wait()
         behind = not self._freshness.current and self._editor.timeline.whole
-        if behind or self._screen.fading:
+        easing = self._renderer is not None and self._renderer.easing
+        if behind or easing or self._screen.fading or self._crossfade.fading:
             return 0
         return min(self._retries.wait(), self._ghost_retries.wait())
 
     def draw(self, theme: Theme, seconds: float) -> None:
         navigator = self._editor.navigator
-        shot = Shot(navigator.lens, navigator.size, theme, self._settings.view)
+        shot = Shot(navigator.lens, navigator.size, theme, self._settings.view, self._ease(seconds))
+        changing = bool(self._editor.tour and self._editor.tour.changing)
         if self._retries.due:
             with self._retries.attempt():
-                self._draw_world(shot, seconds)
+                if not (changing and self._crossfade.holding):
+                    self._draw_world(shot, seconds)
+                self._crossfade.draw(shot.size, seconds, hold=changing)
         if not self._retries.due:
             self._turns.end()
             self._freshness = Freshness(current=True)
@@ -85,6 +92,14 @@ class Picture:
         """Give up all textures. They are made again when they are next needed."""
         self._close_renderer()
         self._screen.release()
+        self._crossfade.release()
+
+    def _ease(self, seconds: float) -> float:
+        """A birth or a death takes most of the time between two steps, unless that is long."""
+        pace = self._editor.pace
+        between = pace.step / pace.speed if pace.running else EASE_SECONDS / 2
+        # After a rest, the first frame's seconds are those of the rest.
+        return min(min(seconds, 1 / 20) / max(min(0.85 * between, EASE_SECONDS), 1e-6), 1)
 
     def _draw_world(self, shot: Shot, seconds: float) -> None:
         counting = self._turns.seconds(from_afar=shot.camera.level >= WHOLE_FROM)

@@ -9,6 +9,7 @@ from gpulife.app.tools import PASTE_MODES, TOOLS
 from gpulife.core.errors import printable
 from gpulife.core.grid import EDGES
 from gpulife.core.rules.life import NAMED
+from gpulife.core.terrain import TERRAINS
 from gpulife.core.theme import THEMES, VIEWS
 from gpulife.shell.pace import STEPS
 from gpulife.shell.settings import MAX_BRUSH
@@ -17,12 +18,14 @@ from gpulife.ui.widgets import Widgets
 
 SIZES = {size: size for size in (f"{2**n}x{2**n}" for n in (*range(8, 17), 20))}
 STEP_CHOICES = {str(step): str(step) for step in STEPS}
+TERRAIN_CHOICES = {name: name for name in (*TERRAINS, "text:HELLO")}
 MUTATIONS = {"None": "0", "Rare": "1e-09", "Some": "1e-06", "Restless": "0.0001", "Boiling": "0.01"}
 BUDGETS = (0, 64, 256, 512, 1024, 2048, 4096, 8192)
 VIEW_NOTES = {
     "cells": "Live cells. From afar, brightness is their density.",
     "activity": "Settled ash dims, and whatever still changes glows.",
     "age": "Births are bright, old cells cool, and deaths leave trails.",
+    "glow": "Close up, cells ease in and out in their own light, and what moves leaves a trail.",
 }
 
 
@@ -46,6 +49,9 @@ class Tabs:
         density = self._settings.density
         if (dragged := widgets.slider("Density", density, f"{density:.0%}")) is not None:
             widgets.request("set-density", max(round(dragged, 2), 0.01))
+        tip = "Where the soup lies: a name, the path of a picture, or text:WORDS"
+        terrain = printable(self._editor.setup.terrain.name, 4096)
+        widgets.field("Terrain", terrain, "set-terrain", tip, TERRAIN_CHOICES)
         widgets.field("Seed", str(engine.seed), "set-seed", "Enter a seed to get its soup")
         widgets.row("soup:New soup", "clear:Clear")
         imgui.separator_text("History")
@@ -107,6 +113,7 @@ class Tabs:
         widgets.row("zoom-out:Zoom out", "zoom-in:Zoom in", "fit:Fit")
         widgets.row("jump:To the action", "follow:Follow")
         imgui.separator_text("Share")
+        widgets.row("bare:Show only the cells")
         widgets.row("command:Copy this soup's command")
 
     def objects(self) -> None:

@@ -8,6 +8,7 @@ from gpulife.app.editor import Editor
 from gpulife.core.camera import Size
 from gpulife.core.errors import printable
 from gpulife.gl.device import Device
+from gpulife.ui.editor.captions import Captions
 from gpulife.ui.editor.marks import Marks
 from gpulife.ui.editor.minimap import Minimap
 from gpulife.ui.editor.panel import Panel
@@ -16,7 +17,7 @@ from gpulife.ui.editor.readout import readout, title
 from gpulife.ui.status import draw_panel_handle, draw_status
 from gpulife.ui.widgets import Widgets
 
-HINT_SECONDS = 12
+HINT_SECONDS, TOUR_HINT_SECONDS = 12, 2.5
 
 
 class EditorWorkspace:
@@ -32,16 +33,19 @@ class EditorWorkspace:
         self.widgets = widgets = Widgets(editor.shell, self.actions)
         self._picture = Picture(editor, device)
         self._marks = Marks(widgets, editor)
+        self._captions = Captions(widgets, editor)
         self._minimap = Minimap(widgets, editor, self._picture, device)
         self._panel = Panel(widgets, editor, device)
-        self._hint_until = time.perf_counter() + HINT_SECONDS
+        self._hint_until = time.perf_counter() + (
+            TOUR_HINT_SECONDS if editor.tour else HINT_SECONDS
+        )
 
     def title(self) -> str:
         return title(self._editor)
 
     def hint(self) -> str:
         editor, keys = self._editor, self.actions.keys_of
-        if (progress := self._picture.progress) is not None:
+        if (progress := self._picture.progress) is not None and not editor.tour:
             return f"Counting the cells {progress:.0%}"
         if blueprint := editor.tools.blueprint:
             name = printable(blueprint.name, 40) or f"{blueprint.tiles.population:,} cells"
@@ -81,7 +85,7 @@ class EditorWorkspace:
         )
 
     def covers(self, x: float, y: float) -> bool:
-        return self._minimap.covers(x, y)
+        return self._minimap.covers(x, y) or self._captions.covers(x, y)
 
     def draw_picture(self, seconds: float) -> None:
         if self._resets != (resets := self._device.resets()):
@@ -95,12 +99,15 @@ class EditorWorkspace:
             part.release()
 
     def draw_widgets(self, right: float) -> None:
-        touring = self._editor.tour is not None
-        if not touring:
-            self._marks.draw(right)
+        shell, touring = self._shell, self._editor.tour is not None
+        resting = shell.bare or (shell.rests_in == 0 and not self.pointer.dragging)
+        if not (touring or shell.bare):
+            self._marks.draw(right, brush=not resting)
+        self._captions.draw(right, shown=not shell.bare)
         self._minimap.draw()
-        draw_status(self.widgets, readout(self._editor), right, faint=touring)
-        if self._shell.panel:
+        if not resting:
+            draw_status(self.widgets, readout(self._editor), right, faint=touring)
+        if shell.panel:
             self._panel.draw(right)
-        elif not touring:
+        elif not (touring or resting):
             draw_panel_handle(self.widgets, right)

@@ -1,0 +1,1 @@
+"""The endless show. scenes.toml is its programme."""

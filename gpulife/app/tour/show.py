@@ -1,0 +1,127 @@
+"""Plays the scenes one after another. Each is made ready while the one before it is shown."""
+
+import itertools
+import time
+from collections.abc import Callable
+from contextlib import closing
+from typing import TYPE_CHECKING, NamedTuple
+
+from gpulife.app.operations import Restart
+from gpulife.app.tour.camerawork import Camerawork, aimed
+from gpulife.app.tour.programme import Scene, programme
+from gpulife.core.camera import ease
+from gpulife.core.copying import copy_world
+from gpulife.core.engine import Engine
+from gpulife.core.errors import Error
+from gpulife.core.jobs import Job, Running, aside
+from gpulife.core.start import Start
+
+if TYPE_CHECKING:
+    from gpulife.app.editor import Editor
+
+Make = Callable[[Start], Job[Engine]]
+STAGING_SECONDS = 0.004
+"""Of each frame."""
+LONGEST_TICK = 0.25
+"""A stall that is longer counts as this long, so the camera does not leap."""
+CAPTION_SECONDS = 1.2
+
+
+class Staged(NamedTuple):
+    scene: Scene
+    """With its aims placed."""
+    world: Restart
+
+
+def staging(scene: Scene, start: Start, make: Make) -> Job[Staged]:
+    """In an engine of its own, which also has the scene's kernel compiled."""
+    with closing((yield from make(start))) as engine:
+        yield from aside(engine.prepare(scene.skip + scene.generations))
+        yield from engine.advance(scene.skip)
+        yield from aside(engine.count())
+        copy = yield from copy_world(engine)
+        scene = yield from aimed(scene, engine)
+    world = Restart(copy, origin=Restart.of(start).origin)
+    return Staged(scene, world)
+
+
+class Tour:
+    def __init__(self, editor: "Editor", make: Make, scene: Scene, next_index: int) -> None:
+        """The editor holds the scene's world."""
+        self._editor, self._make, self._seed = editor, make, editor.engine.seed
+        self._indices = itertools.count(next_index)
+        self.changing = False
+        """From one frame before the world is replaced until the next scene has begun."""
+        self._coming: Running[Staged] | None = None
+        self._staged: Staged | None = None
+        self._begin(scene)
+
+    @property
+    def caption_strength(self) -> float:
+        """From 0 to 1. The caption comes after the picture has faded in, and goes before it."""
+        shown = min(self._elapsed - CAPTION_SECONDS, self.scene.seconds - self._elapsed)
+        return ease(shown / CAPTION_SECONDS)
+
+    def tick(self, seconds: float) -> None:
+        editor, seconds = self._editor, min(seconds, LONGEST_TICK)
+        if self.changing:
+            if not editor.scheduler.busy and self._staged:
+                staged, self._staged = self._staged, None
+                editor.scheduler.submit("", self._changing_to(staged))
+            return
+        self._elapsed += seconds
+        self._direct(seconds)
+        if self._staged is None:
+            self._stage()
+        elif self._elapsed >= self.scene.seconds:
+            self.changing = True
+
+    def close(self) -> None:
+        if self._coming:
+            self._coming.cancel()
+
+    def _begin(self, scene: Scene) -> None:
+        editor, settings = self._editor, self._editor.shell.settings
+        self.scene, self._elapsed, self._switched = scene, 0.0, 0
+        self._camerawork = Camerawork(scene.start, scene.end)
+        if "theme" not in settings.flagged:
+            settings.set_theme(scene.theme)
+        if "view" not in settings.flagged:
+            settings.set_view(scene.view)
+        self._direct(0)
+        editor.playback.play()
+
+    def _direct(self, seconds: float) -> None:
+        editor, scene = self._editor, self.scene
+        share = min(self._elapsed / scene.seconds, 1)
+        editor.pace.set_speed(scene.speed_at(share))
+        if editor.timeline.whole:
+            navigator = editor.navigator
+            navigator.jump(self._camerawork.camera(editor.engine, navigator.size, share, seconds))
+        for second, name in scene.switches[self._switched :]:
+            if second <= self._elapsed:
+                self._switched += 1
+                editor.terminals.switch(name)
+
+    def _stage(self) -> None:
+        if self._coming is None:
+            index, scenes = next(self._indices), programme()
+            scene = scenes[index % len(scenes)]
+            self._coming = Running(staging(scene, scene.beginning(self._seed + index), self._make))
+        deadline = time.perf_counter() + STAGING_SECONDS
+        try:
+            while self._coming.proceed():
+                if time.perf_counter() > deadline:
+                    return
+            self._staged = self._coming.result
+        except (Error, MemoryError):
+            pass  # A device with no room for this scene may have it for the next.
+        self._coming = None
+
+    def _changing_to(self, staged: Staged) -> Job[None]:
+        try:
+            yield from self._editor.edits.making(staged.world)
+            yield from self._editor.engine.count()
+            self._begin(staged.scene)
+        finally:
+            self.changing = False

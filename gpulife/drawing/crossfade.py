@@ -1,0 +1,55 @@
+"""Fades from one world's picture to the next's."""
+
+import moderngl
+
+from gpulife.core.camera import Size, ease
+from gpulife.gl.device import Device
+from gpulife.gl.target import Target
+
+FADE_SECONDS = 1.4
+DRIFT = 0.04
+"""The old picture grows by this share a second, so that it never stands still."""
+
+
+class Crossfade:
+    def __init__(self, device: Device, framebuffer: moderngl.Framebuffer) -> None:
+        self._device, self._framebuffer = device, framebuffer
+        self._old: Target | None = None
+        self._age = self._faded = 0.0
+
+    @property
+    def fading(self) -> bool:
+        return self._old is not None
+
+    @property
+    def holding(self) -> bool:
+        """Whether the old picture still hides all that is under it."""
+        return self.fading and not self._faded
+
+    def draw(self, size: Size, seconds: float, hold: bool) -> None:
+        """Call after the world is drawn. The first frame with `hold` becomes the old picture."""
+        if hold and not self.holding:
+            self.release()
+            self._old = self._device.target(size, 4, "f1")
+            self._old.texture.filter = moderngl.LINEAR, moderngl.LINEAR
+            self._device.gl.copy_framebuffer(self._old.texture, self._framebuffer)
+        if self._old is None:
+            return
+        self._age += min(seconds, 0.1)
+        self._faded += 0 if hold else min(seconds, 0.1) / FADE_SECONDS
+        across, down = (side * DRIFT * self._age for side in size)
+        program = self._device.program("cover.vert", "stamp.frag")
+        program.set(image=self._old.texture, ghost=False, hexagons=False)
+        program.set(place=(-across / 2, -down / 2, size[0] + across, size[1] + down))
+        program.set(opacity=1 - ease(self._faded))
+        self._framebuffer.viewport = (0, 0, *size)
+        self._device.gl.enable(moderngl.BLEND)
+        program.cover(self._framebuffer, (0, 0, *size))
+        self._device.gl.disable(moderngl.BLEND)
+        if self._faded >= 1:
+            self.release()
+
+    def release(self) -> None:
+        if self._old:
+            self._old.release()
+        self._old, self._age, self._faded = None, 0.0, 0.0
