@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 import pytest
 
+from gpulife.app.terminals import terminals_in
 from gpulife.core.grid import Grid
 from gpulife.core.reference import next_generation
 from gpulife.core.rules import parse_rule
@@ -109,19 +110,47 @@ def eats_the_stream(entry):
     assert "xq4_153" in counted_alone(states[-1]).objects
 
 
+def with_inputs(entry, cells, **inputs):
+    """Each named input on, with no eater in its stream, or off."""
+    cells = cells.copy()
+    for name, box, eater in terminals_in(read(entry.path).info.comments):
+        if name in inputs:
+            cells[box.y : box.bottom, box.x : box.right] = 0
+            if not inputs[name]:
+                x, y = eater.points()
+                cells[y + box.y, x + box.x] = 1
+    return cells
+
+
+def output(entry, states):
+    """Whether its lamp is lit, in each state."""
+    (box,) = (t.box for t in terminals_in(read(entry.path).info.comments) if t.stopper is None)
+    return [bool(state[box.y : box.bottom, box.x : box.right].any()) for state in states]
+
+
 def computes(function, entry):
-    """Switch the inputs as the description says, and watch the way to the lowest eater."""
-    switches = [tuple(map(int, at)) for at in re.findall(r"\((\d+), (\d+)\)", entry.description)]
-    for inputs in itertools.product((False, True), repeat=len(switches)):
-        cells = cells_of(entry.name)
-        for (x, y), on in zip(switches, inputs, strict=True):
-            assert np.array_equal(cells[y : y + 4, x : x + 4], EATER)
-            cells[y : y + 4, x : x + 4] *= not on
+    names = [t.name for t in terminals_in(read(entry.path).info.comments) if t.stopper]
+    stored = cells_of(entry.name)
+    assert np.array_equal(with_inputs(entry, stored, **dict.fromkeys(names, False)), stored)
+    for inputs in itertools.product((False, True), repeat=len(names)):
+        cells = with_inputs(entry, stored, **dict(zip(names, inputs, strict=True)))
         states = list(running(cells, 900))
-        arriving = [bool(state[-13:-5].any()) for state in states]
         # From its repeat onwards, what holds for 30 generations holds for ever.
         assert np.array_equal(states[-1], states[-31])
-        assert all(arriving[500:]) if function(*inputs) else not any(arriving), inputs
+        lit = output(entry, states)
+        assert all(lit[500:]) if function(*inputs) else not any(lit[500:]), inputs
+
+
+def remembers(entry):
+    """With both inputs off it has two states that last for ever, and the last input picks one."""
+    cells, held = cells_of(entry.name), {}
+    for name, bit in (("Set", True), ("Set", True), ("Reset", False), ("Reset", False)) * 2:
+        for on in (True, False):
+            states = list(running(with_inputs(entry, cells, **{name: on}), 900))
+            cells = states[-1]
+            assert np.array_equal(cells, states[-31])
+            assert set(output(entry, states[-31:])) == {bit}
+        assert np.array_equal(held.setdefault(bit, cells), cells)
 
 
 STILL = "aircraft-carrier beehive block boat eater loaf pond ship snake tub"
@@ -179,6 +208,7 @@ CLAIMS = {
     "gun-and-eater": eats_the_stream,
     "not-gate": partial(computes, lambda a: not a),
     "and-gate": partial(computes, lambda a, b: a and b),
+    "memory-cell": remembers,
     "or-gate": partial(computes, lambda a, b: a or b),
 }
 

@@ -18,10 +18,12 @@ MOST_BLOCKS = 8192
 SHIP_CELLS, SHIP_PERIOD, SHIP_GAP = 60, 8, 8
 """A stray ship is no larger and no slower than this, with about so many empty cells round it."""
 MOST_SHIPS = 400
+NEARBY = 40
+"""Ships this near the middle have not left yet, so a gun is seen with some of its stream."""
 
 
 def subject(engine: Engine) -> Box:
-    """The live cells, less the spaceships that have strayed outside all the others."""
+    """The live cells, less the spaceships that are flying away from all the others."""
     blocks = engine.survey().blocks
     if not 0 < len(blocks) <= MOST_BLOCKS:
         return regions.live_box(engine)
@@ -33,20 +35,30 @@ def subject(engine: Engine) -> Box:
     x, y = x - tiles.box.x, y - tiles.box.y
     x, y = (each // SHIP_GAP * BLOCK + each % SHIP_GAP for each in (x, y))
     found = sorted(flocks(Tiles.from_runs(x, y, np.ones_like(x))), key=lambda f: -f.population)
-    kept, verdicts = Box(0, 0, 0, 0), dict[bytes, bool]()
+    kept, ships = Box(0, 0, 0, 0), list[tuple[Box, Point]]()
+    headings: dict[bytes, Point | None] = {}
     for flock in found[: 64 * MOST_SHIPS]:
         x, y = (each // BLOCK * SHIP_GAP + each % BLOCK for each in flock.points())
         box = Box(int(x.min()), int(y.min()), int(np.ptp(x)) + 1, int(np.ptp(y)) + 1)
         if kept.holds(box):
             continue
         shape = np.sort((y - box.y) * box.width + x - box.x).tobytes() + bytes([box.width % 256])
-        if len(x) <= SHIP_CELLS and shape not in verdicts and len(verdicts) < MOST_SHIPS:
+        if len(x) <= SHIP_CELLS and shape not in headings and len(headings) < MOST_SHIPS:
             cells = Tiles.from_runs(x, y, np.ones_like(x))
             cycle = finish(repeating(cells, engine.rule, engine.generation, SHIP_PERIOD))
-            verdicts[shape] = bool(cycle and (cycle.dx or cycle.dy))
-        if not verdicts.get(shape):
+            headings[shape] = (cycle.dx, cycle.dy) if cycle and (cycle.dx or cycle.dy) else None
+        if heading := headings.get(shape):
+            ships.append((box, heading))
+        else:
             kept = kept.joined(box)
-    return kept.moved(tiles.box.x, tiles.box.y) if kept.area else tiles.box
+    if not kept.area:
+        return tiles.box
+    middle_x, middle_y = kept.x + kept.width / 2, kept.y + kept.height / 2
+    for box, (vx, vy) in ships:
+        dx, dy = box.x - middle_x, box.y - middle_y
+        if dx * vx + dy * vy <= 0 or max(abs(dx), abs(dy)) < NEARBY:
+            kept = kept.joined(box)
+    return kept.moved(tiles.box.x, tiles.box.y)
 
 
 def with_room(box: Box, grid: Grid, more: int = 0) -> Box:
@@ -63,15 +75,14 @@ def coast(engine: Engine, reach: int) -> Point:
         return -engine.grid.origin[0], -engine.grid.origin[1]
     sample = np.arange(0, len(blocks), -(-len(blocks) // 2000))
     step = max(reach // 2 // BLOCK, 1)
-    around = blocks.find(
-        blocks.columns[sample, None] + step * ACROSS, blocks.rows[sample, None] + step * DOWN
-    )
+    columns = blocks.columns[sample, None] + step * ACROSS
+    rows = blocks.rows[sample, None] + step * DOWN
+    around, world = blocks.find(columns, rows), engine.grid.box
     cells = np.where(around >= 0, live[around], 0).astype(float)
-    merit = (
-        cells[:, 4]
-        * cells.mean(axis=1)
-        * np.minimum((cells < 0.1 * live.mean()).sum(axis=1) + 0.1, 3)
-    )
+    sea = cells < 0.1 * live.mean()
+    for places, first, end in ((columns, world.x, world.right), (rows, world.y, world.bottom)):
+        sea &= (first <= places * BLOCK) & (places * BLOCK < end)
+    merit = cells[:, 4] * cells.mean(axis=1) * np.minimum(sea.sum(axis=1) + 0.1, 3)
     best = sample[np.argmax(merit)]
     return (float(blocks.columns[best]) + 0.5) * BLOCK, (float(blocks.rows[best]) + 0.5) * BLOCK
 

@@ -1,18 +1,27 @@
-"""Saving, loading and counting objects."""
+"""Filling, saving, loading and counting objects."""
 
+import itertools
+import math
 import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from gpulife import formats
 from gpulife.analysis.census import census
 from gpulife.bench.figures import Figure, Scale
 from gpulife.bench.stepping import cells, soup
+from gpulife.core import regions
+from gpulife.core.box import Box
 from gpulife.core.copying import document_of
+from gpulife.core.errors import Error
 from gpulife.core.jobs import finish
-from gpulife.engines.choice import metered_engine
+from gpulife.core.start import Start
+from gpulife.core.terrain import TERRAINS
+from gpulife.engines.choice import make_engine, metered_engine
 
 
 def _seconds(work: Callable[[], object]) -> float:
@@ -21,7 +30,28 @@ def _seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - started
 
 
+def _fills(side: int) -> Iterator[Figure]:
+    """Each terrain's quickest of three turns, each with a new seed and so a new map."""
+    start, seconds = soup(side), dict.fromkeys(TERRAINS, math.inf)
+    with closing(make_engine(start)) as engine:
+
+        def fill(start: Start) -> None:
+            finish(start.apply(engine))
+            regions.read_tiles(engine, Box(0, 0, 1, 1))  # Waits for the device.
+
+        for seed, name in itertools.product(range(3), TERRAINS):
+            turn = _seconds(partial(fill, replace(start, seed=seed, terrain=TERRAINS[name])))
+            seconds[name] = min(seconds[name], turn)
+    for name, each in seconds.items():
+        note = f"{each / seconds['flat']:.2f} times flat"
+        yield Figure(f"fill_{name}", f"Filling {side}^2, {name}", each, "s", note)
+
+
 def files(scale: Scale) -> Iterator[Figure]:
+    try:
+        yield from _fills(scale.giant)
+    except Error as error:
+        yield Figure("fill_flat", f"Filling {scale.giant}^2", None, "s", str(error))
     with (
         closing(metered_engine(soup(scale.soup))) as engine,
         tempfile.TemporaryDirectory() as folder,

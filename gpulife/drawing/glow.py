@@ -5,6 +5,7 @@ import numpy as np
 
 from gpulife.core.box import Box
 from gpulife.core.camera import Camera, HexCamera, ease
+from gpulife.core.picture import blend
 from gpulife.core.theme import SHAPES, Colour, Theme
 from gpulife.drawing import tables
 from gpulife.drawing.count_map import CountMap
@@ -14,7 +15,7 @@ from gpulife.gl.device import Device
 from gpulife.gl.program import Program
 
 GLOWS_FROM = 2.0
-"""From further off it is the cells view, and by half as close again it is in full."""
+"""From further off it shows density alone, and by half as close again it is in full."""
 YOUTH, TRAIL = 16, 510
 """The generations for which each lasts."""
 MOST_ELAPSED = 6
@@ -122,6 +123,7 @@ def _colours(theme: Theme) -> dict[str, object]:
     return {
         "background": theme.background,
         "plain": theme.cell,
+        "distant": tuple(blend(np.array(tables.DISTANT_CELL), *theme.ramp).tolist()),
         "old": mixed(theme.sparse, theme.medium, 0.75),
         "grown": theme.dense,
         "young": mixed(theme.cell, theme.spark, 0.5),

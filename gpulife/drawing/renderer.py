@@ -24,8 +24,8 @@ from gpulife.gl.target import Target
 
 OUTLINES_FROM = 4.0
 """The zoom from which single cells get outlines."""
-DENSITY_ALONE = 3
-"""The VIEW of shade.frag that gives no colour."""
+SHADINGS, DENSITY_ALONE = {"cells": 0, "glow": 0, "activity": 1, "age": 2}, 3
+"""The VIEW of shade.frag for each view, and that which gives no colour."""
 
 
 class Renderer:
@@ -114,10 +114,7 @@ class Renderer:
 
     def _shader(self, shot: Shot, counted: Counted) -> Program:
         device, theme, zoom, counts = self._device, shot.theme, shot.camera.zoom, counted.counts
-        view, textures = (
-            "cells" if shot.view == "glow" else shot.view,
-            {"counts": counts.target.texture},
-        )
+        view, textures = shot.view, {"counts": counts.target.texture}
         if view == "age":
             textures["counts"] = self._ages.of(counts, counted.area, counted.generation)
         elif view == "activity":
@@ -134,8 +131,8 @@ class Renderer:
             exposure = Exposure.of(
                 self._samples(counts, tables.sampled_axes(axes, size)), counted.mean
             )
-        near, shape = zoom > OUTLINES_FROM, "square" if shot.view == "cells" else theme.shape
-        program = self._shade(VIEWS.index(view), near, bool(lattice), near and shape == "screen")
+        near, shape = zoom > OUTLINES_FROM, "square" if view == "cells" else theme.shape
+        program = self._shade(SHADINGS[view], near, bool(lattice), near and shape == "screen")
         program.set(
             **textures,
             axes=tables.upload_axes(device, axes),

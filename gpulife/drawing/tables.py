@@ -14,6 +14,8 @@ from gpulife.gl.device import Device
 
 PALETTE_SIZE = 4096
 HEAVY_LINES = 10
+DISTANT_CELL = 0.66
+"""Where on the ramp the glow view puts a cell of about a pixel. At its end, a soup is static."""
 
 
 class _Textures:
@@ -102,7 +104,7 @@ def lattice(camera: Camera, size: Size, cell: tuple[int, int]) -> dict[str, obje
 
 
 def palette(theme: Theme, view: str, zoom: float, exposure: Exposure) -> Pixels:
-    places = np.linspace(0, 1, PALETTE_SIZE if view == "cells" else 128)
+    places = np.linspace(0, 1, PALETTE_SIZE if view in ("cells", "glow") else 128)
     # The contrast must not be so steep that the palette's steps show.
     step = 4 * exposure.typical**0.75 / len(places)
     exposure = exposure._replace(spread=max(exposure.spread, 2 * step))
@@ -117,6 +119,9 @@ def palette(theme: Theme, view: str, zoom: float, exposure: Exposure) -> Pixels:
         return np.column_stack([colours, np.ones(len(steps))])[:, None]
 
     if view == "cells":
+        table = paint(*theme.ramp)
+    elif view == "glow":
+        shade = shade * (1 - (1 - DISTANT_CELL) * ease(math.log2(zoom) / 1.5 + 1))
         table = paint(*theme.ramp)
     elif view == "activity":
         ash = (0.5 + 0.35 * ease(-math.log2(zoom) / 3)) * paint(

@@ -5,7 +5,7 @@ import itertools
 import random
 from collections.abc import Iterator
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -14,8 +14,10 @@ from gpulife.core.arrays import Cells
 from gpulife.core.box import Box
 from gpulife.core.engine import Engine
 from gpulife.core.grid import BLOCK, PLANE, Grid, parse_rule_and_grid
+from gpulife.core.hashes import mix32
 from gpulife.core.jobs import finish
 from gpulife.core.noise import DEAD, Noise
+from gpulife.core.relief import FULL, MAP_SIDE, Relief
 from gpulife.core.rules import LIFE
 from gpulife.core.shapes import Shape
 from gpulife.engines.gpu.engine import GpuEngine
@@ -47,6 +49,8 @@ TEAM_RULES = ("B3678/S34678", "B03/S23")
 DEAD_EDGE_RULES = ("B2/S", "B03/S23")
 """Dead edges need shaders of their own, and compiling those is most of the time taken."""
 POOLED_GRIDS, POOLED_DEAD_GRIDS = ("", ":T64,64", ":T192,320"), (":P64,64", ":P320,192")
+TERRAINS = ((1024, False), (5000, True), (1 << 17, True))
+"""The cells across which a rough map is stretched, and whether it is mirrored."""
 FAR_SOUP = Box(10**12 - 3, -(10**12) + 5, 130, 125)
 """On the plane. Halfway through, a part of it is cleared and another soup begun in its slots."""
 
@@ -59,15 +63,17 @@ class Case:
     mutation: float = 0.0
     sparse: bool = False
     """Only a patch across the corner is filled, so that most blocks sleep."""
-
     pooled: bool = False
     """It is held in a pool of blocks. With no grid it is the plane, far from the centre."""
+    relief: Relief | None = None
+    """The soup's terrain."""
 
     def __str__(self) -> str:
         mutation = f", mutation {self.mutation:g}" if self.mutation else ""
         held = (", pooled" if ":" in self.world else " on the plane") if self.pooled else ""
         empty = ", mostly empty" if self.sparse else ""
-        return f"{self.world}{mutation}{held}{empty} ({self.kernel})"
+        ground = f", on a terrain of {self.relief.size[0]} cells" if self.relief else ""
+        return f"{self.world}{mutation}{held}{empty}{ground} ({self.kernel})"
 
 
 @dataclass(frozen=True)
@@ -126,6 +132,10 @@ def cases(device: Device) -> Iterator[Case]:
             for rule in DEAD_EDGE_RULES:
                 yield Case(kernel, f"{rule}:P31,33")
     yield from _pooled_cases([*kernels, *tables])
+    heights = (mix32(np.arange(MAP_SIDE**2, dtype=np.uint32)) % (2 * FULL)).astype(np.int16)
+    for kernel, (side, mirrored) in itertools.product(tables, TERRAINS):
+        relief = Relief(heights.reshape(MAP_SIDE, -1) - FULL // 2, (side, side), 900, mirrored)
+        yield Case(kernel, "B3/S23:T601,131", relief=relief)
 
 
 def _pooled_cases(kernels: list[Kernel]) -> Iterator[Case]:
@@ -182,7 +192,7 @@ def _play(device: Device, case: Case, steps: tuple[int, ...]) -> tuple[int, Mism
         for each in both:
             each.set_rule(rule)
             each.mutation, each.seed = case.mutation, 7
-            _fill(each, grid, case.sparse)
+            _fill(each, grid, case)
         for done, generations in enumerate((0, *steps)):
             for each in both:
                 if done == len(STEPS) - 1 and not grid.bounded:
@@ -195,13 +205,18 @@ def _play(device: Device, case: Case, steps: tuple[int, ...]) -> tuple[int, Mism
     return None
 
 
-def _fill(engine: Engine, grid: Grid, sparse: bool) -> None:
+def _fill(engine: Engine, grid: Grid, case: Case) -> None:
     corners = (Box(0, 0, 40, 30), Box(grid.width - 30, grid.height - 40, 30, 40))
     if not grid.bounded:
         engine.fill(Shape.rectangle(FAR_SOUP), Noise.soup(0.45, 1, (-77, 5)))
         return
-    for box in corners if sparse else (grid.box,):
-        engine.fill(Shape.rectangle(box), Noise.soup(0.45, grid.width * 1000 + grid.height))
+    soup = Noise.soup(0.45, grid.width * 1000 + grid.height)
+    if case.relief:
+        soup = replace(
+            soup, relief=case.relief, corner=(301, 66) if case.relief.mirrored else (0, 0)
+        )
+    for box in corners if case.sparse else (grid.box,):
+        engine.fill(Shape.rectangle(box), soup)
 
 
 def _move_on(engine: Engine) -> None:

@@ -47,7 +47,7 @@ class Settings:
     ui_scale: float | None = None
     colours: dict[str, Colour] = field(default_factory=dict)
     keys: dict[str, list[str]] = field(default_factory=dict)
-    chosen: set[str] = field(default_factory=set)
+    chosen: set[str] = field(default_factory=set, compare=False)
     flagged: set[str] = field(default_factory=set)
     """The defaults that the user has set in any way, and those set by a flag."""
 

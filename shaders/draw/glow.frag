@@ -58,7 +58,7 @@ void main() {
 uniform sampler2D state, light;
 uniform vec2 state_texel, light_texel;
 uniform float zoom, strength, closeness;  // the last two fade the light and the shapes in
-uniform vec3 background, plain, old, grown, young, shine, faint_trail, fresh_trail;
+uniform vec3 background, plain, distant, old, grown, young, shine, faint_trail, fresh_trail;
 uniform vec4 outside;
 uniform float opacity;
 
@@ -97,7 +97,7 @@ void main() {
 
     vec3 colour = mix(mix(old, grown, min(here.g * 1.4, 1.0)), young, clamp(here.g * 4.0 - 3.0, 0.0, 1.0));
     colour = mix(colour, plain, closeness * 0.45 * max(1.0 - reach * reach * 1.3, 0.0));
-    colour = mix(ground, mix(plain, colour, strength), body);
+    colour = mix(ground, mix(distant, colour, strength), body);
 #if SHAPE == 3  // The lines of a screen.
     float line = abs(fract(point.y * 4.0) - 0.5);
     colour *= 1.0 - smoothstep(8.0, 16.0, zoom) * 0.9 * line;

@@ -25,7 +25,9 @@
 
 uniform usampler2D counts;
 uniform usampler2D axes;
+#if VIEW < 3
 uniform sampler2D palette;
+#endif
 #if VIEW == 1
 uniform sampler2D halos;
 #endif
@@ -77,6 +79,9 @@ void main() {
     vec2 covered = vec2(extras & 255) / 255.0, line = vec2(extras >> 8 & 255) / 255.0;
     vec2 middle = vec2(extras >> 16 & 0xFFFF) / 16384.0;
 
+#if VIEW == 3
+    colour = vec4(SUM(CELLS) * to_density);
+#else
     vec3 ground = background;
 #if VIEW == 1
     vec4 corners = texelFetch(halos, a >> 2, 0);
@@ -94,7 +99,7 @@ void main() {
 #endif
 
     float live = SUM(CELLS), density = min(sqrt(sqrt(live * to_density)), 1.0);
-#if VIEW == 0 || VIEW == 3
+#if VIEW == 0
     int swatch = int(density * 4095.0 + 0.5);
 #else
 #if VIEW == 1
@@ -122,7 +127,5 @@ void main() {
     cells *= 1.0 - smoothstep(8.0, 16.0, outline.x) * 0.9 * abs(fract(middle.y * 4.0) - 0.5);
 #endif
     colour = vec4(mix(outside.rgb, cells, max(covered.x * covered.y, outside.a)), opacity);
-#if VIEW == 3
-    colour = vec4(live * to_density);
 #endif
 }

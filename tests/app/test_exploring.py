@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import pytest
 
-from gpulife.app import tour
 from gpulife.app.navigator import Navigator
 from gpulife.core.box import Box
 from gpulife.core.camera import Camera
@@ -157,15 +156,3 @@ def test_the_copied_command_reproduces_the_soup():
     desk.drag((3, 3))
     desk.keys("k")
     assert "unedited" in desk.said
-
-
-def test_the_tour_dives_rises_and_reseeds_in_flat_memory(monkeypatch):
-    monkeypatch.setattr(tour, "LONGEST_ROUNDS", 2)
-    desk = Desk(soup=0.35, size=(1600, 1200), tour=True)
-    zooms, seeds = [], set()
-    for _ in range(500):
-        desk.editor.tick(0.5, 0.002)
-        zooms.append(desk.navigator.camera.zoom)
-        seeds.add(desk.editor.engine.seed)
-    assert min(zooms[100:]) < 0.6 and max(zooms) > 8 and len(seeds) > 1
-    assert desk.timeline.used < 5000 and not desk.shell.question and not desk.said

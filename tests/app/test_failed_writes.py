@@ -123,7 +123,7 @@ def test_the_last_good_file_survives_and_the_message_is_true(kind, mishap, tmp_p
     assert ("saved" in said) == (succeeds and not unasked)
     assert not list(folder.glob(".*"))
     if succeeds:
-        newest = max(folder.iterdir(), key=lambda path: (path.stat().st_mtime_ns, len(path.name)))
+        newest = max(folder.iterdir(), key=lambda at: (at.stat().st_mtime_ns, len(at.name), at))
         check_holds(newest, kind, state[-1].population)
     elif "folder" not in mishap:
         assert contents(folder) == good

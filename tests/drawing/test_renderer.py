@@ -79,8 +79,8 @@ def test_a_soup_keeps_its_texture_from_afar():
     with World(8192) as world:
         world.randomize()
         frame = picture(world, (128, 128))
-        assert frame.min(axis=2).max() < 150
-        assert frame.sum(axis=2).std() > 8
+        assert frame.min(axis=2).max() < 200
+        assert frame.sum(axis=2).std() > 50
 
 
 def test_dead_edges_end_the_picture():

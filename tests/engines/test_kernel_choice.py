@@ -144,7 +144,7 @@ uint shuffled(uint v, uint from) {{ uint got = 0xBADCE115u; {reads} return got; 
     with device:
         StepShader(device, kernel, parse_rule(rule), 0, False, False).check()
         with pytest.raises(ShaderFault, match="wrong cells"):  # As where a subgroup is too small.
-            StepShader(device, replace(kernel, stride=1, group=8), LIFE, 0, False).check()
+            StepShader(device, replace(kernel, stride=1, group=8), LIFE, 0, False, False).check()
 
 
 @pytest.mark.parametrize("capacity", [128, 10752, 33792])

@@ -26,8 +26,10 @@ RECORDING = """if True:
         world.randomize()
         world.step(7)
         world.read()
-        for view in ("cells", "activity", "age"):
-            world.image(view=view)
+        world.randomize(terrain="continents")
+        for view in ("cells", "activity", "age", "glow"):
+            world.image(view=view, zoom=8)
+            world.image(view=view, zoom=0.3)
     print(json.dumps([(source, list(names)) for source, names, _ in sources.values()]))
 """
 

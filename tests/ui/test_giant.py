@@ -5,6 +5,7 @@ import math
 import pytest
 
 from gpulife.core.camera import Camera
+from gpulife.core.picture import Exposure
 from gpulife.drawing import count_map, drafts
 from gpulife.engines.gpu.slicing import Slicer
 from gpulife.shell import scheduler
@@ -47,6 +48,9 @@ def test_a_running_picture_is_refreshed_and_never_has_a_band(
 ):
     if zoom < 1 / 32:  # From this far, the picture also takes turns with the population.
         slow_down_engines(monkeypatch, 1100)
+    monkeypatch.setattr(
+        Exposure, "of", lambda _, mean: Exposure(mean)
+    )  # It would hide the filling.
     # Without births or deaths, mutation alone fills the world, evenly and by degrees.
     frames = off_screen(size=(6144, 6144) if zoom < 1 else (4864, 4864), rule="B/S012345678")
     frames.act("set-mutation", "0.02")

@@ -126,3 +126,12 @@ def test_a_slider_is_dragged_and_its_thumb_stays_clear_of_its_text(tab, slider, 
     pixels = frames.pixels(slider).astype(int)
     tinted = pixels[:, :, 1] - pixels[:, :, 0] > 30
     assert tinted[-4:].any() and not tinted[:-5].any()
+
+
+def test_a_gate_s_input_is_a_button_that_paints_nothing(off_screen):
+    frames = off_screen("not-gate", size=None)
+    frames.rest()
+    before, label = frames.editor.engine.population, frames.pixels("input/A")
+    frames.click("input/A")
+    assert frames.editor.engine.population == before - 7
+    assert (frames.pixels("input/A") != label).any()

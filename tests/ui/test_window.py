@@ -195,6 +195,26 @@ def test_the_tour_moves_until_the_user_takes_over(launch):
     assert not autosaves()
 
 
+def test_u_leaves_only_the_cells_and_a_resting_mouse_hides_the_status_line(launch):
+    def colours(area):
+        return len(np.unique(app.screen[area].reshape(-1, 3), axis=0))
+
+    app = launch("--soup", 0, "--size", 8000, "--zoom", 1, "--fullscreen")
+    status, everything = np.s_[-20:], np.s_[:]
+    app.until(lambda: app.size == (1400, 900))
+    app.move(300, 300)
+    app.until(lambda: colours(status) > 9)
+    app.until(lambda: colours(status) == 1)
+    app.keys("Tab")
+    app.until(lambda: colours(status) > 9)
+    app.keys("u")
+    app.move(1300, 890)
+    app.until(lambda: colours(everything) == 1)
+    app.keys("u")
+    app.until(lambda: colours(status) > 9)
+    app.quit()
+
+
 def test_going_to_a_generation_on_the_plane_and_reading_the_comments(launch):
     app = launch("r-pentomino")
     app.keys("ctrl+g")
