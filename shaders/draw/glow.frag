@@ -5,7 +5,7 @@
 //        that young cells leave; and whether it is inside the world.
 // light  A texel for 2 x 2 cells: the light that falls there, and the trail.
 //
-// Defined by the host: PASS; for the last, HEXAGONS and SHAPE (see Style in core/theme.py).
+// Defined by the host: PASS; for the last, HEXAGONS and SHAPE (see SHAPES in core/theme.py).
 
 #include "counts.glsl"
 #include "lattice.glsl"
@@ -27,9 +27,11 @@ void main() {
     uvec2 pair = row.y > 0xFFFFu ? bins.zw : bins.xy;
     float alive = float(((column.y > 0xFFFFu ? pair.y : pair.x) & LIVE) * min(column.y, 1u) * min(row.y, 1u));
 
-    vec4 before = texelFetch(last, clamp(then, ivec2(0), max(known - 1, 0)), 0);
-    bool seen = all(greaterThanEqual(then, ivec2(0))) && all(lessThan(then, known));
-    if (!seen) before = vec4(alive, 0.4 * alive, 0.0, 0.0);
+    ivec2 nearest = clamp(then, ivec2(0), max(known - 1, 0));
+    vec4 before = texelFetch(last, nearest, 0);
+    // Trails thin out into the cells that come into sight, or they would end in a straight line.
+    float kept = max(1.0 - length(vec2(then - nearest)) / 16.0, 0.0) * float(min(known.x, 1));
+    if (kept < 1.0) before = vec4(alive, 0.4 * alive, kept * min(before.b, 0.7), 0.0);
     // A live cell's youth never quite reaches 0, so 0 means that it was dead.
     float youth = before.g == 0.0 ? 1.0 : max(before.g - change.y, 1.0 / 255.0);
     float trail = alive * youth > 0.5 ? 1.0 : before.b - change.z;
