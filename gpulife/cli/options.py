@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Callable
 from contextlib import nullcontext
 from functools import wraps
+from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
@@ -53,6 +54,16 @@ View = Annotated[str | None, Option("--view", metavar="MODE", help="cells, activ
 Theme = Annotated[
     str | None,
     Option("--theme", metavar="NAME", help="night, ember, phosphor, paper or colour-blind."),
+]
+Shaders = Annotated[
+    Path | None,
+    Option(
+        "--shaders",
+        metavar="DIR",
+        help="Use this edited copy of shaders/.",
+        exists=True,
+        file_okay=False,
+    ),
 ]
 
 

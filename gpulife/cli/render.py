@@ -2,6 +2,7 @@
 
 import os
 from contextlib import closing
+from pathlib import Path
 from typing import Annotated
 
 from typer import Option
@@ -20,6 +21,8 @@ from gpulife.core.start import resolve
 from gpulife.core.theme import DEFAULT_THEME, check_view, theme_named
 from gpulife.core.wrapping import EdgeWatch
 from gpulife.formats import lettering, video
+from gpulife.gl.context import new_headless_device
+from gpulife.gl.device import Device
 from gpulife.photographer import Photographer
 
 DEFAULT_FRAMES = 100
@@ -59,6 +62,7 @@ def render(
     options: Options,
     engine: o.Engine = "auto",
     device: o.Device = None,
+    shaders: o.Shaders = None,
 ) -> None:
     """Draw the world after N generations, or film them, with no display."""
     is_film = video.suffix_of(output) in video.FILMS
@@ -93,7 +97,7 @@ def render(
     framing.check()
     follows_pattern = start.document is not None and options.size is None and not start.soup
 
-    gpu = chosen_device(device)
+    gpu = _device_with(shaders, device) if shaders else chosen_device(device)
     with (
         prepared_world(start, engine, gpu, skip + generations) as world,
         closing(Photographer(world, gpu)) as photographer,
@@ -113,6 +117,14 @@ def render(
             if complete("Filming" if is_film else "Drawing", held.cancelling(writing)):
                 name = printable(os.path.abspath(output), 400)
                 print(f"wrote {name} (generation {world.generation:,})")
+
+
+def _device_with(shaders: Path, number: int | None) -> Device:
+    from gpulife.checking.programs import compile_all
+
+    device = new_headless_device(shaders, number)
+    compile_all(device, device.sources)
+    return device
 
 
 def _parse_end_zoom(text: str | None) -> float | None:

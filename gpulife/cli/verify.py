@@ -1,113 +1,197 @@
-"""gpulife verify: compare the shaders with the numpy reference."""
+"""gpulife verify: compare shaders with the numpy reference."""
 
 import json
-import shlex
+import sys
 import time
-from collections.abc import Iterable
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
-from typer import Exit, Option
+from typer import Argument, Exit, Option
 
 from gpulife.cli import options as o
-from gpulife.cli.progress import working
-from gpulife.core.checks import whole
+from gpulife.cli.progress import complete
+from gpulife.core.atomic import check_room, replacing
+from gpulife.core.checks import parse_size, real
 from gpulife.core.errors import Error, printable
-from gpulife.engines import old_shaders, verification
+from gpulife.core.resources import resource_dir
 from gpulife.engines.choice import check_engine
-from gpulife.gl.context import new_headless_device
-from gpulife.gl.device import Device
 
-MOST_SHOWN = 3
+if TYPE_CHECKING:
+    from gpulife.checking.report import Report
+
+YOURS, OURS = "For a FILE", "For gpulife's own shaders"
 
 
 def verify(
-    shaders: Annotated[
-        Path | None, Option(metavar="DIR", help="Check this edited copy of shaders/.")
+    file: Annotated[
+        Path | None,
+        Argument(
+            metavar="[FILE]",
+            help="Your own plain Life shader, one cell a texel. Without it, gpulife's own.",
+            show_default=False,
+            readable=False,
+        ),
     ] = None,
-    as_json: o.Json = False,
+    rule: Annotated[
+        str | None,
+        Option("--rule", metavar="RULE", help="By default B3/S23.", rich_help_panel=YOURS),
+    ] = None,
+    edges: Annotated[
+        str | None,
+        Option(
+            "--edges",
+            metavar="EDGES",
+            help="torus (the default), dead, klein, cross or sphere.",
+            rich_help_panel=YOURS,
+        ),
+    ] = None,
+    uniform: Annotated[
+        list[str] | None,
+        Option(
+            metavar="NAME=VALUE",
+            help="Numbers with commas between, or a word such as size, texel or state.",
+            rich_help_panel=YOURS,
+        ),
+    ] = None,
+    size: Annotated[
+        list[str] | None,
+        Option(metavar="WxH", help="Use only boards of this size.", rich_help_panel=YOURS),
+    ] = None,
+    shaders: Annotated[
+        Path | None,
+        Option(metavar="DIR", help="Check this edited copy of shaders/.", rich_help_panel=OURS),
+    ] = None,
     engine: Annotated[
-        str, Option("--engine", metavar="ENGINE", help="Check only fragment or compute.")
+        str,
+        Option(
+            "--engine",
+            metavar="ENGINE",
+            help="Step only on the fragment or the compute kernels.",
+            rich_help_panel=OURS,
+        ),
     ] = "auto",
-    case: Annotated[int | None, Option(metavar="N", help="Run only this case.")] = None,
+    case: Annotated[
+        int | None, Option(metavar="N", help="Run only this case.", rich_help_panel=OURS)
+    ] = None,
+    quick: Annotated[bool, Option("--quick", help="Fewer cases, in a few seconds.")] = False,
+    watch: Annotated[bool, Option("--watch", help="Check again on each save.")] = False,
+    as_json: o.Json = False,
+    junit: Annotated[str | None, Option(metavar="FILE", help="Write JUnit XML.")] = None,
+    picture: Annotated[
+        str | None, Option(metavar="FILE.png", help="Draw the first wrong cells there.")
+    ] = None,
+    timeout: Annotated[
+        float | None, Option(metavar="SECONDS", help="The most that one check may take.")
+    ] = None,
     number: o.Device = None,
 ) -> None:
-    """Compare the shaders with the numpy reference. Exits with 1 on a mismatch."""
-    check_engine(engine)
-    if shaders and not shaders.is_dir():
-        raise Error(f"there is no folder {printable(str(shaders), 200)}: give a copy of shaders/")
-    given = [] if number is None else ["--device", str(number)]
-    if shaders:
-        given += ["--shaders", str(shaders)]
-    if shaders and old_shaders.is_old(shaders):
-        with old_shaders.upgraded(shaders) as folder:
-            device = new_headless_device(folder, number)
-            listed = filter(old_shaders.has_kernel_for, verification.cases(device))
-            _verify(device, listed, given, as_json, engine, case)
-    else:
-        device = new_headless_device(shaders, number)
-        _verify(device, verification.cases(device), given, as_json, engine, case)
+    """Compare a Life shader with the numpy reference. Exits with 1 on a mismatch."""
+    from gpulife.checking import own, plain, worker
+    from gpulife.checking.report import Report
+    from gpulife.checking.task import Task
+
+    def checked() -> Report:
+        request: worker.Request
+        check_engine(engine)
+        if file is None:
+            if rule or edges or uniform or size:
+                raise Error(
+                    "--rule, --edges, --uniform and --size are for a FILE: give your shader"
+                )
+            request, patience = own.OwnRequest(shaders, engine, case, quick, number), own.PATIENCE
+        else:
+            if shaders or case is not None or engine != "auto":
+                raise Error(
+                    "--shaders, --engine and --case are for gpulife's own shaders: leave out FILE"
+                )
+            if file.is_dir():
+                raise Error(
+                    f"{printable(str(file))} is a folder: for a copy of shaders/, use --shaders"
+                )
+            task = Task.of(
+                rule or "B3/S23", edges, [parse_size(each, "--size") for each in size or ()]
+            )
+            request = plain.PlainRequest(file, task, _uniforms(uniform or []), quick, number)
+            patience = plain.PATIENCE
+        if picture and not picture.lower().endswith(".png"):
+            raise Error("--picture writes a PNG: end its name in .png")
+        patience = patience if timeout is None else real(timeout, "--timeout", 0.1, 1e6)
+        return complete("Verifying", worker.checked(request, patience))
+
+    def once() -> int:
+        try:
+            for output in filter(None, (junit, picture)):
+                _check_output(output, file)
+            report = checked()
+        except Error as error:
+            report = Report(
+                printable(str(file or shaders or "gpulife's shaders")), error=str(error)
+            )
+        return _delivered(report, as_json, junit, picture, file)
+
+    if watch:
+        _watch(once, file, shaders or resource_dir("shaders"))
+    raise Exit(once())
 
 
-def _verify(
-    device: Device,
-    listed: Iterable[verification.Case],
-    given: list[str],
-    as_json: bool,
-    engine: str,
-    case: int | None,
-) -> None:
-    """`given` are the flags that a command to reproduce a case needs too."""
-    started, cases = time.perf_counter(), dict(enumerate(listed, start=1))
-    if case is not None:
-        cases = {case: cases[whole(case, "--case", 1, len(cases))]}
-    cases = {n: each for n, each in cases.items() if engine in ("auto", each.kernel.name)}
-    if not cases:
-        raise Error(f"{device.name} has no {engine} kernel to check: leave out --engine")
-    failures: list[dict[str, Any]] = []
-    with working("Verifying") as report:
-        for checked, (index, each) in enumerate(cases.items(), start=1):
-            if mismatch := verification.check(device, each):
-                again = ["gpulife", "verify", "--case", str(index), *given]
-                failures.append(_describe(each, mismatch) | {"reproduce": shlex.join(again)})
-            report(checked / len(cases))
-            if len(failures) == MOST_SHOWN:
-                break
-    kernels = sorted({each.kernel.name for each in cases.values()})
-    seconds = time.perf_counter() - started
+def _uniforms(given: list[str]) -> dict[str, str]:
+    for each in given:
+        if "=" not in each:
+            raise Error(f"--uniform takes NAME=VALUE, such as speed=1, not '{printable(each, 40)}'")
+    return {name.strip(): value for name, _, value in (each.partition("=") for each in given)}
+
+
+def _check_output(output: str, shader: Path | None) -> None:
+    if Path(output).suffix in (".frag", ".glsl") or (
+        shader and Path(output).resolve() == shader.resolve()
+    ):
+        raise Error(f"a report would replace the shader {printable(output)}: give it another name")
+    check_room(output)
+
+
+def _delivered(
+    report: "Report", as_json: bool, junit: str | None, picture: str | None, shader: Path | None
+) -> int:
+    """Returns the exit status."""
+    try:
+        if junit:
+            _check_output(junit, shader)
+            with replacing(junit) as file:
+                file.write(report.junit())
+        if picture and report.example:
+            report.example.save(picture)
+    except Error as error:
+        report.error = report.error or str(error)
     if as_json:
-        result = {"ok": not failures, "device": device.name, "kernels": kernels, "cases": checked}
-        print(json.dumps(result | {"seconds": seconds, "mismatches": failures}))
-    else:
-        for failure in failures:
-            _print(failure)
-        verdict = f"{len(failures)} mismatches" if failures else "all exact"
-        print(
-            f"{checked} cases on {device.name} ({', '.join(kernels)}), {seconds:.0f} s: {verdict}"
-        )
-    if failures:
-        raise Exit(1)
+        print(json.dumps(report.json()), flush=True)
+    elif any(check.status != "error" for check in report.checks):
+        print(report.text(), flush=True)
+    if report.error:
+        print(f"gpulife: {report.error}", file=sys.stderr)
+    return 2 if report.error else int(report.failed)
 
 
-def _describe(case: verification.Case, mismatch: verification.Mismatch) -> dict[str, Any]:
-    return {
-        "case": str(case),
-        "generation": mismatch.generation,
-        "wrong_cells": mismatch.wrong,
-        "first_wrong_cell": mismatch.first_wrong if mismatch.wrong else None,
-        "population": mismatch.counted,
-        "expected_population": int(mismatch.expected.sum()),
-        "picture": mismatch.picture(),
-    }
+def _watch(once: Callable[[], int], file: Path | None, folder: Path) -> None:
+    """Until a signal ends it."""
+    from gpulife.checking.changes import POLL_SECONDS, Changes
+    from gpulife.checking.dialects import read_lines
+    from gpulife.gl.sources import Sources
 
+    read = set[Path]()
 
-def _print(failure: dict[str, Any]) -> None:
-    print(f"MISMATCH: {failure['case']}")
-    print(f"  first wrong generation: {failure['generation']}")
-    if failure["wrong_cells"]:
-        print(f"  {failure['wrong_cells']} wrong cells, the first at {failure['first_wrong_cell']}")
-        print("  (# alive, . dead, + wrongly alive, - wrongly dead)")
-        print("\n".join(f"    {row}" for row in failure["picture"]))
-    else:
-        print(f"  counted {failure['population']} cells of {failure['expected_population']}")
-    print(f"  reproduce: {failure['reproduce']}\n")
+    def files() -> list[Path]:
+        if file is None:
+            return Sources(folder).files()
+        return [file, *read]
+
+    while True:
+        if file:
+            with suppress(Error):  # The check reports it.
+                read_lines(file, read.add)
+        changes = Changes(files)
+        once()
+        print("Waiting for a change. Ctrl+C stops.\n", file=sys.stderr, flush=True)
+        while not changes.poll():
+            time.sleep(POLL_SECONDS)

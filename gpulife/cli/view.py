@@ -36,6 +36,7 @@ def view(
     zoom: o.Zoom = None,
     view: o.View = None,
     theme: o.Theme = None,
+    shaders: o.Shaders = None,
     *,
     options: Options,
     engine: o.Engine = "auto",
@@ -87,7 +88,10 @@ def view(
         source = "standard input" if pattern == "-" else name
         loading = Loading(lambda: make(o.read_pattern(pattern, options)), source, pattern)
     shell = new_shell(settings, GlfwClipboard(), fullscreen, tour)
-    with signals.handled_by(lambda _: shell.quit()), closing(Window(shell, notices)) as screen:
+    with (
+        signals.handled_by(lambda _: shell.quit()),
+        closing(Window(shell, notices, shaders)) as screen,
+    ):
         opening = loading.opening(
             lambda launch: launch.opening(screen.device, shell, screen.picture_size, screen.scale)
         )

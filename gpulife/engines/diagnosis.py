@@ -1,10 +1,15 @@
-"""What `gpulife doctor` and `gpulife bench` ask of the engines."""
+"""What `gpulife doctor`, `bench` and `verify` ask of the engines."""
 
+from collections.abc import Iterator
+
+from gpulife.core.rules import LIFE
 from gpulife.engines.gpu.kernel_choice import KernelChoice
-from gpulife.engines.gpu.kernels import possible_kernels
+from gpulife.engines.gpu.kernels import TABLE_KERNELS, possible_kernels
+from gpulife.engines.gpu.step_shader import StepShaders
 from gpulife.engines.gpu.store import TEXEL
 from gpulife.engines.gpu.tuning import Ranking
 from gpulife.gl.device import Device
+from gpulife.gl.program import Recipe
 
 
 def largest_world(max_texture: int) -> tuple[int, int]:
@@ -14,6 +19,23 @@ def largest_world(max_texture: int) -> tuple[int, int]:
 
 def kernel_kinds(device: Device) -> list[str]:
     return list(dict.fromkeys(kernel.name for kernel in possible_kernels(device)))
+
+
+def kernel_recipes(device: Device) -> Iterator[Recipe]:
+    """Between them they take every branch of the step shaders that the device can compile."""
+    kernels = (*possible_kernels(device), *TABLE_KERNELS.values())
+    sorts = {(each.shader, each.words, each.gate_inputs, each.shuffle): each for each in kernels}
+    for kernel in sorts.values():
+        if kernel.name == "fragment" or device.has_compute:
+            for other in (False, True):
+                defines = kernel.defines(dead_edges=other, pooled=other)
+                defines["STRIDE"] = min(defines["STRIDE"], 2)  # More only take longer.
+                yield Recipe.of(*kernel.files(), generated=kernel.includes(LIFE, 0), **defines)
+
+
+def check_kernels(device: Device) -> None:
+    """Raise ShaderFault unless those in use still match the reference."""
+    device.shared(StepShaders).check()
 
 
 def kernel_in_use(device: Device) -> tuple[str, bool]:

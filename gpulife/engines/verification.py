@@ -49,6 +49,7 @@ TEAM_RULES = ("B3678/S34678", "B03/S23")
 DEAD_EDGE_RULES = ("B2/S", "B03/S23")
 """Dead edges need shaders of their own, and compiling those is most of the time taken."""
 POOLED_GRIDS, POOLED_DEAD_GRIDS = ("", ":T64,64", ":T192,320"), (":P64,64", ":P320,192")
+QUICK_WORLDS = [f"B3/S23:{grid}" for grid in ("T1,1", "T33,17", "T130,71", "T513,385", *GRIDS[::3])]
 TERRAINS = ((1024, False), (5000, True), (1 << 17, True))
 """The cells across which a rough map is stretched, and whether it is mirrored."""
 FAR_SOUP = Box(10**12 - 3, -(10**12) + 5, 130, 125)
@@ -136,6 +137,11 @@ def cases(device: Device) -> Iterator[Case]:
     for kernel, (side, mirrored) in itertools.product(tables, TERRAINS):
         relief = Relief(heights.reshape(MAP_SIDE, -1) - FULL // 2, (side, side), 900, mirrored)
         yield Case(kernel, "B3/S23:T601,131", relief=relief)
+
+
+def is_quick(case: Case) -> bool:
+    """These few need little compiling: one step shader, and those that fill, join and count."""
+    return case.world in QUICK_WORLDS and not (case.mutation or case.pooled)
 
 
 def _pooled_cases(kernels: list[Kernel]) -> Iterator[Case]:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
+from weakref import WeakSet
 
 import moderngl
 
@@ -16,8 +17,8 @@ from gpulife.core.resources import resource_dir
 from gpulife.gl.binding import Binding
 from gpulife.gl.error_flags import OUT_OF_MEMORY, ErrorFlags
 from gpulife.gl.errors import FORKED, ShaderFault
-from gpulife.gl.program import Program
-from gpulife.gl.sources import shader_source
+from gpulife.gl.program import Compiled, Program, Recipe
+from gpulife.gl.sources import Sources, faults, text_of
 from gpulife.gl.target import Target
 
 MAX_PROGRAMS = 256
@@ -40,7 +41,7 @@ class Device:
         self, context: moderngl.Context, *, headless: bool, shaders: Path | None = None
     ) -> None:
         self.gl = context
-        self.shaders = shaders or resource_dir("shaders")
+        self.sources = Sources(shaders or resource_dir("shaders"))
         self.name = str(context.info["GL_RENDERER"])
         self.driver = str(context.info["GL_VERSION"])
         self.software = any(word in self.name.lower() for word in SOFTWARE)
@@ -52,7 +53,8 @@ class Device:
         self._lock = threading.RLock()
         self._depth = self._resets = 0
         self._shared: dict[object, object] = {}
-        self._programs = lru_cache(MAX_PROGRAMS)(self._compile)
+        self._programs = lru_cache(MAX_PROGRAMS)(self._make)
+        self._made = WeakSet[Program]()
         context.gc_mode = "context_gc"
         context.enable(moderngl.PROGRAM_POINT_SIZE)
         self._canary = Target(self.texture((1, 1), 4, "u4", _CANARY), None)
@@ -123,8 +125,36 @@ class Device:
     def program(
         self, *files: str, generated: Mapping[str, str] | None = None, **defines: int
     ) -> Program:
-        """A vertex and a fragment shader, or one compute shader. See `shader_source`."""
-        return self._programs(files, tuple((generated or {}).items()), tuple(defines.items()))
+        """See `Recipe`. Raises ShaderFault."""
+        return self._programs(Recipe.of(*files, generated=generated, **defines))
+
+    def compile(self, recipe: Recipe, sources: Sources) -> Compiled:
+        """Afresh. Raises ShaderFault."""
+        stages = sources.stages(recipe)
+        texts = [text_of(lines) for lines in stages]
+        if self.gl.version_code >= 400:  # For bitCount, which shaders otherwise do by hand.
+            texts = [text.replace("#version 330", "#version 400", 1) for text in texts]
+        try:
+            if len(texts) == 1:
+                return self.gl.compute_shader(texts[0])
+            return self.gl.program(vertex_shader=texts[0], fragment_shader=texts[1])
+        except moderngl.Error as error:
+            stage = 0 if "\nvertex_shader\n" in str(error) else -1
+            raise ShaderFault(
+                f"{recipe.files[stage]} does not compile on {self.name}:\n"
+                + faults(str(error), stages[stage])
+            ) from None
+
+    def use(self, sources: Sources) -> None:
+        """Put other shaders into every program, or raise ShaderFault and change none."""
+        changed = {
+            program: self.compile(program.recipe, sources)
+            for program in list(self._made)
+            if sources.stages(program.recipe) != self.sources.stages(program.recipe)
+        }
+        for program, compiled in changed.items():
+            program.become(compiled)
+        self.sources = sources
 
     def texture(
         self, size: tuple[int, int], components: int, dtype: str, data: Any = None
@@ -189,23 +219,7 @@ class Device:
                 self._canary.framebuffer.use()  # See Target.release.
                 release()
 
-    def _compile(
-        self,
-        files: tuple[str, ...],
-        generated: tuple[tuple[str, str], ...],
-        defines: tuple[tuple[str, int], ...],
-    ) -> Program:
-        sources = [
-            shader_source(self.shaders, name, dict(defines), dict(generated)) for name in files
-        ]
-        if self.gl.version_code >= 400:  # For bitCount, which shaders otherwise do by hand.
-            sources = [text.replace("#version 330", "#version 400", 1) for text in sources]
-        try:
-            if len(files) == 1:
-                return Program(self.gl.compute_shader(sources[0]))
-            return Program(self.gl.program(vertex_shader=sources[0], fragment_shader=sources[1]))
-        except moderngl.Error as error:
-            log = [line for line in str(error).splitlines() if "error" in line.lower()]
-            raise ShaderFault(
-                f"{files[-1]} does not compile on {self.name}: {'; '.join(log[:3]) or error}"
-            ) from None
+    def _make(self, recipe: Recipe) -> Program:
+        program = Program(self.compile(recipe, self.sources), recipe)
+        self._made.add(program)
+        return program

@@ -1,40 +1,138 @@
-"""Shader files, with their includes and defines filled in."""
+"""Shader files, with their includes and defines filled in, and the way back from a driver's log."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
-from gpulife.core.errors import Error
+from gpulife.core.errors import Error, printable
+from gpulife.gl.program import Recipe
+
+SUFFIXES = (".frag", ".vert", ".comp", ".glsl")
+MOST_BYTES, MOST_LINES, DEEPEST = 1 << 20, 50_000, 20
+
+_INCLUDE = re.compile(r'\s*#\s*include\s*["<](.+)[">]')
+_PLACE = re.compile(r"(?:ERROR: )?\d+(?::(\d+)(?:\(\d+\))?|\((\d+)\)) ?: *")
+"""0:85(12): from Mesa, 0(85) : from NVIDIA, and ERROR: 0:85: from AMD, Intel and Apple."""
 
 
-def _find(folder: Path, name: str) -> Path:
-    """Names are unique, so shaders include one another with no word of their subfolders."""
-    return next(folder.glob(f"*/{name}"), folder / name)
+class Line(NamedTuple):
+    text: str
+    origin: str = ""
+    """As FILE:NUMBER. A line that gpulife has added has none."""
+
+
+def text_of(lines: list[Line]) -> str:
+    return "\n".join(line.text for line in lines) + "\n"
+
+
+def faults(log: str, lines: list[Line]) -> str:
+    """The first errors of a compiler's log, each at the line of the file that it came from."""
+    found = []
+    for entry in log.splitlines():
+        if "error" in entry.lower():
+            if place := _PLACE.match(entry):
+                number = int(place[1] or place[2])
+                before = (line.origin for line in reversed(lines[:number]))
+                entry = f"{next(filter(None, before), 'the first lines')}: {entry[place.end() :]}"
+            found.append(printable(entry, 400))
+    return "\n".join(list(dict.fromkeys(found))[:3]) or printable(log, 400)
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MOST_BYTES + 1)
+    except OSError as error:
+        raise Error(f"cannot read the shader {shown(path)}: {error.strerror}") from None
+    if len(data) > MOST_BYTES:
+        raise Error(f"{shown(path)} is over 1 MiB, which is too large for a shader")
+    return data
 
 
 def read_shader(path: Path) -> str:
     try:
-        return path.read_text("utf-8-sig", errors="replace")
-    except OSError as error:
-        raise Error(
-            f"cannot read the shader {path}: {error.strerror}. "
-            "The folder must be a whole copy of shaders/"
-        ) from None
+        return read_bytes(path).decode("utf-8-sig", "replace")
+    except Error as error:
+        raise Error(f"{error}. The folder must be a whole copy of shaders/") from None
+
+
+def shown(path: Path) -> str:
+    return printable(str(path), 200)
+
+
+def expanded(
+    path: Path, read: Callable[[Path], str], find: Callable[[str, Path], Path]
+) -> list[Line]:
+    """With no comments. `find` takes an included name, and the file that includes it."""
+
+    def lines_of(path: Path, parents: tuple[Path, ...]) -> Iterator[Line]:
+        if path in parents or len(parents) > DEEPEST:
+            raise Error(f"the shader {shown(path)} includes itself: remove that #include")
+        name = shown(path)
+        for number, text in enumerate(_plain(read(path)).split("\n"), start=1):
+            included = _INCLUDE.match(text)
+            yield Line("" if included else text, f"{name}:{number}")
+            if included:
+                yield from lines_of(find(included[1], path), (*parents, path))
+
+    lines = list(islice(lines_of(path, ()), MOST_LINES + 1))
+    if len(lines) > MOST_LINES:
+        raise Error(f"{shown(path)} has over {MOST_LINES:,} lines, with what it includes")
+    return lines
+
+
+def _plain(text: str) -> str:
+    """GLSL 3.30 has no line continuation, and some drivers refuse non-ASCII even in comments."""
+
+    def newlines(match: re.Match[str]) -> str:
+        return "\n" * match[0].count("\n")
+
+    text = re.sub(r"\r\n?", "\n", text)
+    text = re.sub(r"//.*|/\*[\s\S]*?(?:\*/|\Z)", lambda m: " " + newlines(m), text)
+    return re.sub(r"(?m)^(?:.*\\\n)+.*", lambda m: m[0].replace("\\\n", " ") + newlines(m), text)
+
+
+class Sources:
+    """A folder of shaders. Each file stays as it was when it was first read."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.texts: dict[Path, str] = {}
+        self._paths = {path.name: path for path in sorted(folder.glob("*/*"), reverse=True)}
+
+    def files(self) -> list[Path]:
+        found = (*self.folder.glob("*"), *self.folder.glob("*/*"))
+        return sorted(path for path in found if path.suffix in SUFFIXES and path.name[0] != ".")
+
+    def lines(
+        self, name: str, defines: Mapping[str, int], generated: Mapping[str, str]
+    ) -> list[Line]:
+        """`generated` holds the text of the includes that are no files."""
+
+        def find(name: str, _: object = None) -> Path:
+            """Names are unique, so shaders include one another with no word of their subfolders."""
+            return Path(name) if name in generated else self._paths.get(name, self.folder / name)
+
+        def read(path: Path) -> str:
+            if str(path) in generated:
+                return generated[str(path)]
+            if path not in self.texts:
+                self.texts[path] = read_shader(path)
+            return self.texts[path]
+
+        lines = expanded(find(name), read, find)
+        version = next((index for index, line in enumerate(lines) if line.text.strip()), 0)
+        values = [Line(f"#define {key} {int(value)}") for key, value in defines.items()]
+        return [lines[version], *values, *lines[version + 1 :]]
+
+    def stages(self, recipe: Recipe) -> list[list[Line]]:
+        defines, generated = dict(recipe.defines), dict(recipe.generated)
+        return [self.lines(name, defines, generated) for name in recipe.files]
 
 
 def shader_source(
     folder: Path, name: str, defines: Mapping[str, int], generated: Mapping[str, str]
 ) -> str:
-    """`generated` holds the text of the includes that are no files."""
-
-    def expand(name: str, parents: tuple[str, ...]) -> str:
-        if name in parents:
-            raise Error(f"the shader {_find(folder, name)} includes itself: remove that #include")
-        text = generated[name] if name in generated else read_shader(_find(folder, name))
-        # GLSL 3.30 has no line continuation, and some drivers refuse non-ASCII even in comments.
-        text = re.sub(r"//.*", "", text).replace("\\\n", " ")
-        return re.sub(r'(?m)^#include "(.+)"', lambda m: expand(m[1], (*parents, name)), text)
-
-    version, _, body = expand(name, ()).lstrip().partition("\n")
-    values = "".join(f"#define {key} {int(value)}\n" for key, value in defines.items())
-    return f"{version}\n{values}{body}"
+    return text_of(Sources(folder).lines(name, defines, generated))

@@ -26,6 +26,8 @@ class Message:
 class Messages:
     def __init__(self) -> None:
         self._said: list[Message] = []
+        self.standing = ""
+        """Trouble that is shown until it is over."""
 
     def __iter__(self) -> Iterator[Message]:
         """The oldest first."""

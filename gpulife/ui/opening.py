@@ -69,6 +69,9 @@ class Opening(Generic[Result]):
         self._device.gl.screen.clear(*self.widgets.theme.background, 1)
         self._frames += 1
 
+    def release(self) -> None:
+        pass
+
     def draw_widgets(self, right: float) -> None:
         task, text = self.scheduler.shown, self.widgets.theme.text
         progress = task.progress if task else 1

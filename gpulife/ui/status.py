@@ -83,6 +83,8 @@ class Notices:
         for text, colour in ((hint, plain), (self._progress(), ink(widgets.theme.accent))):
             if text and not only_trouble:
                 bottom = self._notice(text, colour, right, bottom).top
+        if self._messages.standing:
+            bottom = self._notice(self._messages.standing, warning, right, bottom).top
         for message in reversed(list(self._messages)):
             if message.seconds_left > 0 and (message.trouble or not only_trouble):
                 colour = warning if message.trouble else plain

@@ -4,10 +4,12 @@ import time
 from collections import deque
 from collections.abc import Callable
 from contextlib import ExitStack, closing
+from pathlib import Path
 from typing import TypeVar
 
 import glfw
 
+from gpulife.checking.changes import POLL_SECONDS
 from gpulife.core.camera import Size
 from gpulife.core.jobs import Job
 from gpulife.gl.device import Device
@@ -20,6 +22,7 @@ from gpulife.ui.events import Events, OpeningEvents
 from gpulife.ui.inbox import Inbox
 from gpulife.ui.interface import Interface, picture_size, widget_context
 from gpulife.ui.opening import Opening
+from gpulife.ui.reloading import Reloader
 from gpulife.ui.workspace import Workspace
 
 Result = TypeVar("Result")
@@ -39,15 +42,17 @@ def _reported(frames: Job[None], shows_world: bool) -> Job[None]:
 
 
 class Window:
-    def __init__(self, shell: Shell, notices: deque[str]) -> None:
-        """`notices` are shown as messages, whenever any are added."""
+    def __init__(self, shell: Shell, notices: deque[str], shaders: Path | None = None) -> None:
+        """`notices` are shown as messages, whenever any are added. `shaders` is an edited copy."""
         self._shell, self._notices = shell, notices
         self._window = DesktopWindow(shell.settings.window)
         self._inbox = Inbox(self._window.handle)
         if shell.settings.window == Settings.window:  # A size that was asked for is left alone.
             self._window.fit_work_area()
         self._window.set_fullscreen(shell.fullscreen)
-        self.device = Device(self._window.gl, headless=False)
+        self.device = Device(self._window.gl, headless=False, shaders=shaders)
+        self._reloader = Reloader(self.device, shell.messages) if shaders else None
+        self._reload_due = False
         self._draw_seconds = self._overrun = 0.0
         self._refresh_rate, self._monitor_due = 0, 0.0
         self._closing = ExitStack()
@@ -99,6 +104,11 @@ class Window:
             if self._inbox.queue:
                 interface.request_frames()
             dispatch()
+            if self._reloader and self._reload_due:
+                self._reload_due = False
+                self._reloader.reload()
+                workspace.release()
+                interface.request_frames()
             while self._notices:
                 self._shell.say(self._notices.popleft(), trouble=True)
             # A move that begins after a rest must not skip the time that the rest took.
@@ -116,13 +126,17 @@ class Window:
         glfw.poll_events()
         rest = interface.wait()
         wake = time.perf_counter() + rest
-        while not (self._inbox.queue or self._shell.quitting):
+        while not (self._shaders_saved() or self._inbox.queue or self._shell.quitting):
             if (left := wake - time.perf_counter()) <= 0:
                 break
-            glfw.wait_events_timeout(min(left, SIGNAL_SECONDS))
+            glfw.wait_events_timeout(min(left, POLL_SECONDS if self._reloader else SIGNAL_SECONDS))
         # Without vertical sync, nothing else would limit the frame rate.
         time.sleep(max(last + shortest_frame(self._refresh_rate) - time.perf_counter(), 0))
         return rest > 0
+
+    def _shaders_saved(self) -> bool:
+        self._reload_due = self._reload_due or bool(self._reloader and self._reloader.saved())
+        return self._reload_due
 
     def _tick(self, workspace: Workspace, seconds: float) -> None:
         if self._refresh_rate and not self.device.software:

@@ -46,5 +46,8 @@ class Workspace(Protocol):
 
     def draw_picture(self, seconds: float) -> None: ...
 
+    def release(self) -> None:
+        """Give up all that has been drawn and kept, so that the next frame draws it afresh."""
+
     def draw_widgets(self, right: float) -> None:
         """Over the picture, which ends at `right`, and beside it."""

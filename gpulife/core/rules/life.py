@@ -57,16 +57,17 @@ _SHAPES = {
 }
 
 _INDEX = np.arange(512)
-_CELLS = (_INDEX[:, None] >> np.arange(8, -1, -1) & 1).reshape(512, 3, 3)
+SQUARES = (_INDEX[:, None] >> np.arange(8, -1, -1) & 1).reshape(512, 3, 3)
+"""The cells of each neighbourhood."""
 
 
 def _reindex(cells: NDArray[np.int64]) -> NDArray[np.int64]:
     return np.asarray(cells.reshape(512, 9) @ (1 << np.arange(8, -1, -1)))
 
 
-_MIRRORED = _reindex(_CELLS[:, :, ::-1])
-_FLIPPED = _reindex(_CELLS[:, ::-1])
-_TURNED = _reindex(np.rot90(_CELLS, axes=(1, 2)))
+_MIRRORED = _reindex(SQUARES[:, :, ::-1])
+_FLIPPED = _reindex(SQUARES[:, ::-1])
+_TURNED = _reindex(np.rot90(SQUARES, axes=(1, 2)))
 
 
 @dataclass(frozen=True)
@@ -83,10 +84,7 @@ class LifeRule:
 
     def step(self, padded: Cells, generation: int) -> Cells:
         """The reference: the next state of all but the outermost cells, looked up in the table."""
-        cells = padded.astype(np.uint16)
-        triples = cells[:, :-2] << 2 | cells[:, 1:-1] << 1 | cells[:, 2:]
-        neighbourhoods = triples[:-2] << 6 | triples[1:-1] << 3 | triples[2:]
-        return self.phase(generation).take(neighbourhoods)
+        return self.phase(generation).take(neighbourhoods(padded))
 
     @cached_property
     def phases(self) -> tuple[NDArray[np.uint8], ...]:
@@ -113,6 +111,13 @@ class LifeRule:
         """Whether a pattern evolves the same when it is turned or mirrored."""
         table = self.phases[0]
         return all(np.array_equal(table, table[m]) for m in (_MIRRORED, _FLIPPED, _TURNED))
+
+
+def neighbourhoods(padded: Cells) -> NDArray[np.uint16]:
+    """The index into a table of all but the outermost cells."""
+    cells = padded.astype(np.uint16)
+    triples = cells[:, :-2] << 2 | cells[:, 1:-1] << 1 | cells[:, 2:]
+    return np.asarray(triples[:-2] << 6 | triples[1:-1] << 3 | triples[2:])
 
 
 def parse(text: str) -> LifeRule | None:

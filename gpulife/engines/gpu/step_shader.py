@@ -158,6 +158,11 @@ class StepShaders:
     def __contains__(self, variant: Variant) -> bool:
         return variant in self._made
 
+    def check(self) -> None:
+        """Again, for when their programs have changed. Raises ShaderFault."""
+        for shader in self._made.values():
+            shader.check()
+
     def get(self, variant: Variant) -> StepShader:
         """Raises ShaderFault if it does not compile, or fails its check."""
         shader = self._made.pop(variant, None)

@@ -160,7 +160,7 @@ def _capacity(track: _Track, shader: StepShader) -> Job[int]:
 
 
 def _key(device: Device) -> str:
-    files = sorted(path for path in device.shaders.glob("step/*") if path.is_file())
+    files = sorted(path for path in device.sources.folder.glob("step/*") if path.is_file())
     shaders = b"".join(path.read_bytes() for path in files)
     return f"{device.name} | {device.driver} | {zlib.crc32(shaders):08x}"
 

@@ -1,0 +1,1 @@
+"""Checking shaders and steppers against the numpy reference: `verify` and `gpulife.testing`."""

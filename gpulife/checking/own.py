@@ -1,0 +1,161 @@
+"""Checks gpulife's own shaders, or an edited copy of them."""
+
+import re
+import shlex
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+from gpulife.checking import pictures, programs
+from gpulife.checking.example import LEGEND, Example
+from gpulife.checking.plain import PlainRequest
+from gpulife.checking.report import Report
+from gpulife.checking.task import Task
+from gpulife.core.checks import whole
+from gpulife.core.errors import Error
+from gpulife.core.jobs import Job, aside
+from gpulife.engines import old_shaders, verification
+from gpulife.engines.verification import Case, Mismatch
+from gpulife.gl.context import new_headless_device
+from gpulife.gl.device import Device
+from gpulife.gl.errors import ShaderFault
+from gpulife.gl.sources import shown
+
+PATIENCE = 120.0
+"""The seconds that one case may take, with its compiling, unless the user gives another limit."""
+MOST_MISMATCHES = 3
+LATER = "mend the above first"
+
+
+@dataclass(frozen=True)
+class OwnRequest:
+    folder: Path | None = None
+    engine: str = "auto"
+    case: int | None = None
+    quick: bool = False
+    device: int | None = None
+
+    def __str__(self) -> str:
+        return shown(self.folder) if self.folder else "gpulife's shaders"
+
+    def checking(self, report: Report) -> Job[None]:
+        if self.folder and not self.folder.is_dir():
+            raise Error(f"there is no folder {shown(self.folder)}: give a copy of shaders/")
+        if self.folder and old_shaders.is_old(self.folder):
+            yield from self._checking_old(self.folder, report)
+            return
+        device = new_headless_device(self.folder, self.device)
+        report.device = device.name
+        if self.case is None:
+            yield from _compiling(device, report)
+        yield from self._cells(device, list(verification.cases(device)), report)
+        if self.case is None and report.failed:
+            report.skip("the drawing shaders", LATER)
+        elif self.case is None:
+            with device:
+                yield from pictures.checking(device, report, self.quick)
+                yield from self._plain(device, report)
+
+    def _checking_old(self, old: Path, report: Report) -> Job[None]:
+        with old_shaders.upgraded(old) as folder:
+            try:
+                device = new_headless_device(folder, self.device)
+                report.device = device.name
+                listed = filter(old_shaders.has_kernel_for, verification.cases(device))
+                yield from self._cells(device, list(listed), report)
+            except ShaderFault as fault:
+                filed = rf"{re.escape(shown(folder))}\W\w+"
+                raise Error(re.sub(filed, lambda _: shown(old), str(fault))) from None
+        report.skip("the drawing shaders", "those of version 0.1.0 do not fit today's pictures")
+
+    def _cells(self, device: Device, listed: list[Case], report: Report) -> Job[None]:
+        cases = list(enumerate(listed, start=1))
+        if self.case is not None:
+            cases = [cases[whole(self.case, "--case", 1, len(cases)) - 1]]
+        cases = [each for each in cases if self.engine in ("auto", each[1].kernel.name)]
+        if not cases:
+            raise Error(f"{device.name} has no {self.engine} kernel to check: leave out --engine")
+        if self.quick and self.case is None:
+            first = cases[0][1].kernel
+            cases = [
+                each for each in cases if each[1].kernel == first and verification.is_quick(each[1])
+            ]
+        report.kernels, done = sorted({case.kernel.name for _, case in cases}), 0
+        order = list(dict.fromkeys(case.kernel for _, case in cases))
+        cases.sort(key=lambda each: order.index(each[1].kernel))
+        for kernel, grouped in groupby(cases, key=lambda each: each[1].kernel):
+            group = list(grouped)
+            name = f"cells on the kernel ({kernel}): {len(group)} case{'s' * (len(group) > 1)}"
+            if report.failed:
+                report.skip(name, LATER)
+                continue
+            with report.checking(name) as check:
+                for index, case in group:
+                    yield done / len(cases)
+                    done, report.cases = done + 1, report.cases + 1
+                    if mismatch := verification.check(device, case):
+                        facts = _facts(case, mismatch) | {"reproduce": self._command(index)}
+                        report.mismatches.append(facts)
+                        report.example = report.example or Example(
+                            None, mismatch.expected, mismatch.found
+                        )
+                        check.message += _told(facts)
+                    if len(report.mismatches) == MOST_MISMATCHES:
+                        break
+
+    def _plain(self, device: Device, report: Report) -> Job[None]:
+        path = device.sources.folder / programs.PLAIN_SHADER
+        with report.checking(f"{path.name}, as a plain shader") as check:
+            its = Report(path.name)
+            yield from aside(
+                PlainRequest(path, Task.of("Life", None), quick=self.quick).checking_on(device, its)
+            )
+            check.message = "".join(each.message for each in its.checks if each.status == "failed")
+        report.cases += its.cases
+        report.mismatches += its.mismatches
+        report.example = its.example
+
+    def _command(self, case: int) -> str:
+        flags = {"--case": case, "--device": self.device, "--shaders": self.folder}
+        given = (
+            word
+            for flag, value in flags.items()
+            if value is not None
+            for word in (flag, str(value))
+        )
+        return shlex.join(["gpulife", "verify", *given])
+
+
+def _compiling(device: Device, report: Report) -> Job[None]:
+    with report.checking("every shader compiles") as check:
+        yield None
+        programs.compile_all(device, device.sources)
+        untried = programs.compile_added(device)
+        check.name = f"{len(device.sources.texts)} files compile"
+    if untried:
+        names = ", ".join(shown(Path(path.name)) for path in untried)
+        report.skip(f"compiling {names}", "no shader that this device can run includes them")
+
+
+def _facts(case: Case, mismatch: Mismatch) -> dict[str, Any]:
+    return {
+        "case": str(case),
+        "generation": mismatch.generation,
+        "wrong_cells": mismatch.wrong,
+        "first_wrong_cell": mismatch.first_wrong if mismatch.wrong else None,
+        "population": mismatch.counted,
+        "expected_population": int(mismatch.expected.sum()),
+        "picture": mismatch.picture(),
+    }
+
+
+def _told(facts: dict[str, Any]) -> str:
+    lines = [f"first wrong generation: {facts['generation']}"]
+    if facts["wrong_cells"]:
+        lines += [f"{facts['wrong_cells']} wrong cells, the first at {facts['first_wrong_cell']}"]
+        lines += [f"({LEGEND.rpartition(',')[0]})", *(f"  {row}" for row in facts["picture"])]
+    else:
+        lines += [f"counted {facts['population']} cells of {facts['expected_population']}"]
+    lines += [f"reproduce: {facts['reproduce']}"]
+    return f"MISMATCH: {facts['case']}\n" + "".join(f"  {line}\n" for line in lines)

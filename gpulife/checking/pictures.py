@@ -1,0 +1,131 @@
+"""Checks the drawing shaders, by taking pictures that between them need every branch."""
+
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from dataclasses import replace
+
+import numpy as np
+
+from gpulife.checking.audit import AuditedDevice
+from gpulife.checking.report import Report
+from gpulife.checking.twins import TWINS
+from gpulife.core import regions
+from gpulife.core.camera import Camera
+from gpulife.core.engine import Engine
+from gpulife.core.grid import PLANE, Grid
+from gpulife.core.jobs import Job, finish
+from gpulife.core.picture import Pixels, draw_tiles, mean_density
+from gpulife.core.rules import parse_rule
+from gpulife.core.start import Start
+from gpulife.core.terrain import TERRAINS
+from gpulife.core.theme import THEMES
+from gpulife.drawing import tables
+from gpulife.drawing.shot import Shot
+from gpulife.engines.choice import make_engine
+from gpulife.gl.device import Device
+from gpulife.photographer import Photographer
+
+SIZE = (96, 64)
+COLOUR_TOLERANCE = 4
+SOUP = Start(Grid(1100, 700), soup=0.35, terrain=TERRAINS["gradient"])
+SMALL = Start(Grid(128, 64), soup=0.35)
+SPARSE = Start(PLANE, soup=0.35, soup_size=(300, 200))
+HEXAGONAL = replace(SMALL, rule=parse_rule("B2/S34H"))
+
+Mismatches = Iterator[tuple[str, str] | None]
+"""After each picture: the shaders to suspect and what is wrong, or None."""
+
+
+def checking(device: Device, report: Report, quick: bool) -> Job[None]:
+    """Use it inside `with device:`."""
+    audited = AuditedDevice(device)
+    parts: dict[str, Callable[[AuditedDevice, bool], Mismatches]] = {
+        "counting for pictures against numpy: count.frag, dots.vert, dots.frag": _counting,
+        f"drawing against numpy: {', '.join(TWINS)}": _drawing,
+    }
+    for name, part in parts.items():
+        with report.checking(name) as check:
+            yield None
+            found: dict[str, str] = {}
+            for mismatch in part(audited, quick):
+                report.cases += 1
+                if mismatch:
+                    found.setdefault(*mismatch)
+                yield None
+            check.message = "\n".join(found.values())
+            report.mismatches += [{"case": key, "explanation": text} for key, text in found.items()]
+
+
+def _shot(view: str, zoom: float, theme: str = "night", x: float = 40.3) -> Shot:
+    return Shot(Camera(x, 20.6, zoom), SIZE, THEMES[theme], view, ease=0.4)
+
+
+def _pictures(engine: Engine, device: Device, shots: list[Shot], step: int) -> Iterator[Pixels]:
+    with closing(engine), closing(Photographer(engine, device)) as photographer:
+        for shot in shots:
+            finish(engine.advance(step))
+            yield photographer.take(shot)
+
+
+def _counting(device: AuditedDevice, quick: bool) -> Mismatches:
+    """The numpy engine's pictures are counted on the host, and must be the very same."""
+    for start, levels in ((SMALL, [1]),) if quick else ((SOUP, range(7)), (SPARSE, range(7))):
+        views = ("activity",) if quick else ("cells", "activity")
+        shots = [_shot(view, 1.1 / 2**level / 1.2) for view in views for level in levels]
+        ours, theirs = (
+            _pictures(make_engine(start, name, device), device, shots, 0)
+            for name in ("fragment", "numpy")
+        )
+        for shot, got, expected in zip(shots, ours, theirs, strict=True):
+            where = "the plane" if start is SPARSE else "a torus"
+            text = (
+                f"The {shot.view} view of {where}, in bins of {2**shot.camera.level} cells a side, "
+                f"has {(got != expected).any(axis=2).sum():,} wrong pixels."
+            )
+            yield None if np.array_equal(got, expected) else ("count.frag", text)
+    # On the plane both engines draw their counts as dots, so those need a picture of numpy's own.
+    shot, engine = _shot("cells", 0.4), make_engine(SPARSE, "numpy")
+    tiles, seen = regions.read_tiles(engine, SPARSE.soup_box), shot.camera.visible(SIZE)
+    mean = mean_density(tiles.population, engine.survey().blocks.box, seen, sparse=True)
+    expected = draw_tiles(tiles.moved(*SPARSE.soup_box[:2]), shot.camera, SIZE, shot.theme, mean)
+    (got,) = _pictures(engine, device, [shot], 0)
+    right = abs(got.astype(int) - expected).max() <= COLOUR_TOLERANCE
+    yield (
+        None if right else ("dots.frag", "A picture of the plane is not the one that numpy draws.")
+    )
+
+
+def _drawing(device: AuditedDevice, quick: bool) -> Mismatches:
+    near = [
+        *(_shot("age", 9, "phosphor", x) for x in (40.3, 40.3, 40.3)),
+        *(_shot("glow", 9, "ember", x) for x in (40.3, 40.3, 44.1, 55.9)),
+    ]
+    scenes = [(SMALL, near), (SOUP, [_shot("cells", 1 / 65), _shot("cells", 1 / 600)])]
+    if not quick:
+        others = [
+            _shot(view, zoom)
+            for view in ("cells", "activity", "age")
+            for zoom in (13, 1.5, 0.4, 0.2)
+        ]
+        others += [_shot("glow", zoom, theme) for theme in THEMES for zoom in (2.6, 5, 17)]
+        hexagons = [
+            _shot(view, 15, "phosphor") for view in ("cells", "activity", "age", "glow", "glow")
+        ]
+        scenes += [(SMALL, others), (HEXAGONAL, hexagons)]
+    for start, shots in scenes:
+        for _ in _pictures(make_engine(start, "numpy"), device, shots, 1):
+            yield None
+    _stamps(device)
+    yield from device.faults.items()
+    yield from ((name, f"{name} was never drawn.") for name in TWINS if name not in device.drawn)
+
+
+def _stamps(device: AuditedDevice) -> None:
+    image = device.texture((7, 5), 4, "f1", np.random.default_rng(0).bytes(7 * 5 * 4))
+    lattice = tables.lattice(Camera(3.2, 2.1, 11).shaped(True), SIZE, (0, 0))
+    for ghost, hexagons in ((False, False), (True, False), (True, True)):
+        program = device.program("cover.vert", "stamp.frag")
+        place = (0, 0, 7, 5) if hexagons else (-3.3, 66.1, 101, -71)
+        program.set(image=image, place=place, tint=(0.2, 0.5, 0.9), opacity=0.7, **lattice)
+        program.set(ghost=ghost, hexagons=hexagons)
+        program.cover(device.target(SIZE, 4, "f1").framebuffer)

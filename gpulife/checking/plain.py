@@ -1,0 +1,48 @@
+"""Checks someone's own plain Life shader."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from gpulife.checking.plain_shader import PlainShader
+from gpulife.checking.report import Report
+from gpulife.checking.task import Task, soup, step
+from gpulife.checking.trials import trials
+from gpulife.checking.wiring import assumptions, wire
+from gpulife.core.jobs import Job
+from gpulife.gl.context import new_headless_device
+from gpulife.gl.device import Device
+from gpulife.gl.sources import shown
+
+PATIENCE = 15.0
+"""The seconds that one check may take, unless the user gives another limit."""
+
+
+@dataclass(frozen=True)
+class PlainRequest:
+    path: Path
+    task: Task
+    uniforms: Mapping[str, object] = field(default_factory=dict)
+    quick: bool = False
+    device: int | None = None
+
+    def __str__(self) -> str:
+        return f"{shown(self.path)}, as {self.task}"
+
+    def checking(self, report: Report) -> Job[None]:
+        device = new_headless_device(number=self.device)
+        report.device = device.name
+        with device:
+            yield from self.checking_on(device, report)
+
+    def checking_on(self, device: Device, report: Report) -> Job[None]:
+        with report.checking("it compiles and runs"):
+            yield None
+            shader = PlainShader(device, self.path)
+            wiring, task = yield from wire(shader, self.task, self.uniforms)
+            report.assumed += assumptions(shader, wiring, self.task, task, self.uniforms)
+            run = partial(shader.run, wiring)
+            step(run, soup(task.fitting((32, 32))))
+        hint = f"It writes a live cell as {','.join(f'{part:.3g}' for part in shader.written)}."
+        yield from trials(run, task, report, self.quick, hint)
