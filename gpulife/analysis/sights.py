@@ -1,10 +1,13 @@
 """What in a world is worth pointing a camera at."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
-from gpulife.analysis.escapes import flocks
+from gpulife.analysis.components import joined
 from gpulife.analysis.identify import repeating
 from gpulife.core import regions
+from gpulife.core.arrays import Ints
 from gpulife.core.blocks import ACROSS, DOWN
 from gpulife.core.box import Box
 from gpulife.core.camera import Point
@@ -15,9 +18,9 @@ from gpulife.core.tiles import Tiles
 
 MOST_BLOCKS = 8192
 """A world with more is taken whole."""
-SHIP_CELLS, SHIP_PERIOD, SHIP_GAP = 60, 8, 8
-"""A stray ship is no larger and no slower than this, with about so many empty cells round it."""
-MOST_SHIPS = 400
+SHIP_CELLS, SHIP_PERIOD = 60, 8
+"""A stray ship is no larger and no slower than this."""
+MOST_SHIPS = 100
 NEARBY = 40
 """Ships this near the middle have not left yet, so a gun is seen with some of its stream."""
 
@@ -30,35 +33,45 @@ def subject(engine: Engine) -> Box:
     tiles = engine.read(blocks)
     if tiles.population > 16 * MOST_BLOCKS:
         return tiles.box
-    # Spread out so that a block stands for a few cells, the flocks are those of single objects.
-    x, y = tiles.points()
-    x, y = x - tiles.box.x, y - tiles.box.y
-    x, y = (each // SHIP_GAP * BLOCK + each % SHIP_GAP for each in (x, y))
-    found = sorted(flocks(Tiles.from_runs(x, y, np.ones_like(x))), key=lambda f: -f.population)
+    whole, (x, y) = tiles.box, tiles.points()
     kept, ships = Box(0, 0, 0, 0), list[tuple[Box, Point]]()
     headings: dict[bytes, Point | None] = {}
-    for flock in found[: 64 * MOST_SHIPS]:
-        x, y = (each // BLOCK * SHIP_GAP + each % BLOCK for each in flock.points())
-        box = Box(int(x.min()), int(y.min()), int(np.ptp(x)) + 1, int(np.ptp(y)) + 1)
+    for box, members in _objects(x, y):
         if kept.holds(box):
             continue
-        shape = np.sort((y - box.y) * box.width + x - box.x).tobytes() + bytes([box.width % 256])
-        if len(x) <= SHIP_CELLS and shape not in headings and len(headings) < MOST_SHIPS:
-            cells = Tiles.from_runs(x, y, np.ones_like(x))
+        shape = np.sort((y[members] - box.y) * SHIP_CELLS * 2 + x[members] - box.x).tobytes()
+        if len(members) <= SHIP_CELLS and shape not in headings and len(headings) < MOST_SHIPS:
+            cells = Tiles.from_runs(x[members], y[members], np.ones_like(members))
             cycle = finish(repeating(cells, engine.rule, engine.generation, SHIP_PERIOD))
             headings[shape] = (cycle.dx, cycle.dy) if cycle and (cycle.dx or cycle.dy) else None
         if heading := headings.get(shape):
             ships.append((box, heading))
         else:
             kept = kept.joined(box)
-    if not kept.area:
-        return tiles.box
+    # Ships that add little to the picture's size may be the point of it, as a breeder's are.
+    if not kept.area or max(whole[2:]) < 1.25 * max(kept[2:]):
+        return whole
     middle_x, middle_y = kept.x + kept.width / 2, kept.y + kept.height / 2
     for box, (vx, vy) in ships:
         dx, dy = box.x - middle_x, box.y - middle_y
         if dx * vx + dy * vy <= 0 or max(abs(dx), abs(dy)) < NEARBY:
             kept = kept.joined(box)
-    return kept.moved(tiles.box.x, tiles.box.y)
+    return kept
+
+
+def _objects(x: Ints, y: Ints) -> Iterator[tuple[Box, Ints]]:
+    """The boxes and the cells of the groups that lie more than two apart, the largest first."""
+    from scipy.spatial import KDTree
+
+    pairs = KDTree(np.column_stack([x, y])).query_pairs(2, np.inf, output_type="ndarray")
+    roots = joined(np.arange(len(x)), *pairs.T)
+    order = np.argsort(roots, kind="stable")
+    _, firsts, counts = np.unique(roots[order], return_index=True, return_counts=True)
+    left, top = (np.minimum.reduceat(each[order], firsts) for each in (x, y))
+    right, bottom = (np.maximum.reduceat(each[order], firsts) + 1 for each in (x, y))
+    rows = np.column_stack([firsts, counts, left, top, right - left, bottom - top])
+    for first, count, *box in rows[np.argsort(-counts, kind="stable")].tolist():
+        yield Box(*box), order[first : first + count]
 
 
 def with_room(box: Box, grid: Grid, more: int = 0) -> Box:
@@ -88,21 +101,24 @@ def coast(engine: Engine, reach: int) -> Point:
 
 
 def lone_ship(engine: Engine, generations: int) -> Job[tuple[Point, Point] | None]:
-    """The place and velocity of a small ship, with a clear path for so long before and after."""
+    """The place and velocity of a small ship, near land, with a clear path for so long."""
     blocks, live = engine.survey()
     around = blocks.find(blocks.columns[:, None] + ACROSS, blocks.rows[:, None] + DOWN)
     crowd = np.where(around >= 0, live[around], 0).sum(axis=1)
-    middle = engine.grid.middle(0, 0)
-    nearness = np.hypot(blocks.columns * BLOCK - middle.x, blocks.rows * BLOCK - middle.y)
-    lone = np.flatnonzero((live <= 20) & (crowd == live))
-    for index in lone[np.argsort(nearness[lone])][:MOST_SHIPS]:
+    lone, land = np.flatnonzero((live <= 20) & (crowd == live)), 0.0
+    for step in (2, 3, 4):
+        far = blocks.find(
+            blocks.columns[lone, None] + step * ACROSS, blocks.rows[lone, None] + step * DOWN
+        )
+        land += np.where(far >= 0, live[far], 0).sum(axis=1)
+    for index in lone[np.argsort(-land)][: 8 * MOST_SHIPS]:
         cells = engine.read(blocks[index : index + 1])
         cycle = yield from repeating(cells, engine.rule, engine.generation, SHIP_PERIOD)
         if cycle and (cycle.dx or cycle.dy):
             box, vx, vy = cells.box, cycle.dx / cycle.period, cycle.dy / cycle.period
             path = (
                 box.moved(round(vx * t), round(vy * t))
-                for t in range(-generations, generations, 48)
+                for t in range(-generations // 4, generations, 48)
             )
             if all(set(blocks.within(each.grown(16))) <= {index} for each in path):
                 return (box.x + box.width / 2, box.y + box.height / 2), (vx, vy)

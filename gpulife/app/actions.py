@@ -33,6 +33,11 @@ GESTURES = {
     "Shift+drag": "Select; drag inside to move",
     "Shift+click": "Place a blueprint and keep it",
 }
+WHILE_TOURING = (
+    *("view", "set-view", "theme", "set-theme", "bare", "fullscreen", "help", "panel"),
+    *("screenshot", "record", "switch", "cancel", "quit"),
+)
+"""Any other action ends the tour first."""
 
 
 def editor_actions(editor: Editor) -> Actions:
@@ -68,7 +73,12 @@ def editor_actions(editor: Editor) -> Actions:
         "take-blueprint": editor.clippings.take_blueprint,
         "open-file": editor.files.open,
     }
-    return Actions(groups, setters, settings.keys)
+
+    def take_over(name: str) -> None:
+        if name not in WHILE_TOURING:
+            editor.end_tour()
+
+    return Actions(groups, setters, settings.keys, before=take_over)
 
 
 def _held(name: str, keys: str, label: str, do: Callable[[], object]) -> Action:

@@ -59,7 +59,7 @@ class Autosave:
     def __init__(
         self, timeline: Timeline, navigator: Navigator, label: Label, enabled: bool
     ) -> None:
-        self._timeline, self._navigator, self._enabled = timeline, navigator, enabled
+        self._timeline, self._navigator, self.enabled = timeline, navigator, enabled
         self._label = label
         self._stem, self._edited, self._beginnings = _new_stem(), False, timeline.beginnings
         self._written: _Written | None = None
@@ -90,7 +90,7 @@ class Autosave:
 
     def keep_as_edited(self) -> None:
         self._follow_timeline()
-        self._edited = self._enabled
+        self._edited = self.enabled
 
     def start_new_file(self) -> None:
         """Leave the present one alone from now on."""
@@ -98,7 +98,7 @@ class Autosave:
 
     def wait(self) -> float:
         """Seconds until a save is due."""
-        if not self._enabled or self._timeline.damaged:
+        if not self.enabled or self._timeline.damaged:
             return math.inf
         state, saved = self._state(), self._written.state if self._written else None
         if self.edited:
@@ -134,13 +134,13 @@ class Autosave:
 
     def quitting(self) -> Job[bool]:
         """The save that `close` would make, in slices. False if edits would be lost."""
-        self._final = self._enabled and (yield from self._saving_last())
+        self._final = self.enabled and (yield from self._saving_last())
         return self._final or not self.edited
 
     def close(self) -> bool:
         """Save for the last time. True if there is an edited world, and `--resume` will open it."""
         saved = self._final and self._holds_world()
-        saved = saved or (self._enabled and finish(self._saving_last()))
+        saved = saved or (self.enabled and finish(self._saving_last()))
         if saved:
             with suppress(OSError):  # Another window may have saved since, and the newest wins.
                 os.utime(self._path())
@@ -214,7 +214,7 @@ class Autosave:
             self.start_new_file()
         self._beginnings = timeline.beginnings
         if timeline.edited:
-            self._edited = self._enabled
+            self._edited = self.enabled
 
     def _path(self) -> Path:
         kind = "edited" if self.edited else "viewed"

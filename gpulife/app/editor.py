@@ -58,7 +58,7 @@ class Editor:
         self.autosave = autosave = Autosave(timeline, navigator, label, autosaving)
         self.playback = playback = Playback(timeline, scheduler, pace)
         self.edits = edits = Edits(timeline, scheduler, autosave, shell)
-        self.tools = tools = Tools(timeline, edits, navigator, follower, settings)
+        self.tools = tools = Tools(timeline, edits, navigator, follower, settings, self.end_tour)
         self.steering = Steering(timeline, scheduler, navigator, follower, tools)
         self.setup = Setup(timeline, edits, playback, navigator, tools, shell)
         self.files = Files(timeline, scheduler, edits, playback, navigator, tools, label, shell)
@@ -70,6 +70,7 @@ class Editor:
         )
         self._recovery = Recovery(timeline, scheduler, autosave, shell.messages)
         self.tour: Tour | None = None
+        self._autosaving = autosaving
         if not timeline.ready:
             scheduler.submit("Opening", timeline.preparing())
 
@@ -77,11 +78,17 @@ class Editor:
     def engine(self) -> Engine:
         return self.timeline.engine
 
+    def begin_tour(self, tour: Tour) -> None:
+        """Its worlds are nobody's work, so they get no history and no autosave."""
+        self.tour, self.autosave.enabled = tour, False
+        self.timeline.set_budget(0)
+
     def end_tour(self) -> None:
-        if self.tour:
-            self.tour.close()
-            self.tour = None
+        """The user takes over the scene that is showing."""
+        if self._stop_tour():
             self.pace.set_speed(self.shell.settings.speed)
+            self.timeline.set_budget(self.shell.settings.history_mb << 20)
+            self.autosave.enabled = self._autosaving
 
     def toggle_running(self) -> None:
         self.end_tour()
@@ -115,7 +122,7 @@ class Editor:
 
     def quit(self) -> None:
         """Autosave in plain view, and ask before going if that fails."""
-        self.end_tour()
+        self._stop_tour()
         self.playback.stop()
         self.scheduler.keep_only_vital()
         self.scheduler.submit("Saving before quitting", self._quitting(), Kind.VITAL)
@@ -145,13 +152,19 @@ class Editor:
         True if the user has edited the world, and it is on the disk for `--resume`.
         """
         try:
-            self.end_tour()
+            self._stop_tour()
             self.scheduler.close()
             self._recovery.close()
         finally:
             with closing(self.engine):
                 resumable = self.autosave.close()
         return resumable
+
+    def _stop_tour(self) -> bool:
+        tour, self.tour = self.tour, None
+        if tour:
+            tour.close()
+        return tour is not None
 
     def _quitting(self) -> Job[None]:
         if (yield from self.autosave.quitting()):

@@ -76,8 +76,8 @@ class Launch:
         settings.density = self._start.soup or settings.density
         if self._start.terrain is not FLAT and "view" not in settings.chosen:
             settings.view = "glow"
-        if self.tour:
-            settings.history_mb = 0
+        if self.tour and (self.center or self.zoom or self.running is not None):
+            notify("the tour sets its own camera and speed")
 
     def shell(self, clipboard: Clipboard) -> Shell:
         return new_shell(self.settings, clipboard, self.fullscreen, self.tour)
@@ -97,7 +97,7 @@ class Launch:
         if start.document or self.tour or (unsized and start.terrain is not FLAT):
             yield from aside(engine.count())
         first = staged.world if staged else Restart.of(start)
-        editor = Editor(engine, first, make, shell, picture, self.autosaving and not self.tour)
+        editor = Editor(engine, first, make, shell, picture, self.autosaving)
         editor.tools.set_scale(scale)
         editor.navigator.set_scale(scale)
         editor.label.set_file(self.name)
@@ -106,9 +106,9 @@ class Launch:
             Camera(*self.center or (camera.x, camera.y), self.zoom or camera.zoom)
         )
         if staged:
-            editor.tour = Tour(editor, make, staged.scene, next_index=1)
+            editor.begin_tour(Tour(editor, make, staged.scene, next_index=1))
         elif self.tour:
-            editor.tour = Tour(editor, make, (yield from aimed(scene_of(start), engine)), 1)
+            editor.begin_tour(Tour(editor, make, (yield from aimed(scene_of(start), engine)), 1))
         if self.edited:
             editor.autosave.keep_as_edited()
         if self.generations:

@@ -80,9 +80,10 @@ class Restart:
         if start.document is None:
             return Restart(start)
         info = start.document.info
-        corner = None if start.grid.bounded else (0, 0)
-        if info.unplaced:
-            corner = start.offset[0] + start.grid.origin[0], start.offset[1] + start.grid.origin[1]
+        x, y = start.offset[0] + start.grid.origin[0], start.offset[1] + start.grid.origin[1]
+        # A pattern that came from the plane starts at (0, 0), and one that was centred does not.
+        from_plane = not start.grid.bounded or max(map(abs, start.document.box.moved(x, y)[:2])) < 8
+        corner = (x, y) if info.unplaced else (0, 0) if from_plane else None
         return Restart(start, borrowed=True, origin=Origin(info.name, info.comments, corner))
 
     def followed_by(self, operation: "Operation") -> "Restart":

@@ -60,7 +60,9 @@ class Tools:
         navigator: Navigator,
         follower: Follower,
         settings: Settings,
+        before_press: Callable[[], object],
     ) -> None:
+        self._before_press = before_press
         self._timeline, self._edits, self._settings = timeline, edits, settings
         self._navigator, self._follower = navigator, follower
         self.tool, self.paste_mode = "paint", "or"
@@ -142,6 +144,7 @@ class Tools:
     def press(self, button: Button, pixel: Point, shift: bool = False, ctrl: bool = False) -> None:
         if self._gesture:
             return
+        self._before_press()
         self.pointer = pixel
         cell = self._navigator.cell_at(pixel)
         if button == "middle" or (ctrl and button == "left"):

@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,7 @@ from typing import Any
 from gpulife.checking import pictures, programs
 from gpulife.checking.example import LEGEND, Example
 from gpulife.checking.plain import PlainRequest
-from gpulife.checking.report import Report
+from gpulife.checking.report import LATER, Report
 from gpulife.checking.task import Task
 from gpulife.core.checks import whole
 from gpulife.core.errors import Error
@@ -25,7 +25,6 @@ from gpulife.gl.sources import shown
 PATIENCE = 120.0
 """The seconds that one case may take, with its compiling, unless the user gives another limit."""
 MOST_MISMATCHES = 3
-LATER = "mend the above first"
 
 
 @dataclass(frozen=True)
@@ -35,9 +34,17 @@ class OwnRequest:
     case: int | None = None
     quick: bool = False
     device: int | None = None
+    pictures: bool = False
+    """It is the half that checks the drawing shaders and the plain one."""
 
     def __str__(self) -> str:
         return shown(self.folder) if self.folder else "gpulife's shaders"
+
+    def halves(self) -> list["OwnRequest"]:
+        """Compiling takes most of the time and only one core, so two processes share it."""
+        if self.case is not None or (self.folder and old_shaders.is_old(self.folder)):
+            return [self]
+        return [self, replace(self, pictures=True)]
 
     def checking(self, report: Report) -> Job[None]:
         if self.folder and not self.folder.is_dir():
@@ -47,15 +54,14 @@ class OwnRequest:
             return
         device = new_headless_device(self.folder, self.device)
         report.device = device.name
-        if self.case is None:
-            yield from _compiling(device, report)
-        yield from self._cells(device, list(verification.cases(device)), report)
-        if self.case is None and report.failed:
-            report.skip("the drawing shaders", LATER)
-        elif self.case is None:
+        if self.pictures:
             with device:
                 yield from pictures.checking(device, report, self.quick)
                 yield from self._plain(device, report)
+            return
+        if self.case is None:
+            yield from _compiling(device, report)
+        yield from self._cells(device, list(verification.cases(device)), report)
 
     def _checking_old(self, old: Path, report: Report) -> Job[None]:
         with old_shaders.upgraded(old) as folder:

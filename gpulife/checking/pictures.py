@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -39,15 +40,18 @@ Mismatches = Iterator[tuple[str, str] | None]
 def checking(device: Device, report: Report, quick: bool) -> Job[None]:
     """Use it inside `with device:`."""
     audited = AuditedDevice(device)
-    parts: dict[str, Callable[[AuditedDevice, bool], Mismatches]] = {
+    parts: dict[str, Callable[[AuditedDevice], Mismatches]] = {
         "counting for pictures against numpy: count.frag, dots.vert, dots.frag": _counting,
-        f"drawing against numpy: {', '.join(TWINS)}": _drawing,
+        f"drawing against numpy: {', '.join(TWINS)}": partial(_drawing, quick=quick),
     }
     for name, part in parts.items():
+        if quick and part is _counting:
+            report.skip(name, "not with --quick")
+            continue
         with report.checking(name) as check:
             yield None
             found: dict[str, str] = {}
-            for mismatch in part(audited, quick):
+            for mismatch in part(audited):
                 report.cases += 1
                 if mismatch:
                     found.setdefault(*mismatch)
@@ -67,11 +71,12 @@ def _pictures(engine: Engine, device: Device, shots: list[Shot], step: int) -> I
             yield photographer.take(shot)
 
 
-def _counting(device: AuditedDevice, quick: bool) -> Mismatches:
+def _counting(device: AuditedDevice) -> Mismatches:
     """The numpy engine's pictures are counted on the host, and must be the very same."""
-    for start, levels in ((SMALL, [1]),) if quick else ((SOUP, range(7)), (SPARSE, range(7))):
-        views = ("activity",) if quick else ("cells", "activity")
-        shots = [_shot(view, 1.1 / 2**level / 1.2) for view in views for level in levels]
+    for start in (SOUP, SPARSE):
+        shots = [
+            _shot(view, 0.9 / 2**level) for view in ("cells", "activity") for level in range(7)
+        ]
         ours, theirs = (
             _pictures(make_engine(start, name, device), device, shots, 0)
             for name in ("fragment", "numpy")
@@ -99,6 +104,7 @@ def _drawing(device: AuditedDevice, quick: bool) -> Mismatches:
     near = [
         *(_shot("age", 9, "phosphor", x) for x in (40.3, 40.3, 40.3)),
         *(_shot("glow", 9, "ember", x) for x in (40.3, 40.3, 44.1, 55.9)),
+        _shot("activity", 9, "phosphor"),
     ]
     scenes = [(SMALL, near), (SOUP, [_shot("cells", 1 / 65), _shot("cells", 1 / 600)])]
     if not quick:

@@ -9,6 +9,8 @@ from xml.etree import ElementTree
 
 from gpulife.checking.example import Example
 
+LATER = "mend the above first"
+
 
 @dataclass
 class Check:
@@ -50,6 +52,15 @@ class Report:
 
     def skip(self, name: str, reason: str) -> None:
         self.checks.append(Check(name, "skipped", message=reason))
+
+    def extend(self, later: "Report") -> None:
+        self.device, self.error = self.device or later.device, self.error or later.error
+        self.assumed += later.assumed
+        self.checks += later.checks
+        self.kernels += later.kernels
+        self.cases += later.cases
+        self.mismatches += later.mismatches
+        self.example = self.example or later.example
 
     def text(self) -> str:
         """Without the error."""

@@ -27,7 +27,7 @@ def explain_sizes(wrong: list[Size], tried: list[Size]) -> str:
     # Of the traits that all wrong sizes have, the rarest says the most.
     having = {text: sum(map(has, tried)) for text, has in traits.items() if all(map(has, wrong))}
     trait = min(having, key=having.__getitem__)
-    listed = ", ".join(f"{w}x{h}" for w, h in wrong[:MOST_LISTED]) + ", ..." * (
+    listed = ", ".join(f"{w}x{h}" for w, h in wrong[:MOST_LISTED]) + " and others" * (
         len(wrong) > MOST_LISTED
     )
     count = f"{len(wrong)} of {len(tried)} sizes: {listed}"

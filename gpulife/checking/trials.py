@@ -9,7 +9,7 @@ import numpy as np
 
 from gpulife.checking import edge_faults, rule_faults
 from gpulife.checking.example import LEGEND, Example
-from gpulife.checking.report import Report
+from gpulife.checking.report import LATER, Report
 from gpulife.checking.size_faults import explain_sizes
 from gpulife.checking.task import Run, Task, soup, step
 from gpulife.core.arrays import Cells
@@ -59,7 +59,7 @@ def trials(run: Run, task: Task, report: Report, quick: bool, hint: str = "") ->
     }
     for done, (name, trial) in enumerate(checks.items()):
         if report.failed:
-            report.skip(name, "mend the above first")
+            report.skip(name, LATER)
             continue
         with report.checking(name) as check:
             yield done / len(checks)

@@ -9,17 +9,18 @@ import sys
 import tempfile
 import threading
 import time
-from contextlib import suppress
+from collections.abc import Sequence
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import IO, Protocol
 
-from gpulife.checking.report import Report
+from gpulife.checking.report import LATER, Report
 from gpulife.core.errors import Error, printable
-from gpulife.core.jobs import Job
+from gpulife.core.jobs import Job, Running
 
 START_SECONDS = 120.0
 """For Python and the driver, which are no part of any check."""
-POLL_SECONDS = 0.1
+POLL_SECONDS = 0.03
 
 News = tuple[float | None, Report, bool]
 """The progress, the report so far, and whether that is the last."""
@@ -30,9 +31,32 @@ class Request(Protocol):
         """It yields at the start of each check and of each long part of one. Raises Error."""
 
 
-def checked(request: Request, patience: float) -> Job[Report]:
-    """`patience` is the longest wait between two yields of the request, in seconds."""
-    started, report, heard = time.perf_counter(), Report(str(request)), queue.Queue[News | None]()
+def checked(requests: Sequence[Request], patience: float) -> Job[Report]:
+    """Side by side, though each counts only if those before it have passed.
+
+    `patience` is the longest wait between two yields of a request, in seconds.
+    """
+    started, report = time.perf_counter(), Report(str(requests[0]))
+    with ExitStack() as stack:
+        jobs = [
+            Running(stack.enter_context(closing(_checked(each, patience)))) for each in requests
+        ]
+        waiting = jobs
+        for job in jobs:
+            while job in waiting:
+                waiting = [each for each in waiting if each.proceed()]
+                yield job.progress
+            report.extend(job.result)
+            if report.failed or report.error:
+                if job is not jobs[-1] and not report.error:
+                    report.skip("the rest", LATER)
+                break
+    report.seconds = time.perf_counter() - started
+    return report
+
+
+def _checked(request: Request, patience: float) -> Job[Report]:
+    report, heard = Report(str(request)), queue.Queue[News | None]()
     with (
         tempfile.TemporaryFile() as log,
         # Python imports from its current folder, so that must be ours and not the user's.
@@ -64,11 +88,11 @@ def checked(request: Request, patience: float) -> Job[Report]:
                     report.error = _crashed(process.wait(), log.read().decode(errors="replace"))
                     break
                 (progress, report, done), deadline = news, time.monotonic() + patience
-                yield progress
+                if heard.empty():
+                    yield progress
         finally:
             process.kill()
             listener.join()
-    report.seconds = time.perf_counter() - started
     return report
 
 

@@ -1,12 +1,12 @@
 """Where the camera of `gpulife render` looks."""
 
 from dataclasses import dataclass
-from functools import reduce
 
 import numpy as np
 
 from gpulife.core.box import Box
 from gpulife.core.camera import Camera, Point, Size, frame
+from gpulife.core.picture import Floats
 
 SMOOTHING = 4
 """A following camera is the mean over this many looks before and after."""
@@ -44,14 +44,21 @@ class Framing:
 def following(boxes: list[Box], size: Size, zoom: float | None, hexagonal: bool) -> list[Camera]:
     """A camera for each box, which holds it, and moves smoothly from one to the next."""
 
-    def near(index: int) -> slice:
-        return slice(max(index - SMOOTHING, 0), index + SMOOTHING + 1)
+    def mean(values: Floats, index: int) -> Floats:
+        """Over as many before as after, so that steady travel is left as it is."""
+        reach = min(SMOOTHING, index, len(values) - 1 - index)
+        return np.asarray(values[index - reach : index + reach + 1].mean(axis=0))
 
-    # Each box lies in all the widened ones near it, and so in their mean too.
-    widened = np.array([reduce(Box.joined, boxes[near(i)]) for i in range(len(boxes))], float)
+    corners, sides = np.hsplit(np.array(boxes, float), 2)
+    middles, looks = corners + sides / 2, range(len(boxes))
+    centres = np.array([mean(middles, index) for index in looks])
+    needed = sides + 2 * abs(middles - centres)
+    # Each is at least what all the looks near it need, and so their mean is too.
+    widest = np.array(
+        [needed[max(i - SMOOTHING, 0) : i + SMOOTHING + 1].max(axis=0) for i in looks]
+    )
     cameras = []
-    for index in range(len(boxes)):
-        x, y, width, height = widened[near(index)].mean(axis=0).tolist()
-        fitted = frame(Box(0, 0, round(width), round(height)), size, hexagonal=hexagonal)[0]
-        cameras.append(Camera(x + width / 2, y + height / 2, zoom or min(fitted.zoom, CLOSEST)))
+    for index, (x, y) in enumerate(centres.tolist()):
+        fitted = frame(Box(0, 0, *map(round, mean(widest, index))), size, hexagonal=hexagonal)[0]
+        cameras.append(Camera(x, y, zoom or min(fitted.zoom, CLOSEST)))
     return cameras

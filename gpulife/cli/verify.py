@@ -3,7 +3,7 @@
 import json
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -93,14 +93,15 @@ def verify(
     from gpulife.checking.task import Task
 
     def checked() -> Report:
-        request: worker.Request
+        requests: Sequence[worker.Request]
         check_engine(engine)
         if file is None:
             if rule or edges or uniform or size:
                 raise Error(
                     "--rule, --edges, --uniform and --size are for a FILE: give your shader"
                 )
-            request, patience = own.OwnRequest(shaders, engine, case, quick, number), own.PATIENCE
+            requests = own.OwnRequest(shaders, engine, case, quick, number).halves()
+            patience = own.PATIENCE
         else:
             if shaders or case is not None or engine != "auto":
                 raise Error(
@@ -113,12 +114,12 @@ def verify(
             task = Task.of(
                 rule or "B3/S23", edges, [parse_size(each, "--size") for each in size or ()]
             )
-            request = plain.PlainRequest(file, task, _uniforms(uniform or []), quick, number)
+            requests = [plain.PlainRequest(file, task, _uniforms(uniform or []), quick, number)]
             patience = plain.PATIENCE
         if picture and not picture.lower().endswith(".png"):
             raise Error("--picture writes a PNG: end its name in .png")
         patience = patience if timeout is None else real(timeout, "--timeout", 0.1, 1e6)
-        return complete("Verifying", worker.checked(request, patience))
+        return complete("Verifying", worker.checked(requests, patience))
 
     def once() -> int:
         try:

@@ -123,6 +123,7 @@ def _mandala(sheet: Sheet) -> Floats:
     rings = abs((radius * 7 + 1.1 * petals) % 1 - 0.5) * 4 - 0.75
     shares = np.minimum(2.5 * rings + 1.3 * lace, 0.9 + 0.3 * petals)
     shares = np.minimum(shares, (abs(lace) - 0.04) * 9)
+    shares = np.maximum(shares, np.minimum((0.05 - radius) * 100, 0.9))  # Its heart is never sea.
     return np.asarray(np.minimum(shares, (0.86 + 0.1 * petals - radius) * 40))
 
 

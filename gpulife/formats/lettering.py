@@ -31,7 +31,7 @@ def check_letters(text: str) -> None:
     for letter in set(text) - {" "}:
         if not letter.isprintable() or bytes(font.getmask(letter)) == unknown:
             raise Error(
-                f"the font has no '{printable(letter)}': use plain Latin letters, digits and signs"
+                f"the font has no '{printable(letter)}': use ASCII letters, digits and signs"
             )
 
 
@@ -47,11 +47,13 @@ def ink(text: str, size: int, weight: int) -> "Image":
 
 
 def captioned(pixels: Pixels, text: str, theme: Theme) -> Pixels:
-    """With a line of text in its bottom-left corner, made smaller if it is too long."""
+    """With a line of text in its bottom-left corner, shrunk and then cut at its start to fit."""
     from PIL import Image, ImageDraw
 
     height, width = pixels.shape[:2]
     size = max(min(height // 22 + 4, int(1.7 * width / max(len(text), 24))), 6)
+    while len(text) > 4 and _font(size).getlength(text) > width - size:
+        text = "..." + text[4:]
     ground, colour = (
         tuple(round(255 * c) for c in each) for each in (theme.background, theme.text)
     )

@@ -55,8 +55,9 @@ def _brightness(path: str) -> "Image":
             if stored.width * stored.height > MOST_PIXELS:
                 raise too_large
             image = ImageOps.exif_transpose(stored) or stored
-            if image.mode.startswith("I"):  # Converting would clip 16 bits, and not scale them.
-                image = Image.fromarray((np.asarray(image) >> 8).clip(0, 255).astype(np.uint8))
+            if image.mode[0] in "IF":  # Converting would clip these, and not scale them.
+                values = np.nan_to_num(np.asarray(image, np.float32)).clip(0)
+                image = Image.fromarray((values / (values.max() or 1) * 255).astype(np.uint8))
             image = image.convert("RGBA")
     except Image.DecompressionBombError:
         raise too_large from None
@@ -65,6 +66,10 @@ def _brightness(path: str) -> "Image":
         raise Error(f"{problem}: {cause}. Give a PNG or a JPEG") from None
     grey = Image.new("L", image.size)
     grey.paste(image.convert("L"), mask=image.getchannel("A"))
+    if not grey.getbbox():
+        grey = image.getchannel("A")  # As for a black logo.
+        if grey.getextrema() in ((0, 0), (255, 255)):
+            raise Error(f"{problem}: it is all black, so it would hold no cells")
     grey.thumbnail((MAP_SIDE, MAP_SIDE), Image.Resampling.BOX)
     return grey
 

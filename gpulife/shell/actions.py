@@ -39,9 +39,13 @@ class Actions:
         groups: dict[str, list[Action]],
         setters: dict[str, Callable[..., object]],
         bindings: dict[str, list[str]],
+        before: Callable[[str], object] = str,
     ) -> None:
-        """The groups are those of the help. Setters take a widget's value, and have no keys."""
-        self.groups = groups
+        """The groups are those of the help. Setters take a widget's value, and have no keys.
+
+        `before` is told the name of each action that is about to be performed.
+        """
+        self.groups, self._before = groups, before
         listed = [action for group in groups.values() for action in group]
         self._keymap = Keymap({action.name: action.keys.split() for action in listed}, bindings)
         self._actions = {action.name: action for action in listed}
@@ -66,4 +70,5 @@ class Actions:
         if do := action.repeat if repeating else action.do:
             if refusal := action.refusal:
                 raise Error(refusal)
+            self._before(name)
             do(*values)

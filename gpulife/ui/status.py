@@ -84,7 +84,9 @@ class Notices:
             if text and not only_trouble:
                 bottom = self._notice(text, colour, right, bottom).top
         if self._messages.standing:
-            bottom = self._notice(self._messages.standing, warning, right, bottom).top
+            place = self._notice(self._messages.standing, warning, right, bottom)
+            widgets.places.add("standing", place)
+            bottom = place.top
         for message in reversed(list(self._messages)):
             if message.seconds_left > 0 and (message.trouble or not only_trouble):
                 colour = warning if message.trouble else plain

@@ -7,10 +7,12 @@ import pytest
 from gpulife.app import launch
 from gpulife.app.terminals import terminals_in
 from gpulife.app.tour import show
+from gpulife.app.tour.camerawork import Camerawork
 from gpulife.app.tour.programme import Aim, programme
 from gpulife.core.theme import THEMES, VIEWS
+from gpulife.shell.autosaves import autosaves
 from gpulife.shell.settings import Settings
-from tests.app.desk import Desk
+from tests.app.desk import Desk, stored
 
 SCENES = programme()
 
@@ -26,11 +28,11 @@ def test_ten_minutes_hold_a_dozen_scenes_in_every_theme_and_view():
     assert len({scene.beginning(0).rule for scene in shown}) > 4
 
 
-def touring(monkeypatch, scenes, settings=None):
+def touring(monkeypatch, scenes, settings=None, autosave=False):
     for module in (launch, show):
         monkeypatch.setattr(module, "programme", lambda: scenes)
     monkeypatch.setattr(show, "STAGING_SECONDS", 1)
-    return Desk(tour=True, settings=settings, size=None, soup=None)
+    return Desk(tour=True, settings=settings, autosave=autosave, size=None, soup=None)
 
 
 @pytest.mark.parametrize(
@@ -72,6 +74,30 @@ def test_scenes_follow_one_another_round_in_flat_memory(monkeypatch):
 def test_a_theme_that_a_flag_chose_stays(monkeypatch):
     desk = touring(monkeypatch, (SCENES[1],), Settings(theme="paper", flagged={"theme"}))
     assert (desk.shell.settings.theme, desk.shell.settings.view) == ("paper", SCENES[1].view)
+
+
+@pytest.mark.parametrize("keys", ["escape", "space", "]", ""])
+def test_taking_over_brings_undo_and_autosave(keys, monkeypatch):
+    desk = touring(monkeypatch, (SCENES[1],), autosave=True)
+    desk.keys("v t u u")
+    assert desk.editor.tour
+    desk.keys(keys)
+    assert bool(desk.editor.tour) == (not keys)
+    desk.editor.playback.stop()
+    desk.drag((12, 12), (20, 12))
+    drawn = desk.live
+    desk.keys("ctrl+z")
+    assert (15, 12) in drawn - desk.live and not desk.editor.tour
+    desk.keys("ctrl+y")
+    assert desk.editor.close() and stored(autosaves()[0])[-1].population == len(drawn)
+
+
+def test_the_camera_keeps_up_with_a_ship():
+    desk, camerawork = Desk("lwss", size=None, engine="numpy"), Camerawork(*[Aim("cells")] * 2)
+    for tick in range(150):
+        desk.run(1 + tick // 30)
+        camera = camerawork.camera(desk.editor.engine, (1280, 720), 0.5, 0.1)
+        assert camera.zoom > 2 and camera.visible((1280, 720)).holds(desk.cells.box)
 
 
 def lamps(desk):

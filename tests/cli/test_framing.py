@@ -25,7 +25,12 @@ def extent(frame):
 
 @pytest.mark.parametrize(
     ("name", "generations", "size"),
-    [("r-pentomino", 3000, (109, 51)), ("glider", 3000, (3, 3)), ("diehard", 130, (0, 0))],
+    [
+        ("r-pentomino", 3000, (109, 51)),
+        ("glider", 3000, (3, 3)),
+        ("diehard", 130, (0, 0)),
+        ("gosper-glider-gun", 990, (56, 42)),
+    ],
 )
 @pytest.mark.parametrize("edges", ["torus", "unbounded"])
 def test_ships_that_have_escaped_are_not_the_subject(name, generations, size, edges):
@@ -53,7 +58,7 @@ def test_a_film_follows_growth_and_travel(pattern, tmp_path):
     film = frames(tmp_path, pattern, *flags)
     assert len(film) > 6
     for share, margin in map(extent, film):
-        assert margin > 0 and share > (0.2 if pattern == "max" else 0.04)
+        assert margin > 0 and share > (0.2 if pattern == "max" else 0.25)
 
 
 def test_a_caption_shows_the_generation_and_leaves_the_rest(tmp_path):

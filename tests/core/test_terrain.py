@@ -56,7 +56,7 @@ def test_a_seed_keeps_its_terrain():
     assert digests == {
         "flat": "81a0dda5",
         "continents": "9d8a123b",
-        "mandala": "4873665b",
+        "mandala": "c21cd01c",
         "galaxy": "5b205a1b",
         "carpet": "6208252c",
         "gradient": "09852269",
@@ -98,14 +98,18 @@ def test_the_gradient_runs_through_every_density():
     assert densities == pytest.approx(np.arange(10) / 10 + 0.05, abs=0.01)
 
 
-@pytest.mark.parametrize("kind", ["L", "RGB", "P", "I;16", "RGBA", "jpg", "turned"])
+@pytest.mark.parametrize("kind", ["L", "RGB", "P", "I;16", "F", "logo", "RGBA", "jpg", "turned"])
 def test_brightness_sets_the_density_however_a_picture_is_saved(kind, tmp_path):
     grey = np.kron([[0, 128, 255], [255, 0, 64]], np.ones((40, 40))).astype(np.uint8)
     image, path, exif = Image.fromarray(grey), tmp_path / "ground.png", Image.Exif()
     if kind == "I;16":
         image = Image.fromarray(grey.astype(np.uint16) * 257)
-    elif kind == "RGBA":
-        image = Image.merge("RGBA", [Image.new("L", image.size, 255)] * 3 + [image])
+    elif kind == "F":
+        image, path = Image.fromarray(np.float32(grey / 255)), path.with_suffix(".tiff")
+    elif kind in ("RGBA", "logo"):
+        image = Image.merge(
+            "RGBA", [Image.new("L", image.size, 255 * (kind == "RGBA"))] * 3 + [image]
+        )
     elif kind == "jpg":
         path = path.with_suffix(".jpg")
     elif kind == "turned":

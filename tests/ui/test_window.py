@@ -1,5 +1,6 @@
 """The main journeys. In a 1280x720 window the picture is 960 wide, and the panel has the rest."""
 
+import shutil
 import time
 
 import av
@@ -9,6 +10,7 @@ from PIL import Image
 
 from gpulife import World, formats
 from gpulife.core.camera import Camera
+from gpulife.core.resources import resource_dir
 from gpulife.shell.autosaves import autosaves
 from gpulife.shell.settings import settings_path
 from tests.golly import bgolly
@@ -189,10 +191,12 @@ def test_flash_safety_holds_a_blinker_steady(safe, launch):
 def test_the_tour_moves_until_the_user_takes_over(launch):
     app = launch("--tour", "--size", 700, "--window", "640x400")
     app.until(lambda: app.counts[0] > 30)
-    app.keys("Escape Delete Return")
-    app.expect(0, 0)
     app.quit()
     assert not autosaves()
+    app = launch("--tour", "--size", 700, "--window", "640x400")
+    app.keys("Escape Delete Return")
+    app.until(lambda: app.counts[1] == 0)
+    app.quit()
 
 
 def test_u_leaves_only_the_cells_and_a_resting_mouse_hides_the_status_line(launch):
@@ -212,6 +216,36 @@ def test_u_leaves_only_the_cells_and_a_resting_mouse_hides_the_status_line(launc
     app.until(lambda: colours(everything) == 1)
     app.keys("u")
     app.until(lambda: colours(status) > 9)
+    app.quit()
+
+
+def test_edited_shaders_are_taken_up_unless_they_are_broken(launch, tmp_path):
+    def save(name, old, new):
+        (path,) = folder.rglob(name)
+        path.write_text(path.read_text().replace(old, new))
+
+    def shows(colour):
+        return (app.screen == colour).all(axis=2).sum() > 100_000
+
+    def complains():
+        return "standing" in app.widgets
+
+    folder = shutil.copytree(resource_dir("shaders"), tmp_path / "mine")
+    app = launch("glider", "--size", 2000, "--zoom", 2, "--shaders", folder)
+    app.expect(0, 5)
+    save("shade.frag", "vec3 ground = background;", "vec3 ground = vec3(1, 0, 0);")
+    app.until(lambda: shows((255, 0, 0)))
+    save("shade.frag", "vec3(1, 0, 0);", "vec3(0, 0, 1)")
+    app.until(complains)
+    app.keys("v space")
+    app.expect(1, 5)
+    assert shows((255, 0, 0))
+    save("shade.frag", "vec3(0, 0, 1)", "vec3(0, 0, 1);")
+    app.until(lambda: shows((0, 0, 255)) and not complains())
+    save("table.glsl", "^", "|")
+    app.until(complains)
+    app.keys("space space")
+    app.expect(3, 5)
     app.quit()
 
 

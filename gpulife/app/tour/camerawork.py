@@ -1,18 +1,20 @@
 """The camera of one scene, which moves from its first aim to its last."""
 
 import math
+from collections import deque
 from dataclasses import replace
+from functools import reduce
 
 from gpulife.analysis import sights
 from gpulife.app.tour.programme import PICTURE_HEIGHT, Aim, Scene
 from gpulife.core.box import Box
-from gpulife.core.camera import Camera, Size, ease
+from gpulife.core.camera import HEXAGONS_FROM, Camera, Size, ease
 from gpulife.core.engine import Engine
 from gpulife.core.jobs import Job
 
 LOOK_SECONDS, LAG_SECONDS = 0.4, 1.3
 """The cells are measured this often, and the camera takes about this long to follow them."""
-CLOSEST, CELLS_SHARE = 34, 0.78
+LOOKS, CLOSEST, CELLS_SHARE = 10, 34, 0.78
 HOLD = 0.06
 """The share of a scene, at each end, for which the camera keeps to its aim."""
 
@@ -45,7 +47,7 @@ def _placed(aim: Aim, scene: Scene, engine: Engine) -> Job[Aim]:
 class Camerawork:
     def __init__(self, start: Aim, end: Aim) -> None:
         self._aims = start, end
-        self._subject = Box(0, 0, 0, 0)
+        self._looks = deque[Box](maxlen=LOOKS)
         self._following: Camera | None = None
         self._look_in = 0.0
         self._generation: float | None = None
@@ -69,16 +71,21 @@ class Camerawork:
             return Camera.filling(engine.grid.box, size)
         (x, y), (vx, vy), generation = aim.at, aim.velocity, self._generation or 0
         scale = min(size[1], size[0] * 9 / 16) / PICTURE_HEIGHT
-        return Camera(x + vx * generation, y + vy * generation, aim.zoom * scale)
+        least = 2 * HEXAGONS_FROM if engine.rule.hexagonal else 0
+        return Camera(x + vx * generation, y + vy * generation, max(aim.zoom * scale, least))
 
     def _follow_cells(self, engine: Engine, size: Size, seconds: float) -> None:
         self._look_in -= seconds
         if self._look_in <= 0:
             self._look_in = LOOK_SECONDS
-            # It only ever widens, or it would pump with every spark.
-            self._subject = self._subject.joined(sights.subject(engine))
+            self._looks.append(sights.subject(engine))
+        # Several looks keep it from pumping with every spark. What has travelled gets as much room
+        # ahead as behind, since the camera lags.
+        seen, first, last = reduce(Box.joined, self._looks), self._looks[0], self._looks[-1]
+        if not last.overlap(first).area:
+            seen = seen.joined(last.moved(last.x - first.x, last.y - first.y))
         closest = CLOSEST * size[1] / PICTURE_HEIGHT
-        goal = Camera.fitting(self._subject, size, CELLS_SHARE, closest)
+        goal = Camera.fitting(seen, size, CELLS_SHARE, closest)
         self._following = (self._following or goal).towards(
             goal, -math.expm1(-seconds / LAG_SECONDS)
         )

@@ -34,7 +34,7 @@ class Captions:
 
     def _caption(self, text: str, right: float, strength: float) -> None:
         widgets, canvas = self._widgets, imgui.get_background_draw_list()
-        size = min(status_top(widgets) / 29, right / 44)
+        size = min(max(status_top(widgets) / 29, 15 * widgets.scale), right / 40)
         imgui.push_font(None, size / widgets.scale)
         extent, pad = imgui.calc_text_size(text), 0.55 * size
         corner = ImVec2(2 * pad // 1, (status_top(widgets) - extent.y - 1.5 * pad) // 1)

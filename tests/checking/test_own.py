@@ -1,0 +1,138 @@
+"""`verify` of gpulife's own shaders, and of edited copies."""
+
+import shlex
+import shutil
+from contextlib import closing
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from gpulife.checking import pictures, programs
+from gpulife.checking.audit import AuditedDevice
+from gpulife.core.resources import resource_dir
+from gpulife.engines import verification
+from gpulife.engines.gpu.kernels import TABLE_KERNELS, Kernel
+from gpulife.gl.context import headless_device, new_headless_device
+from gpulife.gl.errors import ShaderFault
+from gpulife.gl.sources import Line, Sources, faults
+from tests.command import gpulife, result
+
+FILES = [path.name for path in Sources(resource_dir("shaders")).files()]
+
+
+def edited(tmp_path, name, old, new):
+    folder = shutil.copytree(resource_dir("shaders"), tmp_path / "my shaders")
+    (path,) = folder.rglob(name)
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new, 1))
+    return folder
+
+
+def test_the_shaders_are_exact():
+    found = result("verify")
+    assert found["ok"] and found["cases"] > 400 and found["kernels"] == ["compute", "fragment"]
+    assert {check["status"] for check in found["checks"]} == {"passed"}
+    assert found["checks"][0]["name"] == f"{len(FILES) - 1} files compile"
+
+
+@pytest.mark.parametrize("name", sorted(set(FILES) - {programs.PLAIN_SHADER}))
+def test_a_typo_in_any_file_is_found_at_its_line(name, tmp_path):
+    folder = shutil.copytree(resource_dir("shaders"), tmp_path / "copy")
+    (path,) = folder.rglob(name)
+    lines = path.read_text().splitlines()
+    path.write_text("\n".join([*lines, "this is not GLSL"]))
+    with pytest.raises(ShaderFault) as fault:
+        programs.compile_all(headless_device(), Sources(folder))
+    assert f"{path}:{len(lines) + 1}: error" in str(fault.value)
+
+
+@pytest.mark.parametrize(
+    "log", ["0:2(7): error: no", "0(2) : error: no", "ERROR: 0:2: error: no"], ids=str
+)
+def test_each_maker_s_log_is_understood(log):
+    assert faults(f"heading\n{log}\n", [Line(""), Line("", "a.glsl:13")]) == "a.glsl:13: error: no"
+
+
+FRAGMENT, COMPUTE = TABLE_KERNELS["fragment"], TABLE_KERNELS["compute"]
+SLIPS = {
+    "life.glsl": ("sides_2 = west & east", "sides_2 = west | east", Kernel("step.frag")),
+    "rows.glsl": ("uint(y) < uint(world.y)", "uint(y) <= uint(world.y)", Kernel("step.frag")),
+    "step.comp": ("y - (g)", "y", Kernel("step.comp", 8)),
+    "seam.glsl": ("copy.yx * shift", "copy.yx * 0", FRAGMENT),
+    "survey.glsl": ("live += ", "live |= ", FRAGMENT),
+    "noise.glsl": ("3u * mix32", "5u * mix32", FRAGMENT),
+    "relief.glsl": ("- 128", "- 120", FRAGMENT),
+    "copy.glsl": ("source, place", "source, place.yx", FRAGMENT),
+    "paint.frag": ("gl_FragCoord.xy", "gl_FragCoord.yx", FRAGMENT),
+    "rim.frag": ("strip < 3", "strip < 2", FRAGMENT),
+    "blocks.vert": ("2 + 4 * gl_InstanceID", "2", FRAGMENT),
+}
+
+
+@pytest.mark.parametrize("name", SLIPS)
+def test_a_slip_in_stepping_or_storing_is_caught(name, tmp_path):
+    old, new, kernel = SLIPS[name]
+    device = new_headless_device(edited(tmp_path, name, old, new))
+    cases = [case for case in verification.cases(device) if case.kernel == kernel]
+    likely = {"relief.glsl": "terrain", "copy.glsl": "the plane", "seam.glsl": "+"}.get(name, "")
+    assert any(verification.check(device, case) for case in cases if likely in str(case))
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "blamed"),
+    [
+        ("shade.frag", "0.6 * trail * trail", "0.4 * trail * trail", "shade.frag"),
+        ("age.frag", "2u * elapsed) - 2u * elapsed", "elapsed) - elapsed", "age.frag"),
+        ("halo.frag", "0.25 * strength", "0.2 * strength", "halo.frag"),
+        ("glow.frag", "* 0.94 - reach", "* 0.7 - reach", "glow.frag"),
+        ("coarsen.frag", "low.z + low.w", "low.z", "coarsen.frag"),
+        ("stamp.frag", "0.1 + 0.65", "0.2 + 0.65", "stamp.frag"),
+        ("lattice.glsl", "at.x > at.y", "at.x < at.y", "stamp.frag"),
+        ("counts.glsl", "4095u) << 20", "4095u) << 20 | 1u", "coarsen.frag"),
+        ("count.frag", "cell.y < 4", "cell.y < 8", "count.frag"),
+        ("dots.frag", "= carried", "= carried.yxzw", "dots.frag"),
+        ("dots.vert", "+ side - size", "+ side + 2 - size", "dots.frag"),
+    ],
+)
+def test_a_slip_in_drawing_is_caught(name, old, new, blamed, tmp_path):
+    device = new_headless_device(edited(tmp_path, name, old, new))
+    with device:
+        audited, counts = AuditedDevice(device), blamed in ("count.frag", "dots.frag")
+        found = pictures._counting(audited) if counts else pictures._drawing(audited, quick=True)
+        with closing(found):
+            assert blamed in (mismatch[0] for mismatch in found if mismatch)
+
+
+def test_a_mismatch_says_how_to_reproduce_it(tmp_path):
+    folder = edited(tmp_path, "texel.glsl", "if (g < STRIDE)", "if (g < min(STRIDE, 5))")
+    first = result("verify", "--shaders", folder, "--quick", status=1)["mismatches"][0]
+    assert first["generation"] == 1 + 1 + 2 + 3 + 5 + 6
+    again = *shlex.split(first["reproduce"])[1:], "--picture", tmp_path / "wrong.png"
+    report = gpulife(*again, status=1).stdout
+    assert first["case"] in report and "first wrong generation: 18" in report
+    assert all(row in report for row in first["picture"])
+    assert {"+", "-"} & set("".join(first["picture"])) and (tmp_path / "wrong.png").exists()
+
+
+def test_the_plain_shader_is_checked_and_strays_are_named(tmp_path):
+    folder = edited(tmp_path, "life.frag", "neighbours == 2", "neighbours == 4")
+    (folder / "draw" / "spare.glsl").write_text("float spare;")
+    report = gpulife("verify", "--shaders", folder, "--quick", status=1).stdout
+    assert "This is B3/S34" in report and "skipped  compiling spare.glsl" in report
+    (folder / "draw" / "mine.frag").write_text("#version 330\n\nvoid main() { x = 1; }")
+    found = result("verify", "--shaders", folder, "--quick", status=2)
+    assert "mine.frag:3: error" in found["error"] and not found["ok"]
+
+
+def test_a_folder_that_is_no_copy_is_bad_input(tmp_path):
+    assert "whole copy" in gpulife("verify", "--shaders", tmp_path, status=2).stderr
+
+
+def test_render_draws_with_an_edited_copy(tmp_path):
+    folder = edited(tmp_path, "shade.frag", "vec3 ground = background;", "vec3 ground = ember;")
+    gpulife("render", "glider", "--shaders", folder, "-o", tmp_path / "a.png")
+    assert np.asarray(Image.open(tmp_path / "a.png"))[1, 1].tolist() == [0xC4, 0x26, 0x6B]
+    (folder / "draw" / "halo.frag").write_text("this is not GLSL")
+    done = gpulife("render", "--shaders", folder, "-o", tmp_path / "b.png", status=2)
+    assert "halo.frag:1" in done.stderr
