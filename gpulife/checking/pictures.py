@@ -61,7 +61,8 @@ def checking(device: Device, report: Report, quick: bool) -> Job[None]:
 
 
 def _shot(view: str, zoom: float, theme: str = "night", x: float = 40.3) -> Shot:
-    return Shot(Camera(x, 20.6, zoom), SIZE, THEMES[theme], view, ease=0.4)
+    """No pixel's centre lies just on a cell's edge, where either cell would be right."""
+    return Shot(Camera(x + 0.0173, 20.6131, zoom), SIZE, THEMES[theme], view, ease=0.4)
 
 
 def _pictures(engine: Engine, device: Device, shots: list[Shot], step: int) -> Iterator[Pixels]:
