@@ -43,10 +43,13 @@ _SUPPLIED = {
     "color" + RENAMED: "in vec4",
     "unused" + RENAMED: "vec4",
     **{f"iChannel{number}": "uniform sampler2D" for number in range(4)},
-    **dict.fromkeys(("iTime", "iGlobalTime", "iTimeDelta", "iFrameRate"), "uniform float"),
+    **dict.fromkeys(
+        ("iTime", "iGlobalTime", "iTimeDelta", "iFrameRate", "iSampleRate"), "uniform float"
+    ),
     **dict.fromkeys(("iMouse", "iDate"), "uniform vec4"),
     "iResolution": "uniform vec3",
     "iChannelResolution": "uniform vec3[4]",
+    "iChannelTime": "uniform float[4]",
     "iFrame": "uniform int",
     "resolution": "uniform vec2",
 }
@@ -79,7 +82,12 @@ def read_lines(path: Path, opening: Callable[[Path], object] = str) -> list[Line
 
     def read(each: Path) -> str:
         opening(each)
-        return decode(read_bytes(each))
+        # Unless they are files, these are a library's own chunks, as in three.js.
+        return re.sub(
+            r"#[ \t]*include[ \t]*<([\w./]{1,99})>",
+            lambda chunk: chunk[0] if (each.parent / chunk[1]).exists() else "",
+            decode(read_bytes(each)),
+        )
 
     return expanded(path, read, lambda name, by: by.parent / name)
 

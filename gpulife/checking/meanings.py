@@ -44,33 +44,36 @@ PHRASES = {
 FAR, OFF, ON = (-10_000.0, -10_000.0, 0.0, 0.0), (0.0,), (1.0,)
 LATE = (720_720.0,), (720_721.0,)
 """Frames long after any seeding. The first is a multiple of every number up to 16."""
-_POINTER = "mouse|cursor|pointer|touch|click|brush|paint|draw"
-_INVERSE = "texel|inv|recip|rcp|one ?over|one ?pixel|tex ?offset"
+_POINTER = "mouse|cursor|pointer|touch|click|brush|paint|draw(?!ing buffer)"
+_INVERSE = "texel|inv|norm|recip|rcp|one ?over|one ?pixel|tex ?offset"
 _VECTORS: dict[str, Sequence[Meaning]] = {
     _POINTER: [FAR],
     r"\b(date|seed|rand)": [(100.0,)],
     r"\b(dead|back|bg|off)\b.*colou?r|colou?r.*\b(dead|off)\b|^dead$|background": ["dead"],
-    r"colou?r|tint|live\b|foreground": ["alive"],
+    r"colou?r|\bcol\b|tint|live\b|foreground": ["alive"],
     _INVERSE: ["texel"],
     r"resolution|\bres\b|dimension|\bdims?\b|viewport|extent": ["size"],
     r"\b(pixel|px|step|delta|unit|cell|d|dxy?|duv|inc)\b": ["texel", "size", ON],
-    r"size|scale|grid|screen|canvas|bounds|world|board|shape": ["size", "texel"],
+    r"size|bounds|shape": ["size"],
+    r"scale|grid|screen|canvas|world|board": ["size", "texel"],
     r"offset|origin|pan\b": [OFF, "texel"],
 }
 _SCALARS: dict[str, Sequence[Meaning]] = {
     rf"({_POINTER}).*\b[xy]\b": [FAR],
     rf"{_POINTER}|radius": [OFF],
     r"time delta|delta time|\bdt\b": [(1 / 60,)],
-    r"time|second|clock|frame rate": [(100.0,)],
-    r"frame|generation|iteration|tick": LATE,
-    r"first|init|seed|reset|clear|pause|rand|noise|start|stop|debug|flip|press|down": [OFF, ON],
-    r"\b(run|play|updat|activ|enabl|simulat|evolv|wrap|torus|toroid)": [ON, OFF],
+    r"time|second|clock|\brate\b": [(103.7,)],
+    r"frame(?!.*(width|height|size))|generation|iteration|tick": LATE,
+    r"reset|clear|pause|stop|debug|press|down": [OFF],
+    r"first|init|seed|rand|noise|start|flip": [OFF, ON],
+    r"\b(run|play|updat|simulat|evolv)": [ON],
+    r"\b(activ|enabl|wrap|torus|toroid)": [ON, OFF],
     rf"({_INVERSE}|pixel|step|cell|delta).*(width|\b[wxu]\b)|\bd[xu]\b": ["1/width", "width"],
     rf"({_INVERSE}|pixel|step|cell|delta).*(height|\b[hyv]\b)|\bd[yv]\b": ["1/height", "height"],
     r"width|\b(w|cols|columns|nx)\b|(size|res|resolution) x": ["width"],
     r"height|\b(h|rows|ny)\b|(size|res|resolution) y": ["height"],
     rf"{_INVERSE}|\b(pixel|px|step|delta|offset|cell)\b": ["texel", "size", ON],
-    r"size|resolution|dimension|\b(res|dim|side|n)\b": ["size", "texel"],
+    r"size|resolution|dimension|\b(res|dim|side|n)\b": ["size"],
     r"scale|zoom": [ON, "size", "texel"],
 }
 _STATES = "state|prev|last|back|old|current|cell|life|board|grid|buffer|channel 0"
@@ -91,10 +94,19 @@ def _words(name: str) -> str:
     return " ".join(re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", name)).lower()
 
 
-def guesses(uniform: Uniform) -> list[Meaning]:
-    """The likeliest first. A plain name has only one, so that no mistake is excused."""
+def guesses(uniform: Uniform, rule: tuple[set[int], set[int]] | None) -> list[Meaning]:
+    """The likeliest first. A plain name has only one, so that no mistake is excused.
+
+    `rule` has the counts for birth and for survival.
+    """
     words, table = _words(uniform.name), _VECTORS if uniform.dimension > 1 else _SCALARS
-    if uniform.dimension > 4 or (uniform.length > 1 and "resolution" not in words):
+    for names, counts in zip(("birth|born", "surviv"), rule or (), strict=False):
+        if re.search(names, words) and counts and uniform.dimension == 1:
+            if uniform.length == 9:
+                return [tuple(float(count in counts) for count in range(9))]
+            numbers = sum(1 << count for count in counts), min(counts), max(counts)
+            return [(float(number),) for number in numbers if uniform.length == 1]
+    if uniform.dimension > 4 or (uniform.length > 1 and "channel" not in words):
         return []
     found = next((each for names, each in table.items() if re.search(names, words)), ())
     fractions = ("texel", "1/width", "1/height") if uniform.whole else ()

@@ -84,6 +84,7 @@ class OwnRequest:
             raise Error(f"{device.name} has no {self.engine} kernel to check: leave out --engine")
         if self.quick and self.case is None:
             first = cases[0][1].kernel
+            report.skip("cells on the other kernels", "not with --quick")
             cases = [
                 each for each in cases if each[1].kernel == first and verification.is_quick(each[1])
             ]

@@ -44,5 +44,14 @@ class PlainRequest:
             report.assumed += assumptions(shader, wiring, self.task, task, self.uniforms)
             run = partial(shader.run, wiring)
             step(run, soup(task.fitting((32, 32))))
-        hint = f"It writes a live cell as {','.join(f'{part:.3g}' for part in shader.written)}."
+        alive, dead = (
+            ",".join(f"{part:.3g}" for part in shader.written.get(state, ()))
+            for state in (True, False)
+        )
+        hint = f"It writes a live cell as {alive} and a dead one as {dead}. Both must be written."
         yield from trials(run, task, report, self.quick, hint)
+        if (first := report.checks[1]).status == "failed":
+            first.message += "\n\nIf something was assumed wrongly, give it with --uniform."
+            for name in (name for name, meaning in wiring.meanings.items() if meaning == "uv"):
+                if "top to bottom" in first.message:
+                    first.message += f" If your host flips it, as p5 does, that is {name}=flipped."

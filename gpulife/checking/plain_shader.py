@@ -50,6 +50,8 @@ class Wiring:
     beyond: str
     """What the sampler gives off the board: "repeat", "dead" or "clamp"."""
     y_up: bool = True
+    primed: bool = False
+    """The channels that hold no cells are filled by a pass, for a shader that keeps notes there."""
 
 
 class PlainShader:
@@ -79,8 +81,8 @@ class PlainShader:
             for name, each in self._members.items()
             if name not in self.samplers
         ]
-        self.written: Numbers = ()
-        """The first live cell of the latest result, as the shader wrote it."""
+        self.written: dict[bool, Numbers] = {}
+        """The colours in which it lately wrote a live and a dead cell."""
 
     def declares(self, kind: str, name: str, then: str = "") -> bool:
         declaration = rf"\b{kind}\b[^;(]*\b{re.escape(name)}\b\s*(\[\w*\])?\s*{then}"
@@ -114,12 +116,20 @@ class PlainShader:
                 texture.use(unit + 1)
                 stack.callback(texture.release)
             stack.callback(sampler.clear, 0)
-            while True:
+
+            def drawn() -> NDArray[Any]:
                 front.texture.use(0)
                 sampler.use(0)
                 back.framebuffer.use()
                 self._array.render(moderngl.TRIANGLE_STRIP, 4)
-                texels = np.frombuffer(back.read(*size), ELEMENTS[kind]).reshape(*cells.shape, 4)
+                return np.frombuffer(back.read(*size), ELEMENTS[kind]).reshape(*cells.shape, 4)
+
+            if wiring.primed:
+                texels = drawn().copy()
+                texels[..., encoding.channel] = colours[cells[rows], encoding.channel]
+                front.texture.write(texels)
+            while True:
+                texels = drawn()
                 front, back = back, front
                 yield self._decoded(texels[rows], encoding, full)
 
@@ -129,8 +139,8 @@ class PlainShader:
             cells = (texels[..., encoding.channel] - np.float32(low)) / (
                 high - low
             ) > encoding.threshold
-        if cells.any():
-            self.written = tuple(texels[np.unravel_index(cells.argmax(), cells.shape)] / full)
+        for place in (np.unravel_index(at, cells.shape) for at in (cells.argmax(), cells.argmin())):
+            self.written[bool(cells[place])] = tuple(texels[place] / full)
         return np.asarray(cells, np.uint8)
 
     def _set(self, wiring: Wiring, size: tuple[int, int]) -> None:

@@ -90,7 +90,10 @@ class Report:
             "cases": self.cases,
             "seconds": self.seconds,
             "assumed": self.assumed,
-            "checks": [vars(check) for check in self.checks],
+            "checks": [
+                vars(check) | ({"message": self.error} if check.status == "error" else {})
+                for check in self.checks
+            ],
             "mismatches": self.mismatches,
         }
 

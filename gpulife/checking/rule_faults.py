@@ -132,7 +132,7 @@ def _outcome(index: int, lives: bool) -> str:
     return f"a dead cell with {count} should {fate}"
 
 
-def _counting(table: Cells) -> tuple[set[int], set[int]] | None:
+def counts_of(table: Cells) -> tuple[set[int], set[int]] | None:
     """The counts for birth and for survival, if nothing else matters."""
     born, kept = (set(COUNTS[(table > 0) & (alive == ALIVE)].tolist()) for alive in (0, 1))
     again = np.where(ALIVE, np.isin(COUNTS, list(kept)), np.isin(COUNTS, list(born)))
@@ -140,7 +140,7 @@ def _counting(table: Cells) -> tuple[set[int], set[int]] | None:
 
 
 def _rule_fault(table: Cells, task: Task) -> str:
-    found, wanted = _counting(table), _counting(task.table)
+    found, wanted = counts_of(table), counts_of(task.table)
     if found:
         return _other_counts(*found, wanted)
     ignored = partial(_ignored, table), partial(_ignored, task.table)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 
@@ -71,9 +72,9 @@ class Task:
         return self.table.take(neighbourhoods(self.padded(cells)))
 
 
-def step(run: Run, cells: Cells) -> Cells:
+def step(run: Run, cells: Cells, count: int = 1) -> Cells:
     with closing(run(cells)) as generations:
-        return next(generations)
+        return next(islice(generations, count - 1, None))
 
 
 def soup(size: Size, seed: int = 0) -> Cells:

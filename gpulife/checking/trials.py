@@ -25,7 +25,7 @@ SIZES = (
     *((3, 255), (256, 256), (640, 360), (4095, 5), (5, 4095)),
 )
 LARGE_SIZES = ((1024, 1024), (1920, 1080))
-GENERATIONS, QUICK_GENERATIONS = 2000, 200
+GENERATIONS, QUICK_GENERATIONS, SHORT_RUN = 2000, 200, 6
 WORK = 30_000_000
 """The most cell updates for one check, or for shrinking a failure."""
 INSIDE, CORNERS = np.s_[1:-1, 1:-1], np.ix_((0, -1), (0, -1))
@@ -155,6 +155,9 @@ class _Checker:
             f"Single steps are right, but a run goes wrong at generation {when}. So it does not "
             f"read back what it wrote, or keeps something from one step to the next. {hint}"
         )
+        if when <= SHORT_RUN:
+            wrong = self._shrunk(self._result(soup(size), when), generations=when)
+            explanation += f" Below are {when} generations."
         return Fault(explanation.strip(), wrong, when)
 
     def _soups(self, size: Size, count: int) -> list[Cells]:
@@ -164,14 +167,17 @@ class _Checker:
         self._report.cases += len(boards)
         return list(map(self._result, boards))
 
-    def _result(self, cells: Cells) -> Example:
-        return Example(cells, self._task.expected(cells), step(self._run, cells))
+    def _result(self, cells: Cells, generations: int = 1) -> Example:
+        expected = cells
+        for _ in range(generations):
+            expected = self._task.expected(expected)
+        return Example(cells, expected, step(self._run, cells, generations))
 
     @staticmethod
     def _wrong(results: list[Example], where: Any = np.s_[:]) -> list[Example]:
         return [each for each in results if (each.expected != each.got)[where].any()]
 
-    def _shrunk(self, example: Example, where: Any = np.s_[:]) -> Example:
+    def _shrunk(self, example: Example, where: Any = np.s_[:], generations: int = 1) -> Example:
         """With as few live cells as still go wrong: it tries without ever smaller runs of them."""
         cells = example.before
         assert cells is not None
@@ -181,7 +187,7 @@ class _Checker:
             for first in range(0, len(live), run)[:tries]:
                 fewer, tries = cells.copy(), tries - 1
                 fewer.flat[live[first : first + run]] = 0
-                if found := self._wrong([self._result(fewer)], where):
+                if found := self._wrong([self._result(fewer, generations)], where):
                     example, cells = found[0], fewer
             run = min(run, int(cells.sum()) + 1) // 2
         return example

@@ -15,7 +15,7 @@ from gpulife.checking.dialects import plain_name
 from gpulife.checking.example import Example
 from gpulife.checking.meanings import OFF, ON, SIZES, Meaning, Uniform, parse_meaning
 from gpulife.checking.plain_shader import Encoding, PlainShader, Wiring
-from gpulife.checking.rule_faults import FLIPS, table_of
+from gpulife.checking.rule_faults import FLIPS, counts_of, table_of
 from gpulife.checking.task import Run, Task, soup, step
 from gpulife.core.camera import Size
 from gpulife.core.errors import Error, printable
@@ -57,9 +57,12 @@ def wire(shader: PlainShader, task: Task, given: Mapping[str, object]) -> Job[tu
         if score[0] == RIGHT_IN_A_RUN:
             break
     assert best
-    if unknown and best[0][0] == NONSENSE:
+    (grade, _), wiring, fitted = best
+    # A value that gives some other rule may be the wrong value, but then it is not the wrong size.
+    sizes = all(wiring.meanings[each.name] in SIZES for each in unknown)
+    if unknown and grade < (SOME_RULE if sizes else RIGHT_INSIDE):
         raise _cannot_guess(unknown)
-    return best[1:]
+    return wiring, fitted
 
 
 def assumptions(
@@ -76,6 +79,8 @@ def assumptions(
         f"the texture is {formats[shader.format(wiring)]}, is not filtered, and {beyond} off it"
     )
     said.append(str(wiring.encoding))
+    if wiring.primed:
+        said.append("the other channels begin as the shader's own first pass leaves them")
     if not wiring.y_up:
         said.append("y runs down")
     if fitted.sizes != task.sizes:
@@ -111,7 +116,7 @@ def _choices(
         )
     unknown = []
     for uniform in shader.uniforms:
-        name, found = uniform.name, meanings.guesses(uniform)
+        name, found = uniform.name, meanings.guesses(uniform, counts_of(task.table))
         if name in given:
             counts = 1, uniform.dimension, uniform.dimension * uniform.length
             choices[name] = [parse_meaning(name, given[name], [*SIZES, *meanings.COLOURS], counts)]
@@ -124,10 +129,12 @@ def _choices(
     sized = "textureSize" in translation.body or any(
         each[0] in (*SIZES, "pixels") for each in choices.values()
     )
-    # With no other way to know the size, one vector or number that has a strange name may be it.
-    if unknown and (sized or unknown[1:] or unknown[0].length > 1 or unknown[0].dimension > 4):
-        raise _cannot_guess(unknown)
-    choices |= {each.name: ["size", "texel"] for each in unknown}
+    if arrays := [each for each in unknown if each.length > 1 or each.dimension > 4]:
+        raise _cannot_guess(arrays)
+    for each in unknown:
+        values = [OFF, ON] if each.whole else [OFF, (0.5,), ON]
+        choices[each.name] = values if sized else ["size", "texel", *values]
+    choices["#primed"] = [False, True]
     floats = all(kind not in translation.body for kind in ("usampler2D", "isampler2D"))
     choices["#encoding"] = (
         [*ENCODINGS, *_literal_encodings(translation.body)] if floats else INTEGER_ENCODINGS
@@ -137,7 +144,7 @@ def _choices(
     )
     choices["#size"] = [
         None,
-        *([] if sized or unknown or task.sizes else _literal_sizes(translation.body, task)),
+        *([] if sized or task.sizes else _literal_sizes(translation.body, task)),
     ]
     return choices, unknown
 
@@ -151,7 +158,10 @@ def _states(shader: PlainShader, given: Mapping[str, object]) -> list[str]:
     states = [name for name in chosen if chosen[name] == "state"]
     states = states or meanings.likeliest_states([n for n in shader.samplers if n not in chosen])
     if not states:
-        raise Error("the shader reads no sampler2D, so it cannot see the last generation")
+        raise Error(
+            "the shader reads no sampler2D, or its result does not depend on what it reads. "
+            "Check that every path writes a colour"
+        )
     return states
 
 
@@ -208,7 +218,11 @@ def _wired(shader: PlainShader, task: Task, chosen: dict[str, Any]) -> tuple[Wir
     told |= {name: meaning for name, meaning in chosen.items() if name[0] != "#"}
     beyond = "clamp" if shader.translation.rectangles else "repeat"
     wiring = Wiring(
-        told, chosen["#encoding"], beyond if task.grid.joined else "dead", chosen["#y_up"]
+        told,
+        chosen["#encoding"],
+        beyond if task.grid.joined else "dead",
+        chosen["#y_up"],
+        chosen["#primed"],
     )
     square = any(
         each.dimension == 1 and told.get(each.name) in ("size", "texel") for each in shader.uniforms

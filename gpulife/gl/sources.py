@@ -67,15 +67,18 @@ def expanded(
 ) -> list[Line]:
     """With no comments. `find` takes an included name, and the file that includes it."""
 
-    def lines_of(path: Path, parents: tuple[Path, ...]) -> Iterator[Line]:
+    def lines_of(path: Path, parents: tuple[Path, ...], origin: str = "") -> Iterator[Line]:
         if path in parents or len(parents) > DEEPEST:
             raise Error(f"the shader {shown(path)} includes itself: remove that #include")
-        name = shown(path)
-        for number, text in enumerate(_plain(read(path)).split("\n"), start=1):
+        try:
+            name, whole = shown(path), read(path)
+        except Error as error:
+            raise Error(f"{origin}{error}") from None
+        for number, text in enumerate(_plain(whole).split("\n"), start=1):
             included = _INCLUDE.match(text)
             yield Line("" if included else text, f"{name}:{number}")
             if included:
-                yield from lines_of(find(included[1], path), (*parents, path))
+                yield from lines_of(find(included[1], path), (*parents, path), f"{name}:{number}: ")
 
     lines = list(islice(lines_of(path, ()), MOST_LINES + 1))
     if len(lines) > MOST_LINES:

@@ -69,7 +69,7 @@ def test_a_right_shader_passes_with_no_help_and_only_as_its_own_rule(path):
 def test_a_classic_mistake_is_explained_on_a_few_cells(path):
     report = checked(path)
     assert report.failed and re.search(WRONG[path.name], report.text())
-    assert report.example.before.sum() <= 4 or path.name == "wrong-dim.frag"
+    assert report.example.before.sum() <= 6
 
 
 @pytest.mark.parametrize(
@@ -81,6 +81,7 @@ def test_a_classic_mistake_is_explained_on_a_few_cells(path):
         ("here + ivec2(x, y)", "here + 2 * ivec2(x, y)", "reads other cells than the eight"),
         ("vec3(alive)", "vec3(!alive)", "Alive and dead are swapped"),
         (".r > 0.5", ".r > 1.0", "Every cell comes out dead"),
+        ("    next = ", "    if (!alive) discard;\n    next = ", "and a dead one as 0,0,0,0"),
         ("cell(here) == 1", "false", "B3/S3, so the cell's own state is not read"),
     ],
 )
@@ -99,6 +100,23 @@ def test_the_rule_the_edges_the_size_and_uniforms_can_be_given(changed):
     assert not checked(changed("neighbours == 3", "neighbours % 3 == 0"), "B036/S0236").failed
     hexagons = changed("neighbours += ", "if (x != -y || x == 0) neighbours += ")
     assert "y runs down" in checked(hexagons, "B3/S23H").assumed
+
+
+@pytest.mark.parametrize(
+    ("declared", "old", "new", "right"),
+    [
+        ("ivec2 drawingBufferSize", "textureSize(state, 0)", "drawingBufferSize", True),
+        ("vec2 normalRes", "textureSize(state, 0)", "ivec2(1.0 / normalRes + 0.5)", True),
+        ("vec2 uGridSize", "textureSize(state, 0)", "ivec2(1.0 / uGridSize + 0.5)", False),
+        ("float cutoff", ".r > 0.5", ".r >= cutoff", True),
+        ("int birth", "neighbours == 3", "(birth >> neighbours & 1) > 0", True),
+        ("bool paused", "vec3(alive)", "vec3(paused ? cell(here) == 1 : alive)", True),
+        ("bool paused", "vec3(alive)", "vec3(paused ? alive : cell(here) == 1)", False),
+        ("int unused", "vec3(alive)", "alive && texelFetch(state, here, 0).b < 0.3, 0, 0.2", True),
+    ],
+)
+def test_guesses_help_a_right_shader_and_excuse_no_wrong_one(declared, old, new, right, changed):
+    assert checked(changed("out vec4", f"uniform {declared};\nout vec4", old, new)).failed != right
 
 
 def test_a_uniform_that_cannot_be_guessed_is_named(changed):
