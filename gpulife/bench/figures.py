@@ -26,5 +26,5 @@ class Scale:
     long_gun: int = 100_000
 
 
-QUICK = Scale(512, 2048, 60, 500, 0.3, 1500)
+QUICK = Scale(512, 2048, 60, 500, 0.12, 1500)
 DENSITY, SEED = 0.35, 1

@@ -40,7 +40,7 @@ class PlainRequest:
         with report.checking("it compiles and runs"):
             yield None
             shader = PlainShader(device, self.path)
-            wiring, task = yield from wire(shader, self.task, self.uniforms)
+            wiring, task = wire(shader, self.task, self.uniforms)
             report.assumed += assumptions(shader, wiring, self.task, task, self.uniforms)
             run = partial(shader.run, wiring)
             step(run, soup(task.fitting((32, 32))))

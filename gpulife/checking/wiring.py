@@ -19,7 +19,6 @@ from gpulife.checking.rule_faults import FLIPS, counts_of, table_of
 from gpulife.checking.task import Run, Task, soup, step
 from gpulife.core.camera import Size
 from gpulife.core.errors import Error, printable
-from gpulife.core.jobs import Job
 
 MOST_TRIES, MOST_CELLS = 500, 60_000_000
 RUN = 12
@@ -40,13 +39,12 @@ INTEGER_ENCODINGS = (
 NONSENSE, SOME_RULE, RIGHT_INSIDE, RIGHT, RIGHT_IN_A_RUN = range(5)
 
 
-def wire(shader: PlainShader, task: Task, given: Mapping[str, object]) -> Job[tuple[Wiring, Task]]:
+def wire(shader: PlainShader, task: Task, given: Mapping[str, object]) -> tuple[Wiring, Task]:
     """The wiring that works best, and the task for just the sizes that the shader takes."""
     choices, unknown = _choices(shader, task, given)
     best: tuple[tuple[int, int], Wiring, Task] | None = None
     cells = 0
     for chosen in islice(_nearest_first(choices), MOST_TRIES):
-        yield None
         wiring, fitted = _wired(shader, task, chosen)
         width, height = fitted.fitting((32, 32))
         if best and (cells := cells + width * height) > MOST_CELLS:

@@ -28,13 +28,13 @@ News = tuple[float | None, Report, bool]
 
 class Request(Protocol):
     def checking(self, report: Report) -> Job[None]:
-        """It yields at the start of each check and of each long part of one. Raises Error."""
+        """It yields at the start of each check. Raises Error."""
 
 
 def checked(requests: Sequence[Request], patience: float) -> Job[Report]:
     """Side by side, though each counts only if those before it have passed.
 
-    `patience` is the longest wait between two yields of a request, in seconds.
+    `patience` is the seconds that a check may take, or a part of one that tells its progress.
     """
     started, report = time.perf_counter(), Report(str(requests[0]))
     with ExitStack() as stack:
@@ -87,7 +87,10 @@ def _checked(request: Request, patience: float) -> Job[Report]:
                     log.seek(0)
                     report.error = _crashed(process.wait(), log.read().decode(errors="replace"))
                     break
-                (progress, report, done), deadline = news, time.monotonic() + patience
+                progress, latest, done = news
+                if progress is not None or len(latest.checks) > len(report.checks):
+                    deadline = time.monotonic() + patience
+                report = latest
                 if heard.empty():
                     yield progress
         finally:

@@ -39,6 +39,9 @@ class Messages:
         kept = [said for said in self._said if said.trouble and said.text != text]
         self._said = [*kept, Message(text, trouble)][-MOST_SHOWN:]
 
+    def stand(self, trouble: str) -> None:
+        self.standing = trouble
+
     def say_error(self, error: Error | MemoryError) -> None:
         self.say(describe_error(error), trouble=True)
 

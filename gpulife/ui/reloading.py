@@ -35,7 +35,7 @@ class Reloader:
                 check_kernels(device)
             except Error as error:
                 device.use(good)
-                self._messages.standing = f"{error}\nThe last good shaders are still in use."
+                self._messages.stand(f"{error}\nThe last good shaders are still in use.")
             else:
-                self._messages.standing = ""
+                self._messages.stand("")
                 self._messages.say("shaders reloaded")

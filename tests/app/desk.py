@@ -37,7 +37,7 @@ class Desk:
             document,
             options,
             engine,
-            running=False,
+            running=None if tour else False,
             tour=tour,
             autosaving=autosave,
         )

@@ -3,6 +3,7 @@
 import shlex
 import shutil
 from contextlib import closing
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -67,6 +68,24 @@ SLIPS = {
     "paint.frag": ("gl_FragCoord.xy", "gl_FragCoord.yx", FRAGMENT),
     "rim.frag": ("strip < 3", "strip < 2", FRAGMENT),
     "blocks.vert": ("2 + 4 * gl_InstanceID", "2", FRAGMENT),
+    "cover.vert": ("== 1 ? 3", "== 1 ? 0", FRAGMENT),
+    "cells.glsl": ("min(room.x, 16)", "min(room.x, 15)", FRAGMENT),
+    "gather.glsl": ("quarters.xz >> 16", "quarters.xz >> 15", FRAGMENT),
+    "list.glsl": ("entry >> 16", "entry >> 17", FRAGMENT),
+    "pool.glsl": ("row.x : step.x", "row.y : step.x", FRAGMENT),
+    "rim.glsl": ("TEXEL + strip % 3", "TEXEL + 1", FRAGMENT),
+    "rim.vert": ("ivec2(texels.x, 1)", "ivec2(1, 1)", FRAGMENT),
+    "scatter.frag": ("ivec2(3, 7)", "ivec2(3, 3)", FRAGMENT),
+    "scatter.glsl": ("halves.y << 16", "halves.y << 15", FRAGMENT),
+    "step.frag": ("ivec2(gl_FragCoord.xy)", "ivec2(gl_FragCoord.yx)", FRAGMENT),
+    "table.glsl": ("uint(n) & 1u", "uint(n) & 0u", FRAGMENT),
+    "texel.comp": ("id.x >> 2 & 7", "id.x >> 2 & 3", COMPUTE),
+    "paint.comp": ("< painted_width", "< painted_width - 1", COMPUTE),
+    "rim.comp": ("place.y, place.x", "place.y, place.x + 1", COMPUTE),
+    "scatter.comp": ("ivec2(4, 8) + texel", "ivec2(4, 8) + texel.yx", COMPUTE),
+    "conway2.glsl": ("ones | here.cell", "ones", Kernel("step.frag")),
+    "conway3.glsl": ("| ~ones_even", "| ones_even", Kernel("team.comp", 16, gate_inputs=3)),
+    "team.comp": ("wests[i] >> 31", "wests[i] >> 30", Kernel("team.comp", 8)),
 }
 
 
@@ -75,26 +94,36 @@ def test_a_slip_in_stepping_or_storing_is_caught(name, tmp_path):
     old, new, kernel = SLIPS[name]
     device = new_headless_device(edited(tmp_path, name, old, new))
     cases = [case for case in verification.cases(device) if case.kernel == kernel]
-    likely = {"relief.glsl": "terrain", "copy.glsl": "the plane", "seam.glsl": "+"}.get(name, "")
-    assert any(verification.check(device, case) for case in cases if likely in str(case))
+    likely = {"relief": "terrain", "copy": "plane", "pool": "plane", "seam": "+"}
+    word = likely.get(name.partition(".")[0], "")
+    # One generation a pass is enough to show these, and is by far the quickest to compile.
+    if kernel.shader == "team.comp":
+        cases = [replace(case, kernel=replace(kernel, stride=1)) for case in cases]
+    assert any(verification.check(device, case) for case in cases if word in str(case))
 
 
-@pytest.mark.parametrize(
-    ("name", "old", "new", "blamed"),
-    [
-        ("shade.frag", "0.6 * trail * trail", "0.4 * trail * trail", "shade.frag"),
-        ("age.frag", "2u * elapsed) - 2u * elapsed", "elapsed) - elapsed", "age.frag"),
-        ("halo.frag", "0.25 * strength", "0.2 * strength", "halo.frag"),
-        ("glow.frag", "* 0.94 - reach", "* 0.7 - reach", "glow.frag"),
-        ("coarsen.frag", "low.z + low.w", "low.z", "coarsen.frag"),
-        ("stamp.frag", "0.1 + 0.65", "0.2 + 0.65", "stamp.frag"),
-        ("lattice.glsl", "at.x > at.y", "at.x < at.y", "stamp.frag"),
-        ("counts.glsl", "4095u) << 20", "4095u) << 20 | 1u", "coarsen.frag"),
-        ("count.frag", "cell.y < 4", "cell.y < 8", "count.frag"),
-        ("dots.frag", "= carried", "= carried.yxzw", "dots.frag"),
-        ("dots.vert", "+ side - size", "+ side + 2 - size", "dots.frag"),
-    ],
-)
+DRAWING_SLIPS = [
+    ("shade.frag", "0.6 * trail * trail", "0.4 * trail * trail", "shade.frag"),
+    ("age.frag", "2u * elapsed) - 2u * elapsed", "elapsed) - elapsed", "age.frag"),
+    ("halo.frag", "0.25 * strength", "0.2 * strength", "halo.frag"),
+    ("glow.frag", "* 0.94 - reach", "* 0.7 - reach", "glow.frag"),
+    ("coarsen.frag", "low.z + low.w", "low.z", "coarsen.frag"),
+    ("stamp.frag", "0.1 + 0.65", "0.2 + 0.65", "stamp.frag"),
+    ("lattice.glsl", "at.x > at.y", "at.x < at.y", "stamp.frag"),
+    ("counts.glsl", "4095u) << 20", "4095u) << 20 | 1u", "coarsen.frag"),
+    ("count.frag", "cell.y < 4", "cell.y < 8", "count.frag"),
+    ("dots.frag", "= carried", "= carried.yxzw", "dots.frag"),
+    ("zero.frag", "uvec4(0u)", "uvec4(1u)", "dots.frag"),
+    ("dots.vert", "+ side - size", "+ side + 2 - size", "dots.frag"),
+]
+
+
+def test_every_shader_that_has_a_right_answer_is_given_a_slip():
+    slipped = {*SLIPS, *(name for name, *_ in DRAWING_SLIPS), "texel.glsl", "life.frag"}
+    assert {name.partition(".")[0] for name in set(FILES) - slipped} == {"ceiling", "idle"}
+
+
+@pytest.mark.parametrize(("name", "old", "new", "blamed"), DRAWING_SLIPS)
 def test_a_slip_in_drawing_is_caught(name, old, new, blamed, tmp_path):
     device = new_headless_device(edited(tmp_path, name, old, new))
     with device:

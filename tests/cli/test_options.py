@@ -45,7 +45,7 @@ def test_a_new_world_option_reaches_every_command_that_takes_a_world(tmp_path):
     taking = [
         name
         for name, command in main.COMMANDS.items()
-        if "size" in inspect.signature(command).parameters
+        if "soup" in inspect.signature(command).parameters
     ]
     assert taking == WORLD_COMMANDS
     path = shutil.copytree(ROOT / "gpulife", tmp_path / "gpulife") / "core" / "options.py"
@@ -62,7 +62,7 @@ def test_a_new_world_option_reaches_every_command_that_takes_a_world(tmp_path):
 def test_a_device_that_is_not_there_is_refused(line, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     done = CliRunner().invoke(main._application(), f"{line} --device 99")
-    assert "device 99" in str(done.exception) and not list(tmp_path.iterdir())
+    assert "device 99" in f"{done.exception} {done.output}" and not list(tmp_path.iterdir())
 
 
 @pytest.mark.parametrize("line", ["run --size 8 -n 1", "bench --quick --only life"])
