@@ -26,6 +26,7 @@ from gpulife.engines.gpu.kernels import Kernel
 from gpulife.engines.gpu.step_shader import StepShader
 from gpulife.engines.gpu.store import MAX_LISTED
 from gpulife.gl.device import Device
+from gpulife.gl.sources import Sources
 
 
 class Card(NamedTuple):
@@ -82,7 +83,7 @@ class ModelDevice:
     """As much of a `Device` as an engine uses. `slots` are those of each kernel's main loop."""
 
     driver, software, has_compute, max_texture = "model", False, True, 32768
-    shaders, shared, run = resource_dir("shaders"), Device.shared, Device.run
+    sources, shared, run = Sources(resource_dir("shaders")), Device.shared, Device.run
     __enter__ = __exit__ = free_released = resets = _nothing
 
     def __init__(self, card: Card, slots: dict[Kernel, float]) -> None:
