@@ -10,7 +10,7 @@ from gpulife.analysis.components import Mask
 from gpulife.core.arrays import Cells
 from gpulife.core.jobs import Job
 from gpulife.core.rules import Rule
-from gpulife.core.rules.life import CENTRE
+from gpulife.core.rules.life import CENTRE, neighbourhoods
 
 HORIZON = 4
 """Generations: a whole period of nearly everything that a soup leaves."""
@@ -29,9 +29,7 @@ def footprint(cells: Cells, rule: Rule, generation: int) -> Job[Mask]:
     for age in range(HORIZON):
         table = _marking_table(rule.phase(generation + age).tobytes())
         for top in range(0, height, _ROWS):
-            band = now[top : top + _ROWS + 2].astype(np.uint16)
-            triples = band[:, :-2] << 2 | band[:, 1:-1] << 1 | band[:, 2:]
-            looked_up = table.take(triples[:-2] << 6 | triples[1:-1] << 3 | triples[2:])
+            looked_up = table.take(neighbourhoods(now[top : top + _ROWS + 2]))
             marks[top : top + _ROWS] |= looked_up
             after[1:-1, 1:-1][top : top + _ROWS] = looked_up & 1
             yield None

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gpulife.analysis.components import joined
+from gpulife.analysis.growth import Velocity
 from gpulife.analysis.identify import repeating
 from gpulife.analysis.separate import separate
 from gpulife.analysis.sparse import from_points
@@ -22,7 +23,6 @@ from gpulife.core.jobs import Job
 from gpulife.core.rules import Rule
 from gpulife.core.tiles import Tiles
 
-Velocity = tuple[Fraction, Fraction]
 AT_REST = (Fraction(0), Fraction(0))
 
 

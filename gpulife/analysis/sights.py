@@ -8,10 +8,10 @@ from gpulife.analysis.components import joined
 from gpulife.analysis.identify import repeating
 from gpulife.core import regions
 from gpulife.core.arrays import Ints
-from gpulife.core.blocks import ACROSS, DOWN
+from gpulife.core.blocks import ACROSS, DOWN, Blocks, inside
 from gpulife.core.box import Box
 from gpulife.core.camera import Point
-from gpulife.core.engine import Engine
+from gpulife.core.engine import Engine, Survey
 from gpulife.core.grid import BLOCK, Grid
 from gpulife.core.jobs import Job, finish
 from gpulife.core.tiles import Tiles
@@ -83,18 +83,14 @@ def with_room(box: Box, grid: Grid, more: int = 0) -> Box:
 
 def coast(engine: Engine, reach: int) -> Point:
     """A busy place with some open space in sight, for a picture about `reach` cells high."""
-    blocks, live = engine.survey()
+    blocks, live = survey = engine.survey()
     if not len(blocks):
         return -engine.grid.origin[0], -engine.grid.origin[1]
     sample = np.arange(0, len(blocks), -(-len(blocks) // 2000))
     step = max(reach // 2 // BLOCK, 1)
-    columns = blocks.columns[sample, None] + step * ACROSS
-    rows = blocks.rows[sample, None] + step * DOWN
-    around, world = blocks.find(columns, rows), engine.grid.box
-    cells = np.where(around >= 0, live[around], 0).astype(float)
-    sea = cells < 0.1 * live.mean()
-    for places, first, end in ((columns, world.x, world.right), (rows, world.y, world.bottom)):
-        sea &= (first <= places * BLOCK) & (places * BLOCK < end)
+    places = _around(blocks, sample, step)
+    cells = _live_at(survey, *places).astype(float)
+    sea = (cells < 0.1 * live.mean()) & inside(engine.grid, *places)
     merit = cells[:, 4] * cells.mean(axis=1) * np.minimum(sea.sum(axis=1) + 0.1, 3)
     best = sample[np.argmax(merit)]
     return (float(blocks.columns[best]) + 0.5) * BLOCK, (float(blocks.rows[best]) + 0.5) * BLOCK
@@ -102,15 +98,12 @@ def coast(engine: Engine, reach: int) -> Point:
 
 def lone_ship(engine: Engine, generations: int) -> Job[tuple[Point, Point] | None]:
     """The place and velocity of a small ship, near land, with a clear path for so long."""
-    blocks, live = engine.survey()
-    around = blocks.find(blocks.columns[:, None] + ACROSS, blocks.rows[:, None] + DOWN)
-    crowd = np.where(around >= 0, live[around], 0).sum(axis=1)
-    lone, land = np.flatnonzero((live <= 20) & (crowd == live)), 0.0
+    blocks, live = survey = engine.survey()
+    crowd = _live_at(survey, *_around(blocks, np.arange(len(blocks)), 1)).sum(axis=1)
+    lone = np.flatnonzero((live <= 20) & (crowd == live))
+    land = np.zeros(len(lone))
     for step in (2, 3, 4):
-        far = blocks.find(
-            blocks.columns[lone, None] + step * ACROSS, blocks.rows[lone, None] + step * DOWN
-        )
-        land += np.where(far >= 0, live[far], 0).sum(axis=1)
+        land += _live_at(survey, *_around(blocks, lone, step)).sum(axis=1)
     for index in lone[np.argsort(-land)][: 8 * MOST_SHIPS]:
         cells = engine.read(blocks[index : index + 1])
         cycle = yield from repeating(cells, engine.rule, engine.generation, SHIP_PERIOD)
@@ -124,3 +117,14 @@ def lone_ship(engine: Engine, generations: int) -> Job[tuple[Point, Point] | Non
                 return (box.x + box.width / 2, box.y + box.height / 2), (vx, vy)
         yield None
     return None
+
+
+def _around(blocks: Blocks, chosen: Ints, step: int) -> tuple[Ints, Ints]:
+    """The places of 3x3 blocks round each chosen one, so many blocks apart."""
+    return blocks.columns[chosen, None] + step * ACROSS, blocks.rows[chosen, None] + step * DOWN
+
+
+def _live_at(survey: Survey, columns: Ints, rows: Ints) -> Ints:
+    blocks, live = survey
+    found = blocks.find(columns, rows)
+    return np.where(found >= 0, live[found], 0)

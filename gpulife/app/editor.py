@@ -91,7 +91,6 @@ class Editor:
             self.autosave.enabled = self._autosaving
 
     def toggle_running(self) -> None:
-        self.end_tour()
         if self.pace.running:
             self.playback.stop()
         else:

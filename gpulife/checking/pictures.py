@@ -15,7 +15,7 @@ from gpulife.core.camera import Camera
 from gpulife.core.engine import Engine
 from gpulife.core.grid import PLANE, Grid
 from gpulife.core.jobs import Job, finish
-from gpulife.core.picture import Pixels, draw_tiles, mean_density
+from gpulife.core.picture import COLOUR_TOLERANCE, Pixels, draw_tiles, mean_density
 from gpulife.core.rules import parse_rule
 from gpulife.core.start import Start
 from gpulife.core.terrain import TERRAINS
@@ -27,7 +27,6 @@ from gpulife.gl.device import Device
 from gpulife.photographer import Photographer
 
 SIZE = (96, 64)
-COLOUR_TOLERANCE = 4
 SOUP = Start(Grid(1100, 700), soup=0.35, terrain=TERRAINS["gradient"])
 SMALL = Start(Grid(128, 64), soup=0.35)
 SPARSE = Start(PLANE, soup=0.35, soup_size=(300, 200))

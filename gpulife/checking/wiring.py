@@ -112,9 +112,9 @@ def _choices(
             f"the shader needs its own vertex shader to work out {', '.join(inputs)}. Work them "
             "out in the fragment shader, or use gpulife.testing.check_stepper"
         )
-    unknown = []
+    unknown, rule = [], counts_of(task.table)
     for uniform in shader.uniforms:
-        name, found = uniform.name, meanings.guesses(uniform, counts_of(task.table))
+        name, found = uniform.name, meanings.guesses(uniform, rule)
         if name in given:
             counts = 1, uniform.dimension, uniform.dimension * uniform.length
             choices[name] = [parse_meaning(name, given[name], [*SIZES, *meanings.COLOURS], counts)]

@@ -20,7 +20,7 @@ from gpulife.core.engine import Engine
 from gpulife.core.errors import Error, printable
 from gpulife.core.grid import Grid
 from gpulife.core.jobs import finish
-from gpulife.core.picture import draw_tiles
+from gpulife.core.picture import COLOUR_TOLERANCE, draw_tiles
 from gpulife.core.start import Start
 from gpulife.core.theme import DEFAULT_THEME, theme_named
 from gpulife.drawing.shot import Shot
@@ -38,8 +38,6 @@ LIBRARIES = (
 DRIVER_VARIABLES = ("GLCONTEXT_", "MESA_", "GALLIUM_", "LIBGL_", "LP_", "__EGL_", "__GL", "__NV_")
 LONG_RUN = 10**6
 SOUP, GENERATIONS = Start(Grid(200, 130), soup=0.4), 13
-COLOUR_TOLERANCE = 4
-"""Of 255. Drivers round colours differently."""
 SOFTWARE_ADVICE = (
     "No GPU was found, so the CPU does its work, slowly. If there is one, install its driver; "
     "in a container, pass it through with its graphics libraries"

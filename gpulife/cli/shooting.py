@@ -70,8 +70,9 @@ class Shooting:
             yield from aside(self._aim_ahead(sum(steps)))
         elif frame_pattern:
             self._aim_at(subject(self._world))
+        camera = self._cameras()[0] if self._framing.follows else self._camera
         for done, step in enumerate(steps):
-            self._take(self._cameras()[0] if self._framing.follows else self._camera)
+            self._take(camera)
             yield from aside(self._advance(step))
             yield (unseen + sum(steps[: done + 1])) / generations
 

@@ -16,6 +16,8 @@ Floats = NDArray[np.float64]
 Pixels = NDArray[np.uint8]
 
 
+COLOUR_TOLERANCE = 4
+"""Of 255, between these pictures and a driver's. Drivers round colours differently."""
 SAMPLES = (64, 48)
 """Pixels across and down from which a picture's exposure is set."""
 

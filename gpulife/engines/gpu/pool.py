@@ -71,9 +71,6 @@ class Pool(Layout):
         kept = ~self._free[self.taken]
         self.taken, self._taken_keys = self.taken[kept], self._taken_keys[kept]
 
-    def is_taken(self, slots: Ints) -> NDArray[np.bool_]:
-        return np.asarray(self.links[slots, _SELF] != VOID)
-
     def blocks(self, numbers: Ints) -> Blocks:
         """In the order given."""
         return _blocks_of(self._keys[numbers])
