@@ -3,15 +3,18 @@
 import io
 import os
 import re
+from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from gpulife import formats
+from gpulife.analysis.identify import LIMIT, Identity, identifying
 from gpulife.core.arrays import Cells
 from gpulife.core.camera import Camera
-from gpulife.core.checks import cell_array, check_array_size, whole
+from gpulife.core.checks import as_array, cell_array, check_array_size, whole
 from gpulife.core.document import Document, Info
 from gpulife.core.errors import Error, printable
 from gpulife.core.picture import draw_tiles
@@ -19,8 +22,16 @@ from gpulife.core.rules import LIFE
 from gpulife.core.theme import DEFAULT_THEME, THEMES
 from gpulife.core.tiles import Tiles
 from gpulife.formats import library
+from gpulife.formats.choices import split_path
+from gpulife.formats.labels import centred
+from gpulife.progress import Progress, perform
 
 Source = str | os.PathLike[str]
+
+_TYPED_RLE = re.compile(
+    r"(?s)[0-9bo.A-Xp-y$\s]*+(?:!\s*+)|[0-9bo]*+\$[0-9bo$]*+|x ?= ?[0-9].*|.*\n.+"
+)
+"""What is taken for a pattern's own text, if no file has that name."""
 
 
 class Pattern:
@@ -29,8 +40,25 @@ class Pattern:
     def __init__(self, cells: ArrayLike) -> None:
         """From a 2-D array-like [y, x], in which all but 0 is alive."""
         self._tiles = Tiles.from_array(cell_array(cells))
-        box = self._tiles.box
-        self._info = Info(origin=(-box.x - box.width // 2, -box.y - box.height // 2), unplaced=True)
+        self._info = Info(origin=centred(self._tiles.box), unplaced=True)
+
+    @classmethod
+    def _of(cls, tiles: Tiles, info: Info) -> "Pattern":
+        pattern = cls.__new__(cls)
+        pattern._tiles, pattern._info = tiles, info
+        return pattern
+
+    @classmethod
+    def _centred(cls, tiles: Tiles, info: Info) -> "Pattern":
+        return cls._of(tiles, replace(info, origin=centred(tiles.box), unplaced=True))
+
+    @classmethod
+    def parse(cls, text: str | bytes) -> "Pattern":
+        """From text in any format that a file may have."""
+        if not isinstance(text, str | bytes):
+            raise Error(f"a pattern is parsed from text, not from a {type(text).__name__}")
+        document = formats.parse(text)
+        return cls._of(document.tiles(), document.info)
 
     @classmethod
     def from_bitboard(cls, bits: int, width: int) -> "Pattern":
@@ -80,6 +108,43 @@ class Pattern:
         """In the format that the suffix names."""
         formats.write(path, self._document)
 
+    def to_rle(self) -> str:
+        return formats.rle_text(self._document)
+
+    def rotated(self, turns: int = 1) -> "Pattern":
+        """By quarter turns, clockwise."""
+        tiles = self._tiles
+        for _ in range(whole(turns, "the number of turns") % 4):
+            tiles = tiles.flipped().transposed()
+        return self._changed_to(tiles)
+
+    def flipped(self, vertical: bool = False) -> "Pattern":
+        """Left to right, or else upside down."""
+        return self._changed_to(self._tiles.flipped() if vertical else self._tiles.mirrored())
+
+    def identify(self, limit: int = LIMIT, *, progress: Progress = False) -> Identity:
+        """What it is, found by running it alone for at most `limit` generations."""
+        rule, generation = self._info.rule or LIFE, self._info.generation
+        job = identifying(self._tiles, rule, generation=generation, limit=limit)
+        return perform("Identifying", job, progress, str)
+
+    def _changed_to(self, tiles: Tiles) -> "Pattern":
+        """The place, the grid and the comments may no longer fit, so they are left behind."""
+        info = Info(self._info.rule, generation=self._info.generation, name=self.name)
+        return self._centred(tiles.at_origin(), info)
+
+    def __eq__(self, other: object) -> bool:
+        """By the cells alone, wherever they lie."""
+        if not isinstance(other, Pattern):
+            return NotImplemented
+        return self._tiles.at_origin() == other._tiles.at_origin()
+
+    def __hash__(self) -> int:
+        return hash(self._tiles.at_origin().bits.tobytes())
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        return as_array(lambda: self.cells, dtype, copy)
+
     @cached_property
     def _document(self) -> Document:
         return Document.of(self._tiles, self._info)
@@ -106,11 +171,16 @@ class Pattern:
 
 
 def load(source: Source) -> Pattern:
-    """A pattern from a file of any supported format, a bundled name or an apgcode."""
+    """A pattern from a file of any supported format, a bundled name, an apgcode or RLE."""
     document = find_document(source)
-    pattern = Pattern.__new__(Pattern)
-    pattern._tiles, pattern._info = document.tiles(), document.info
-    return pattern
+    return Pattern._of(document.tiles(), document.info)
+
+
+def patterns(word: str = "") -> list[library.Entry]:
+    """The bundled patterns, or those that mention a word. `load` takes the `name` of each."""
+    if not isinstance(word, str):
+        raise Error(f"patterns are searched for a word, not for a {type(word).__name__}")
+    return library.search(word)
 
 
 def find_document(source: Source | Pattern, ignore_rule: bool = False) -> Document:
@@ -125,7 +195,9 @@ def find_document(source: Source | Pattern, ignore_rule: bool = False) -> Docume
             return formats.read(entry.path)
         if re.fullmatch(r"x[spq][0-9]+_\w*", source):
             return formats.parse(source, printable(source))
-        if not os.path.lexists(source) and not os.path.dirname(source):
+        if _TYPED_RLE.fullmatch(source):
+            return formats.parse(source, "the argument", ignore_rule=ignore_rule)
+        if not os.path.lexists(split_path(source)[0]) and not os.path.dirname(source):
             near = library.suggestions(source)
             hint = f"Did you mean {' or '.join(near)}? " if near else ""
             raise Error(

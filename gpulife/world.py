@@ -2,25 +2,30 @@
 
 import copy
 import io
-import itertools
+import os
+from contextlib import closing
 from dataclasses import replace
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
-from numpy.typing import ArrayLike
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from gpulife import formats
+from gpulife.analysis.census import Census, census
+from gpulife.analysis.settle import Settler
 from gpulife.analysis.sights import subject, with_room
 from gpulife.core import regions
-from gpulife.core.arrays import Cells
+from gpulife.core.arrays import Cells, Ints
 from gpulife.core.box import Box
 from gpulife.core.camera import Size, frame
-from gpulife.core.checks import cell_array, check_array_size, real, seed_value, whole
-from gpulife.core.copying import document_of, start_of
+from gpulife.core.checks import as_array, cell_array, check_array_size, real, seed_value, whole
+from gpulife.core.copying import describe, document_of, start_of
+from gpulife.core.document import Info
 from gpulife.core.engine import Engine
 from gpulife.core.errors import Error
-from gpulife.core.grid import REACH
+from gpulife.core.grid import REACH, parse_rule_and_grid
 from gpulife.core.interrupts import holding_interrupts
-from gpulife.core.jobs import finish
+from gpulife.core.jobs import Job, Result, aside, finish
 from gpulife.core.options import Options
 from gpulife.core.start import DEFAULT_DENSITY, DEFAULT_SIZE, Start, resolve
 from gpulife.core.theme import DEFAULT_THEME, check_view, theme_named
@@ -28,13 +33,21 @@ from gpulife.core.tiles import Tiles
 from gpulife.core.wrapping import EdgeWatch
 from gpulife.drawing.shot import Shot
 from gpulife.engines.choice import make_engine
-from gpulife.formats import snapshot
+from gpulife.formats import snapshot, video
 from gpulife.formats.terrain import find_terrain
 from gpulife.pattern import Pattern, Source, find_document
 from gpulife.photographer import Photographer
+from gpulife.progress import Progress, perform
+from gpulife.rendering.request import Request
+from gpulife.rendering.shooting import Shooting
+from gpulife.stepping import ENDLESS, Stepping, check_can_settle
 
 if TYPE_CHECKING:
     from PIL.Image import Image
+
+
+LONGEST_PICTURE = 1024
+"""A pattern that is opened in a larger world would be lost in a picture of all of it."""
 
 
 def _size(width: int | None, height: int | None) -> tuple[int, int] | None:
@@ -57,6 +70,7 @@ class World:
     _photographer: Photographer | None = None
     _soup_size: Size | None = None
     _watch = EdgeWatch(False)
+    _frames_pattern = False
 
     def __init__(
         self,
@@ -100,6 +114,8 @@ class World:
         self._open = make_engine(start, engine)
         self._soup_size = None if self._open.grid.bounded else start.soup_size or DEFAULT_SIZE
         self._watch = EdgeWatch.of(start, self._open)
+        is_large = max(self._open.grid.box[2:]) > LONGEST_PICTURE
+        self._frames_pattern = start.document is not None and is_large
 
     def _continue(self, start: Start) -> None:
         """Make the engine of a world that has been given another's attributes."""
@@ -132,6 +148,15 @@ class World:
     def rule(self) -> str:
         return self._engine.rule.name
 
+    @rule.setter
+    def rule(self, text: str) -> None:
+        rule, grid = parse_rule_and_grid(text)
+        if grid and grid != self._engine.grid:
+            raise Error(f"a world keeps its grid: leave out {grid.suffix}, or make another world")
+        with holding_interrupts():
+            self._engine.set_rule(rule)
+            self._watch.edited()
+
     @property
     def edges(self) -> str:
         return self._engine.grid.edges
@@ -150,19 +175,39 @@ class World:
     def population(self) -> int:
         return self._engine.population
 
-    def step(self, generations: int = 1) -> None:
+    def step(self, generations: int = 1, *, progress: Progress = False) -> None:
         """Advance exactly this far. The work is finished when it returns.
 
-        Ctrl+C stops it at a whole generation.
+        Ctrl+C stops it, and every other long call, at a whole generation.
         """
         generations = whole(generations, "the number of generations", 0)
+        job = self._watch.advance(self._engine, generations)
+        self._perform("Running", job, progress, generations)
+
+    def populations(self, generations: int, *, progress: Progress = False) -> Ints:
+        """Advance this far. Returns the present population, and that after each generation."""
+        generations, found = whole(generations, "the number of generations", 0), [self.population]
+        job = self._watch.advance(self._engine, generations, found)
+        self._perform("Running", job, progress, generations)
+        return np.array(found, np.int64)
+
+    def settle(self, limit: int | None = 100_000, *, progress: Progress = False) -> int | None:
+        """Run to the first repeat and return its period; or else for `limit` generations."""
         engine = self._engine
-        steps = self._watch.advance(engine, generations)
-        slices = itertools.chain(engine.prepare(generations), steps)
-        while True:  # A program's own handler of Ctrl+C may return, and then the steps go on.
-            with holding_interrupts() as interrupted:
-                if not any(interrupted() for _ in slices):
-                    return
+        check_can_settle(engine.mutation, "use `step`")
+        count = ENDLESS if limit is None else whole(limit, "the limit", 0)
+        settler = Settler(engine, None if limit is None else engine.generation + count)
+        job = Stepping(engine, self._watch, count, settler, None).settle()
+        try:
+            # Small worlds mostly settle long before the limit, and would not repay compiling.
+            self._perform("Running", job, progress, min(count, 10_000))
+        finally:
+            self._watch.edited()
+        return settler.period
+
+    def census(self, *, progress: Progress = False) -> Census:
+        """Count the objects, by their apgcodes."""
+        return self._perform("Counting", census(self._engine), progress)
 
     @holding_interrupts()
     def randomize(
@@ -176,6 +221,12 @@ class World:
         finish(replace(start, soup=density, seed=seed, terrain=find_terrain(terrain)).apply(engine))
         engine.seed = own_seed
         self._watch.stop()
+        self._frames_pattern = False
+
+    @holding_interrupts()
+    def clear(self) -> None:
+        """Start again with no cells, at generation 0."""
+        finish(replace(Start.like(self._engine), generation=0).apply(self._engine))
 
     def read(
         self,
@@ -221,7 +272,16 @@ class World:
 
     def save(self, path: Source) -> None:
         """In the format that the suffix names. A failure leaves any earlier file whole."""
-        formats.write(path, document_of(self._engine))
+        info = replace(describe(self._engine), stands_in=self._watch.stands_in)
+        formats.write(path, document_of(self._engine, info))
+
+    @holding_interrupts()
+    def pattern(self) -> Pattern:
+        """The live cells and the rule, with no world round them."""
+        engine = self._engine
+        # Under B0, the same cells go on differently from odd generations.
+        info = Info(engine.rule, generation=engine.generation % len(engine.rule.phases))
+        return Pattern._centred(Tiles.union(regions.bands(engine)).at_origin(), info)
 
     @holding_interrupts()
     def image(
@@ -233,16 +293,61 @@ class World:
         view: str = "cells",
         theme: str = DEFAULT_THEME,
     ) -> "Image":
-        """The window's picture: by default the whole world, or the plane's live cells."""
+        """The window's picture: by default of the whole world, or of an opened pattern."""
         from PIL import Image
 
         check_view(view)
         engine = self._engine
-        box = engine.grid.box if engine.grid.bounded else with_room(subject(engine), engine.grid)
+        box = engine.grid.box
+        if self._frames_pattern or not engine.grid.bounded:
+            box = with_room(subject(engine), engine.grid)
         camera, size = frame(box, resolution, center, zoom, hexagonal=engine.rule.hexagonal)
         shot = Shot(camera, size, theme_named(theme), view)
         self._photographer = self._photographer or Photographer(self._engine)
         return Image.fromarray(self._photographer.take(shot))
+
+    def film(
+        self,
+        path: Source,
+        generations: int,
+        frames: int | None = None,
+        *,
+        fps: float = 25,
+        resolution: Size | None = None,
+        center: tuple[float, float] | None = None,
+        zoom: float | None = None,
+        end_center: tuple[float, float] | None = None,
+        end_zoom: float | str | None = None,
+        follow: bool = False,
+        view: str = "cells",
+        theme: str = DEFAULT_THEME,
+        caption: str | None = None,
+        progress: Progress = False,
+    ) -> None:
+        """Step this far, and write a .gif or an .mp4 of it, as `gpulife render` does."""
+        if not isinstance(path, str | os.PathLike) or video.suffix_of(path) not in video.FILMS:
+            raise Error("a film's name ends in .gif or .mp4. For one picture, use `image`")
+        request = Request(
+            path=path,
+            generations=generations,
+            skip=0,
+            frames=frames,
+            fps=fps,
+            resolution=resolution,
+            center=center,
+            zoom=zoom,
+            end_center=end_center,
+            end_zoom=end_zoom,
+            follow=follow,
+            view=view,
+            theme=theme,
+            caption=caption,
+        )
+        request.check()
+        with closing(Photographer(self._engine)) as photographer:
+            shooting = Shooting(self._engine, self._watch, photographer, request)
+            self._perform("Measuring", shooting.prepare(self._frames_pattern), progress is True)
+            self._perform("Filming", shooting.write(), progress, generations)
 
     def copy(self) -> Self:
         """Another world, with the same cells, rule, generation and mutations to come."""
@@ -259,6 +364,9 @@ class World:
         if self._open:
             self._open.close()
         self._open = self._photographer = None
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        return as_array(self.read, dtype, copy)
 
     def __copy__(self) -> Self:
         return self.copy()
@@ -296,6 +404,17 @@ class World:
         data = io.BytesIO()
         self.image(size, center=(camera.x, camera.y), zoom=camera.zoom).save(data, "PNG")
         return data.getvalue()
+
+    def _perform(
+        self, label: str, job: Job[Result], progress: Progress, generations: int = 0
+    ) -> Result:
+        """`generations` is about how far the job will step."""
+
+        def prepared() -> Job[Result]:
+            yield from aside(self._engine.prepare(generations))
+            return (yield from job)
+
+        return perform(label, prepared(), progress, lambda: f"generation {self.generation:,}")
 
     def _check_reach(self, box: Box, repeats: int) -> None:
         """A region may wrap round a torus this many times, and must lie within other worlds."""

@@ -10,7 +10,8 @@ from gpulife.checking.example import Example
 from gpulife.checking.task import Run, Task, step
 from gpulife.core.arrays import Cells
 from gpulife.core.rules import parse_rule
-from gpulife.core.rules.life import NAMED, SQUARES, neighbourhoods
+from gpulife.core.rules.life import SQUARES, neighbourhoods
+from gpulife.core.rules.names import LIFE_PRESETS
 
 COMPASS = (
     "north-west",
@@ -175,7 +176,7 @@ def _other_counts(born: set[int], kept: set[int], wanted: tuple[set[int], set[in
             return f"This is {name}, so the cell's own state is not read, or is read as dead."
     if wanted == (kept, born):
         return f"This is {name}, so the cases for a live and a dead cell are swapped."
-    known = [title for title, rule in NAMED.items() if parse_rule(rule).name == name]
+    known = [title for title, rule in LIFE_PRESETS.items() if parse_rule(rule).name == name]
     return (
         f"This is {name}{f' ({known[0]})' if known else ''}. If that is meant, give it as the rule."
     )

@@ -8,10 +8,10 @@ from typing import Annotated
 from typer import Exit, Option
 
 from gpulife.cli import options as o
-from gpulife.cli.progress import working
 from gpulife.core.errors import Error, printable
 from gpulife.gl.adapters import INDEX_VARIABLE
 from gpulife.gl.context import headless_device
+from gpulife.progress import working
 
 
 def bench(
@@ -20,14 +20,15 @@ def bench(
         str | None,
         Option(
             metavar="PARTS",
-            help="Some of dense,life,sparse,plane,rules,files,frames,history,memory,startup.",
+            help="Some of dense, life, sparse, plane, rules, populations, files, frames, history, "
+            "memory and startup, between commas.",
         ),
     ] = None,
     quick: Annotated[bool, Option("--quick", help="Small worlds, to check that it runs.")] = False,
     number: o.Device = None,
 ) -> None:
     """Measure this machine. Exits with 1 if any result differs from a peer's."""
-    from gpulife.bench import files, interaction, plane, sparse, stepping
+    from gpulife.bench import curves, files, interaction, plane, sparse, stepping
     from gpulife.bench.figures import QUICK, Figure, Scale
 
     parts = {
@@ -36,6 +37,7 @@ def bench(
         "sparse": sparse.sparse,
         "plane": plane.plane,
         "rules": sparse.rules,
+        "populations": curves.populations,
         "files": files.files,
         "frames": interaction.frames,
         "history": interaction.history,

@@ -4,12 +4,12 @@ import json
 from dataclasses import asdict
 
 from gpulife.cli import options as o
-from gpulife.cli.progress import complete
 from gpulife.cli.worlds import chosen_device, prepared_world, summary
 from gpulife.core.checks import whole
 from gpulife.core.options import Options
 from gpulife.core.start import resolve
 from gpulife.core.wrapping import EdgeWatch
+from gpulife.progress import complete
 
 
 @o.with_world_options

@@ -8,15 +8,15 @@ from typer import Argument, Option
 
 from gpulife.analysis import identify as identification
 from gpulife.cli import options as o
-from gpulife.cli.progress import working
 from gpulife.core.grid import parse_rule_and_grid
 from gpulife.core.rules import LIFE
 from gpulife.pattern import find_document
+from gpulife.progress import complete
 
 
 def identify(
     pattern: Annotated[
-        str, Argument(metavar="PATTERN", help="A file, a bundled name, an apgcode, or -.")
+        str, Argument(metavar="PATTERN", help="A file, a bundled name, an apgcode, RLE, or -.")
     ],
     limit: Annotated[
         int, Option(metavar="N", help="Generations to wait for a repeat.")
@@ -27,8 +27,7 @@ def identify(
     """Say whether a pattern is a still life, an oscillator, a spaceship, a gun or a puffer."""
     document = find_document(pattern, ignore_rule=rule is not None)
     chosen = (document.info.rule or LIFE) if rule is None else parse_rule_and_grid(rule)[0]
-    with working("Identifying"):
-        found = identification.identify(
-            document.tiles(), chosen, generation=document.info.generation, limit=limit
-        )
+    tiles, generation = document.tiles(), document.info.generation
+    job = identification.identifying(tiles, chosen, generation=generation, limit=limit)
+    found = complete("Identifying", job)
     print(json.dumps(asdict(found)) if as_json else found)

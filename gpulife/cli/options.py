@@ -9,18 +9,18 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from gpulife.cli.progress import working
 from gpulife.core.document import Document
 from gpulife.core.errors import Error, printable
 from gpulife.core.options import DECLARATIONS, Options
 from gpulife.formats.terrain import find_terrain
 from gpulife.pattern import find_document
+from gpulife.progress import working
 
 Pattern = Annotated[
     str | None,
     Argument(
         metavar="[PATTERN]",
-        help="A file, a bundled name, an apgcode, or - for standard input. Without it, a soup.",
+        help="A file, a bundled name, an apgcode, RLE, or - for standard input. Else a soup.",
         show_default=False,
     ),
 ]

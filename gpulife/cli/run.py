@@ -12,19 +12,18 @@ from gpulife.analysis.settle import Settler
 from gpulife.cli import options as o
 from gpulife.cli import saving, signals
 from gpulife.cli.population_log import PopulationLog
-from gpulife.cli.progress import complete
 from gpulife.cli.saving import STANDARD_OUTPUT
-from gpulife.cli.stepping import ENDLESS, Stepping
 from gpulife.cli.worlds import chosen_device, prepared_world, summary
 from gpulife.core.atomic import check_room
 from gpulife.core.checks import whole
 from gpulife.core.engine import Engine, NoRoom
 from gpulife.core.errors import Error, notify
-from gpulife.core.jobs import aside
 from gpulife.core.options import Options
 from gpulife.core.start import resolve
 from gpulife.core.wrapping import EdgeWatch
 from gpulife.formats.capacity import check_capacity
+from gpulife.progress import complete
+from gpulife.stepping import ENDLESS, Stepping, check_can_settle
 
 
 @o.with_world_options
@@ -63,8 +62,8 @@ def run(
     every = whole(1 if every is None else every, "--every", 1)
     _check_files(output, log)
     start = resolve(o.read_pattern(pattern, options), options, generations=generations or 0)
-    if until_settled and start.mutation:
-        raise Error("a world with mutation never settles: leave out --until-settled")
+    if until_settled:
+        check_can_settle(start.mutation, "leave out --until-settled")
     if output and not start.unasked:
         check_capacity(output, start)
 
@@ -81,7 +80,7 @@ def run(
         stepping = Stepping(world, watch, count, settler, rows)
         had_memory = _step(world, stepping, settler, held)
         # The world comes first, in case the disk has room for only one of them.
-        saved = output is None or saving.save(world, output)
+        saved = output is None or saving.save(world, output, watch.stands_in)
         logged = stepping.end_log()
         if as_json:
             print(json.dumps(_result(world, watch, stepping.seconds, settler)))
@@ -105,17 +104,12 @@ def _step(world: Engine, stepping: Stepping, settler: Settler | None, held: sign
     """False if memory ran out. That or a signal stops it early, at a whole generation."""
     ended, problem = False, ""
     try:
-        job = held.cancelling(stepping.advance())
+        job = held.cancelling(stepping.settle() if settler else stepping.advance())
         ended = complete("Running", job, lambda: f"generation {world.generation:,}")
-        if ended and settler:
-            job = held.cancelling(aside(settler.conclude()))
-            ended = complete("Finding the first repeat", job, lambda: f"at {world.generation:,}")
     except MemoryError:
         problem = "out of memory, so it "
     except NoRoom as error:
         problem = f"{error}. It "
-    if settler:
-        complete("Turning back", settler.restore())
     if problem or not ended:
         notify(f"{problem}stopped at generation {world.generation:,}")
     return not problem

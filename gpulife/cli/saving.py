@@ -4,17 +4,18 @@ import os
 import tempfile
 import time
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import platformdirs
 
 from gpulife import formats
 from gpulife.cli import streams
-from gpulife.cli.progress import reporting, working
 from gpulife.core.atomic import check_room
-from gpulife.core.copying import document_of
+from gpulife.core.copying import describe, document_of
 from gpulife.core.engine import Engine
 from gpulife.core.errors import Error, notify, printable
+from gpulife.progress import reporting, working
 
 STANDARD_OUTPUT = "-"
 
@@ -27,13 +28,13 @@ def check_output(output: str) -> None:
         check_room(output)
 
 
-def save(world: Engine, output: str) -> bool:
+def save(world: Engine, output: str, stands_in: bool = False) -> bool:
     """False if it failed. A notice has then said why, and where the world was saved instead."""
     try:
         if output == STANDARD_OUTPUT:
             _print(world)
         else:
-            _write(world, output)
+            _write(world, output, stands_in)
     except Error as error:
         problem = str(error)
     except MemoryError:
@@ -51,9 +52,10 @@ def _print(world: Engine) -> None:
     streams.flush_output()
 
 
-def _write(world: Engine, path: str | Path) -> None:
+def _write(world: Engine, path: str | Path, stands_in: bool = False) -> None:
     with working("Saving") as report:
-        formats.write(path, reporting(document_of(world), report))
+        info = replace(describe(world), stands_in=stands_in)
+        formats.write(path, reporting(document_of(world, info), report))
 
 
 def _rescue(world: Engine, output: str) -> str:

@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Exit, Option
 
 from gpulife.cli import options as o
-from gpulife.cli.progress import complete
 from gpulife.core.atomic import check_room, replacing
 from gpulife.core.checks import parse_size, real
 from gpulife.core.errors import Error, printable
 from gpulife.core.resources import resource_dir
 from gpulife.engines.choice import check_engine
+from gpulife.progress import complete
 
 if TYPE_CHECKING:
     from gpulife.checking.report import Report

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
-from gpulife.cli.progress import complete
 from gpulife.core import regions
 from gpulife.core.engine import Engine
 from gpulife.core.start import Start
@@ -11,6 +10,7 @@ from gpulife.core.wrapping import EdgeWatch
 from gpulife.engines.choice import making_engine
 from gpulife.gl.context import headless_device
 from gpulife.gl.device import Device
+from gpulife.progress import complete
 
 
 def chosen_device(number: int | None) -> Device | None:

@@ -2,10 +2,11 @@
 
 import numbers
 import re
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from gpulife.core.errors import Error, printable
 
@@ -57,6 +58,15 @@ def cell_array(cells: object) -> NDArray[Any]:
     if array.dtype.kind == "f" and np.isnan(array).any():
         raise Error("cells hold NaN: use 0 for dead and 1 for alive")
     return array
+
+
+def as_array(
+    read: Callable[[], NDArray[Any]], dtype: DTypeLike | None, copy: bool | None
+) -> NDArray[Any]:
+    """`__array__`, for cells that are not held as an array."""
+    if copy is False:
+        raise ValueError("the cells are packed into bits, so an array of them is always a copy")
+    return np.asarray(read(), dtype)
 
 
 def check_array_size(width: int, height: int, remedy: str) -> None:

@@ -27,6 +27,10 @@ class Info:
     unplaced: bool = False
     """The file gives no position. `origin` centres it in a grid; on the plane, as in Golly, its
     own top-left corner is (0, 0)."""
+    board: tuple[int, int] | None = None
+    """The size of a matrix or a picture. It is the world's, if edges are asked for with no size."""
+    stands_in: bool = False
+    """The grid is a torus that nobody asked for."""
 
 
 @dataclass(frozen=True)

@@ -77,6 +77,9 @@ class Engine(Protocol):
         A sparse engine raises NoRoom if the pattern outgrows it.
         """
 
+    def record(self, generations: int, populations: list[int]) -> Job[None]:
+        """As `advance`, and append the population after each generation."""
+
     def look_ahead(self) -> Job[None]:
         """Do now, in slices, the stepping that asking for changing cells would do at once."""
 

@@ -142,7 +142,8 @@ def resolve(
     if options.edges == PLANE.edges or (left_open and named == PLANE) or (unasked and plane):
         return replace(start, soup_size=options.size or default_size).on_the_plane()
     named = None if named == PLANE else named
-    sides = list(options.size or (named.box[2:] if named else (0, 0)))
+    board = info.board if options.edges is not None else None
+    sides = list(options.size or (named.box[2:] if named else board or (0, 0)))
     open_ended = [side == 0 for side in sides]
     for axis in np.flatnonzero(open_ended):
         extent = document.box[2 + axis] if document else 0

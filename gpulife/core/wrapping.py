@@ -1,5 +1,7 @@
 """Tells when a pattern reaches the edge of a torus that stands in for the plane."""
 
+from contextlib import closing
+
 from gpulife.core import regions
 from gpulife.core.engine import Engine
 from gpulife.core.errors import notify
@@ -31,8 +33,15 @@ class EdgeWatch:
     def stop(self) -> None:
         self._watching = False
 
-    def advance(self, engine: Engine, generations: int) -> Job[None]:
-        """As the engine's own."""
+    @property
+    def stands_in(self) -> bool:
+        """Whether the world is a torus that nobody asked for."""
+        return self._watching or self.wrapped
+
+    def advance(
+        self, engine: Engine, generations: int, populations: list[int] | None = None
+    ) -> Job[None]:
+        """As the engine's own, or with `populations` as its `record`."""
         goal = engine.generation + generations
         while True:
             if self._watching and self._clear_for <= 0:
@@ -40,9 +49,12 @@ class EdgeWatch:
             if (left := goal - engine.generation) <= 0:
                 return
             before = engine.generation
+            span = min(left, self._clear_for) if self._watching else left
+            job = engine.advance(span) if populations is None else engine.record(span, populations)
             try:
-                for _ in engine.advance(min(left, self._clear_for) if self._watching else left):
-                    yield 1 - (goal - engine.generation) / generations
+                with closing(job):
+                    for _ in job:
+                        yield 1 - (goal - engine.generation) / generations
             finally:
                 self._clear_for -= engine.generation - before
             if engine.generation < goal:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from gpulife.core.rules import LIFE
 from gpulife.engines.gpu.kernel_choice import KernelChoice
 from gpulife.engines.gpu.kernels import TABLE_KERNELS, possible_kernels
+from gpulife.engines.gpu.recording import recording_recipe
 from gpulife.engines.gpu.step_shader import StepShaders
 from gpulife.engines.gpu.store import TEXEL
 from gpulife.engines.gpu.tuning import Ranking
@@ -24,6 +25,7 @@ def kernel_kinds(device: Device) -> list[str]:
 def kernel_recipes(device: Device) -> Iterator[Recipe]:
     """Between them they take every branch of the step shaders that the device can compile."""
     kernels = (*possible_kernels(device), *TABLE_KERNELS.values())
+    yield recording_recipe(dead_edges=True, has_gap=True)
     sorts = {(each.shader, each.words, each.gate_inputs, each.shuffle): each for each in kernels}
     for kernel in sorts.values():
         if kernel.name == "fragment" or device.has_compute:

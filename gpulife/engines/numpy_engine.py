@@ -18,7 +18,7 @@ from gpulife.core.shapes import Shape
 from gpulife.core.tiles import Tiles
 from gpulife.engines.boards import Board, DenseBoard, SparseBoard
 from gpulife.engines.lookahead import lookahead
-from gpulife.engines.surveys import digest_of, places_of
+from gpulife.engines.surveys import digest_of, places_of, record_by_steps
 
 
 class NumpyEngine:
@@ -55,9 +55,12 @@ class NumpyEngine:
             else:
                 self._board.step(self.rule, self.generation)
                 self.generation += 1
-            if time.perf_counter() > until:
+            if done + 1 == generations or time.perf_counter() > until:
                 return
             yield (done + 1) / generations
+
+    def record(self, generations: int, populations: list[int]) -> Job[None]:
+        return record_by_steps(self, generations, populations)
 
     def look_ahead(self) -> Job[None]:
         while self._ahead is None:

@@ -1,4 +1,4 @@
-"""Surveys and digests, from what an engine knows of each block."""
+"""Surveys, digests and records of the population, from what an engine knows of each block."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -6,8 +6,9 @@ from numpy.typing import NDArray
 from gpulife.core.arrays import Ints
 from gpulife.core.blocks import Blocks, block_span
 from gpulife.core.box import Box
-from gpulife.core.engine import Survey
+from gpulife.core.engine import Engine, Survey
 from gpulife.core.hashes import mix64
+from gpulife.core.jobs import Job, aside
 
 
 def survey_of(cells: NDArray[np.uint16], within: Box | None) -> Survey:
@@ -19,6 +20,14 @@ def survey_of(cells: NDArray[np.uint16], within: Box | None) -> Survey:
     found = np.flatnonzero(part > 0)
     rows, columns = np.divmod(found, max(span.width, 1))
     return Survey(Blocks(columns + span.x, rows + span.y), part[found])
+
+
+def record_by_steps(engine: Engine, generations: int, populations: list[int]) -> Job[None]:
+    """`Engine.record`, for an engine that has no quicker way."""
+    for done in range(generations):
+        yield from aside(engine.advance(1))
+        populations.append(engine.population)
+        yield (done + 1) / generations
 
 
 def places_of(blocks: Blocks) -> Ints:

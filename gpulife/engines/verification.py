@@ -68,13 +68,16 @@ class Case:
     """It is held in a pool of blocks. With no grid it is the plane, far from the centre."""
     relief: Relief | None = None
     """The soup's terrain."""
+    recorded: bool = False
+    """Its population is counted in every generation."""
 
     def __str__(self) -> str:
         mutation = f", mutation {self.mutation:g}" if self.mutation else ""
         held = (", pooled" if ":" in self.world else " on the plane") if self.pooled else ""
         empty = ", mostly empty" if self.sparse else ""
         ground = f", on a terrain of {self.relief.size[0]} cells" if self.relief else ""
-        return f"{self.world}{mutation}{held}{empty}{ground} ({self.kernel})"
+        counted = ", counting each generation" if self.recorded else ""
+        return f"{self.world}{mutation}{held}{empty}{ground}{counted} ({self.kernel})"
 
 
 @dataclass(frozen=True)
@@ -137,6 +140,8 @@ def cases(device: Device) -> Iterator[Case]:
     for kernel, (side, mirrored) in itertools.product(tables, TERRAINS):
         relief = Relief(heights.reshape(MAP_SIDE, -1) - FULL // 2, (side, side), 900, mirrored)
         yield Case(kernel, "B3/S23:T601,131", relief=relief)
+    for world in ("B3/S23:T128,64", "B03/S23:T33,17", "B3/S2-i34q:K34*+1,17", "B3/S23:P31,33"):
+        yield Case(tables[0], world, recorded=True)
 
 
 def is_quick(case: Case) -> bool:
@@ -200,13 +205,20 @@ def _play(device: Device, case: Case, steps: tuple[int, ...]) -> tuple[int, Mism
             each.mutation, each.seed = case.mutation, 7
             _fill(each, grid, case)
         for done, generations in enumerate((0, *steps)):
-            for each in both:
+            right, recorded = list[int](), list[int]()
+            for each, record in zip(both, (right, recorded), strict=True):
                 if done == len(STEPS) - 1 and not grid.bounded:
                     _move_on(each)
-                finish(each.advance(generations))
+                finish(
+                    each.record(generations, record) if case.recorded else each.advance(generations)
+                )
             expected, found = (regions.read_array(each, box) for each in both)
-            counted = engine.population
-            if not np.array_equal(expected, found) or counted != expected.sum():
+            counted = recorded[-1] if recorded else engine.population
+            if (
+                not np.array_equal(expected, found)
+                or counted != expected.sum()
+                or right != recorded
+            ):
                 return done, Mismatch(engine.generation, expected, found, counted)
     return None
 

@@ -1,6 +1,7 @@
 """A document's stream of tiles, in the shapes that writers need, a bounded amount at a time."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -27,6 +28,32 @@ def moved(document: Document, dx: int, dy: int) -> Iterator[Tiles]:
                 yield tiles[:cut]
     if len(held):
         yield held
+
+
+def world_box(document: Document) -> Box:
+    """The whole grid if it is finite and holds the cells, else their box."""
+    grid, (dx, dy), live = document.info.grid, document.info.origin, document.box
+    if grid and grid.bounded and grid.box.area:
+        whole = grid.box.moved(grid.origin[0] - dx, grid.origin[1] - dy)
+        if whole.holds(live) or not live.area:
+            return whole
+    return live if live.area else Box(0, 0, 1, 1)
+
+
+def board_box(document: Document) -> Box:
+    """What is written as an array: the same, but never all of a torus that nobody asked for."""
+    info = document.info
+    if info.board and not info.grid:
+        return Box(0, 0, *info.board)
+    return world_box(
+        replace(document, info=replace(info, grid=None)) if info.stands_in else document
+    )
+
+
+def matrix_box(document: Document) -> Box:
+    """As text, it is at least 3 wide. Two numbers to a line could be a cell's x and y."""
+    box = board_box(document)
+    return box._replace(width=max(box.width, 3))
 
 
 def strips(document: Document, box: Box) -> Iterator[Cells]:

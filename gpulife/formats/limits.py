@@ -9,7 +9,7 @@ MAX_BYTES = 1024 * MIB
 """Of any file but a snapshot. The RLE of a 32768x32768 soup takes three quarters of it."""
 MAX_UNPACKED = 256 * MIB
 MAX_RATIO = 20
-"""A gzip file may unpack to MAX_UNPACKED, or to this many times its own size."""
+"""A gzip file or a zip member may unpack to MAX_UNPACKED, or to this many times its own size."""
 MAX_PREAMBLE = MIB
 """Comments and other text before the pattern."""
 MAX_MARKS = 200_000
@@ -24,6 +24,10 @@ MAX_NODES = 1 << 23
 MAX_PICTURE = 1 << 28
 MAX_PICTURE_SIDE = 1 << 20
 """Of the formats that spend space on dead cells: PNG, and plaintext when written."""
+MAX_TABLE = 1 << 24
+MAX_TABLE_BYTES = 128 * MIB
+MAX_ROWS = 1 << 21
+"""Of the boards that are read entry by entry: CSV, JSON and rows of marks."""
 MAX_LISTED = 20_000_000
 """Live cells written as Life 1.06."""
 MAX_COMMENTS = 1000
@@ -50,6 +54,23 @@ def check_picture(width: int, height: int, remedy: str) -> None:
             f"{width:,} x {height:,} is too large for this format, which holds {MAX_PICTURE:,} "
             f"cells and {MAX_PICTURE_SIDE:,} on a side. {remedy}"
         )
+
+
+def check_table(
+    entries: int,
+    size: int = 0,
+    most: int = MAX_TABLE,
+    remedy: str = "Use a part of it, or a format for large worlds, such as RLE",
+) -> None:
+    # A header, a column of labels and the last line's end come on top.
+    if entries > most + most // 64 or size > MAX_TABLE_BYTES:
+        limit = f"{most:,} cells" if size <= MAX_TABLE_BYTES else f"{MAX_TABLE_BYTES // MIB} MiB"
+        raise Error(f"it is too large for a board of this format, which holds {limit}. {remedy}")
+
+
+def check_rows(rows: int) -> None:
+    if rows > MAX_ROWS:
+        raise Error(f"it has more than {MAX_ROWS:,} rows. Write a long list of cells as Life 1.06")
 
 
 def most_unpacked(packed: int) -> int:

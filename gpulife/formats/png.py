@@ -1,4 +1,4 @@
-"""PNG images with one pixel a cell."""
+"""PNG images, in which gpulife keeps all else that it knows in a chunk of its own."""
 
 import io
 import struct
@@ -8,14 +8,12 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
 
 from gpulife.core.box import Box
-from gpulife.core.document import Document, Info
+from gpulife.core.document import Document
 from gpulife.core.errors import Error
-from gpulife.core.grid import BLOCK
-from gpulife.core.tiles import Tiles
-from gpulife.formats import bands, labels, limits, metadata
+from gpulife.formats import bands, labels, limits, metadata, picture
+from gpulife.formats.choices import Choices
 from gpulife.formats.rule_field import CellsError
 
 if TYPE_CHECKING:
@@ -24,25 +22,23 @@ if TYPE_CHECKING:
 MAGIC = b"\x89PNG\r\n\x1a\n"
 
 _KEYWORD = "gpulife"
-_STRIP_PIXELS = 1 << 22
-_CLEAR = 1 << 16
-"""The tone of a transparent pixel, above every brightness."""
 
 
-def read(data: bytes) -> Document:
+def read(data: bytes, choices: Choices) -> Document:
     image = _open(data)
     note = image.info.get(_KEYWORD)
     if not isinstance(note, str):
-        tiles = _tiles(image, _live_tones(image))
-        return Document.of(
-            tiles, Info(origin=labels.centred(Box(0, 0, *image.size)), unplaced=True)
-        )
+        if getattr(image, "n_frames", 1) > 1:
+            image = picture.opened(data, choices) or image
+        return picture.read(image, choices)
     info, fields = metadata.load(note.encode(errors="replace"))
-    if info.rule_refusal and np.count_nonzero(_tone_counts(image)) > 2:
+    if info.rule_refusal and np.count_nonzero(picture.tone_counts(image)) > 2:
         raise CellsError("its tones are more than two states. Use its own rule", info.rule_refusal)
-    white = np.arange(_CLEAR + 1) >= (1 << 15 if image.mode.startswith("I") else 1 << 7)
-    white[_CLEAR] = False
-    tiles = _tiles(image, white)
+    white = np.arange(picture.CLEAR + 1) >= (1 << 15 if image.mode.startswith("I") else 1 << 7)
+    white[picture.CLEAR] = False
+    tiles = picture.tiles_of(image, white)
+    if choices.left:
+        return picture.read(image, choices)
     if list(image.size) != metadata.integers(fields, "size", 2):
         # An editor has cropped or scaled it and kept the note, whose geometry no longer holds.
         info = replace(info, grid=None, origin=labels.centred(Box(0, 0, *image.size)), camera=None)
@@ -65,56 +61,11 @@ def _open(data: bytes) -> "Image":
     return image
 
 
-def _tones(image: "Image") -> Iterator[tuple[int, NDArray[np.int32]]]:
-    """The top and the tones of each strip of the image."""
-    width, height = image.size
-    step = max(1, _STRIP_PIXELS // width // BLOCK) * BLOCK
-    for top in range(0, height, step):
-        strip = image.crop((0, top, width, min(top + step, height)))
-        if strip.mode.startswith("I"):
-            tones = np.asarray(strip).astype(np.int32)
-            tones[tones == strip.info.get("transparency", -1)] = _CLEAR
-        elif strip.has_transparency_data:
-            strip = strip.convert("RGBA")
-            tones = np.asarray(strip.convert("L")).astype(np.int32)
-            tones[np.asarray(strip.getchannel("A")) < 128] = _CLEAR
-        else:
-            tones = np.asarray(strip.convert("L")).astype(np.int32)
-        yield top, tones
-
-
-def _tone_counts(image: "Image") -> NDArray[np.int64]:
-    counts = np.zeros(_CLEAR + 1, np.int64)
-    for _, tones in _tones(image):
-        counts += np.bincount(tones.ravel(), minlength=_CLEAR + 1)
-    return counts
-
-
-def _live_tones(image: "Image") -> NDArray[np.bool_]:
-    """In someone else's image, the rarer of light and dark is alive, and clear pixels are dead."""
-    counts = _tone_counts(image)
-    opaque = np.arange(_CLEAR + 1) < _CLEAR
-    used = np.flatnonzero(counts[:_CLEAR])
-    if not len(used):
-        return opaque
-    darkest, lightest = int(used[0]), int(used[-1])
-    # One ink on a clear ground, give or take the noise of smoothed edges.
-    if counts[_CLEAR] and lightest - darkest < 32:
-        return opaque
-    light = opaque & (2 * np.arange(_CLEAR + 1) > darkest + lightest)
-    dark = opaque & ~light
-    return light if counts[light].sum() <= counts[dark].sum() else dark
-
-
-def _tiles(image: "Image", live: NDArray[np.bool_]) -> Tiles:
-    return Tiles.union(Tiles.from_array(live[tones]).moved(0, top) for top, tones in _tones(image))
-
-
 def encode(document: Document) -> Iterator[bytes]:
     from PIL import Image, PngImagePlugin
 
     info = document.info
-    box = _frame(document)
+    box = bands.world_box(document)
     limits.check_picture(box.width, box.height, "Save it as .rle, .mc or .gpulife")
     dx, dy = info.origin
     camera = info.camera and info.camera.moved(-box.x, -box.y)
@@ -128,13 +79,3 @@ def encode(document: Document) -> Iterator[bytes]:
     file = io.BytesIO()
     image.save(file, "PNG", pnginfo=note, compress_level=4)
     yield file.getvalue()
-
-
-def _frame(document: Document) -> Box:
-    """The whole grid if it is finite and holds the cells, else their box."""
-    grid, (dx, dy), live = document.info.grid, document.info.origin, document.box
-    if grid and grid.bounded and grid.box.area:
-        whole = grid.box.moved(grid.origin[0] - dx, grid.origin[1] - dy)
-        if whole.holds(live) or not live.area:
-            return whole
-    return live if live.area else Box(0, 0, 1, 1)

@@ -13,20 +13,18 @@ from typing import BinaryIO
 
 from gpulife.core.document import Document
 from gpulife.core.errors import Error, printable
-from gpulife.formats import limits, png, snapshot
-from gpulife.formats.recognise import URL_ADVICE, is_url, read_text
+from gpulife.formats import archive, limits, npy, picture, png, snapshot
+from gpulife.formats.choices import Choices, split_path
+from gpulife.formats.recognise import is_url, read_text, url_refusal
 from gpulife.formats.rule_field import CellsError
 from gpulife.formats.text import Text, tidy
 
 _GZIP = b"\x1f\x8b"
-_OTHERS = {
-    (b"PK\x03\x04",): "it is a zip archive. Unpack it and open the pattern inside",
-    (b"\xfd7zXZ", b"BZh9", b"\x28\xb5\x2f\xfd"): "it is compressed, and not by gzip. Unpack it",
-    (b"\xff\xd8\xff", b"GIF8"): "it is an image, but not a PNG. Convert it to PNG",
-}
+_OTHERS = (b"\xfd7zXZ", b"BZh9", b"\x28\xb5\x2f\xfd", b"7z\xbc\xaf", b"Rar!\x1a")
+_PICKLE = re.compile(rb"\x80[\x02-\x05][^\0]")
 _ZERO_WORD = re.compile(rb"(?s)(?:.{4})*?\0{4}.")
 """Text has none in any encoding, so most other files are refused before they are read whole."""
-_NOT_TEXT = "it is not text, a PNG image or a snapshot. Give a Life pattern, such as RLE"
+_NOT_TEXT = "it is not text, a picture, an array or a snapshot. Give a Life pattern, such as RLE"
 
 
 def read(path: str | os.PathLike[str], *, ignore_rule: bool = False) -> Document:
@@ -36,18 +34,20 @@ def read(path: str | os.PathLike[str], *, ignore_rule: bool = False) -> Document
     """
     if not isinstance(path, str | os.PathLike):
         raise Error(f"a file name is text or a path, not {type(path).__name__}")
-    name = "standard input" if path == "-" else printable(os.fspath(path), 200)
+    file, words = split_path(path)
+    name = "standard input" if file == "-" else printable(file, 200)
+    choices = Choices(name, file, words)
     with _naming(name):
-        return _with_usable_rule(lambda: _read_path(path, name), ignore_rule)
+        return _with_usable_rule(lambda: _read_path(file, choices), choices, ignore_rule)
 
 
 def parse(data: bytes | str, name: str = "the text", *, ignore_rule: bool = False) -> Document:
     """As `read`, from memory. `name` is for messages."""
-    name = printable(name, 200)
-    with _naming(name):
+    choices = Choices(printable(name, 200))
+    with _naming(choices.name):
         if isinstance(data, str):
-            return _with_usable_rule(lambda: _read_text(data, name), ignore_rule)
-        return _with_usable_rule(lambda: _read(io.BytesIO(data), name), ignore_rule)
+            return _with_usable_rule(lambda: _read_text(data, choices), choices, ignore_rule)
+        return _with_usable_rule(lambda: _read(io.BytesIO(data), choices), choices, ignore_rule)
 
 
 @contextmanager
@@ -63,7 +63,9 @@ def _naming(name: str) -> Iterator[None]:
         raise Error(f"cannot read {name}: there is not enough memory. Use a part of it") from None
 
 
-def _with_usable_rule(reader: Callable[[], Document], ignore_rule: bool) -> Document:
+def _with_usable_rule(
+    reader: Callable[[], Document], choices: Choices, ignore_rule: bool
+) -> Document:
     """Readers only record a rule that cannot be run. This alone decides what comes of it."""
     try:
         document = reader()
@@ -73,46 +75,59 @@ def _with_usable_rule(reader: Callable[[], Document], ignore_rule: bool) -> Docu
         raise Error(error.rule_refusal) from None
     if document.info.rule_refusal and not ignore_rule:
         raise Error(document.info.rule_refusal)
+    choices.check_taken()
     return replace(document, info=replace(document.info, rule_refusal=""))
 
 
-def _read_path(path: str | os.PathLike[str], name: str) -> Document:
+def _read_path(path: str, choices: Choices) -> Document:
     if path == "-":
         if sys.stdin is None:
             raise Error("it is closed. Give a file instead")
-        return _read(sys.stdin.buffer, name)
-    if is_url(os.fspath(path)) and not os.path.lexists(path):
-        raise Error(f"it is {URL_ADVICE}")
-    if "\0" in os.fspath(path) or os.path.isdir(path):
+        return _read(sys.stdin.buffer, choices)
+    if is_url(path) and not os.path.lexists(path):
+        raise url_refusal(path)
+    if "\0" in path or os.path.isdir(path):
         raise Error("it is not a file. Give a pattern file, such as RLE")
     with open(path, "rb") as file:
-        return _read(file, name)
+        return _read(file, choices)
 
 
-def _read(file: BinaryIO, name: str, unpacked: bool = False) -> Document:
+def _read(file: BinaryIO, choices: Choices, packings: tuple[str, ...] = ()) -> Document:
+    """`packings` are those that it has come out of."""
     start = file.read(256)
     if start.startswith(snapshot.MAGIC):
-        return snapshot.read(start, file, name)
+        return snapshot.read(start, file, choices.name)
     if start.startswith(png.MAGIC):
-        return png.read(_whole(start, file))
+        return png.read(_whole(start, file), choices)
+    if start.startswith(npy.MAGIC):
+        return npy.read(_whole(start, file), choices)
     if start.startswith(_GZIP):
-        if unpacked:
+        if "gzip" in packings:
             raise Error("it is gzipped twice. Unpack it once with gunzip")
-        return _read(io.BytesIO(_gunzip(_whole(start, file))), name, unpacked=True)
-    for magics, refusal in _OTHERS.items():
-        if start.startswith(magics):
-            raise Error(refusal)
-    if _ZERO_WORD.match(start):
+        return _read(io.BytesIO(_gunzip(_whole(start, file))), choices, (*packings, "gzip"))
+    if start.startswith(archive.MAGIC):
+        if packings:
+            raise Error("it holds a zip archive in its turn. Unpack that first")
+        return _read(io.BytesIO(archive.member(_whole(start, file), choices)), choices, ("zip",))
+    if start.startswith(_OTHERS):
+        raise Error("it is compressed, and not by gzip or zip. Unpack it")
+    if _PICKLE.match(start):
+        raise Error("it is a Python pickle, which could run code. Save the board with np.save")
+    if picture.may_be_picture(start):
+        start = _whole(start, file)
+        if image := picture.opened(start, choices):
+            return picture.read(image, choices)
+    if _ZERO_WORD.match(start, 0, 256):
         raise Error(_NOT_TEXT)
-    return _read_text(_whole(start, file), name)
+    return _read_text(_whole(start, file), choices)
 
 
-def _read_text(source: bytes | str, name: str) -> Document:
+def _read_text(source: bytes | str, choices: Choices) -> Document:
     data = tidy(source)
     del source  # It may take a GiB.
     if b"\0" in data[:256]:
         raise Error(_NOT_TEXT)
-    return read_text(Text(data, name))
+    return read_text(Text(data, choices))
 
 
 def _whole(start: bytes, file: BinaryIO) -> bytes:

@@ -1,22 +1,39 @@
 """Which text format this is, and where it starts among whatever words surround it."""
 
 import re
-from collections.abc import Callable
+import shlex
+from collections.abc import Callable, Iterator
+from itertools import islice
 
 from gpulife.core.document import Document
-from gpulife.core.errors import Error
-from gpulife.formats import apgcode, life105, life106, limits, macrocell, plaintext, rle
+from gpulife.core.errors import Error, printable
+from gpulife.formats import (
+    apgcode,
+    delimited,
+    life105,
+    life106,
+    limits,
+    literals,
+    macrocell,
+    marks,
+    mcell,
+    plaintext,
+    rle,
+)
 from gpulife.formats.text import Text, is_prose
 
 Reader = Callable[[Text, int], Document]
 
-URL_ADVICE = (
-    "a web address, and gpulife downloads nothing. Save the file with a browser or curl and open "
-    "that, or paste the pattern's text"
-)
 # pathlib leaves only one of the two slashes.
 _URL = re.compile(r"(?i)(?:(?:https?|ftps?):[/\\]|www\.[^\s/]+/)\S+")
-_JSON = re.compile(rb'[\[\s]*+\{\s*+"|\[\s*+"|".*",?\Z')
+_SCRIPT = re.compile(
+    rb"""(?mx)^[ \t]*+(?:
+        \#!/ | \#include\ *+[<"] | use\ strict; | require\ *+[("] | g\.\w++\(
+        | import\ [\w.]++(?:\ as\ \w++|(?:,\ *+[\w.]++)++)?+;?+\ *+$ | from\ [\w.]++\ import\s
+        | local\ [\w,\ ]++= | (?:local\ )?+(?:def|function)\ [\w.:]++\ *+\(
+    )"""
+)
+_BARE_RLE = rb"[0-9bo.A-X]*+\$[0-9bo.A-X$\n]*+!"
 
 
 def _refusing(what: str) -> Reader:
@@ -40,7 +57,7 @@ _ENDED_SIZE = _SIZE + rb"[ \t,;]*+(?:$|rule)"
 # Each pattern matches from the start of a line, and its group marks where the reader starts.
 _SIGNATURES: tuple[tuple[bytes, Reader], ...] = (
     (rb"(\[M2\])", macrocell.read),
-    (rb"(#MCell)", _refusing("MCell files are not supported. Save it from Golly as RLE")),
+    (rb"(#MCell)", mcell.read),
     (rb"(%s)" % _ENDED_SIZE, rle.read),
     (rb"(#Life[ \t]*+1\.0[56])", _read_life),
     (rb"(@RULE)\b", _refusing("this is a rule table, not a pattern. Open it in Golly")),
@@ -51,49 +68,135 @@ _SIGNATURES: tuple[tuple[bytes, Reader], ...] = (
 )
 
 
+_NEXT_PATTERN: dict[Reader, bytes] = {
+    macrocell.read: rb"\[M2\]",
+    mcell.read: rb"#MCell",
+    _read_life: rb"#Life[ \t]*+1\.0[56]",
+    plaintext.read: rb"! *+Name:",
+    apgcode.read: rb"x[spq][0-9]++_[0-9a-z]++[ \t]*+$",
+}
+"""What starts another pattern, at the start of a later line."""
+
+
 def is_url(text: str) -> bool:
     return bool(_URL.fullmatch(text))
 
 
+def url_refusal(url: str) -> Error:
+    url = re.sub(r":[/\\](?!/)", "://", url, count=1)
+    return Error(
+        "it is a web address, and gpulife opens no connections. Fetch it with: "
+        f"curl -sL {shlex.quote(printable(url, 300))} | gpulife run - -n 100"
+    )
+
+
 def read_text(text: Text) -> Document:
-    try:
-        return _recognised(text)
-    except Error:
-        # Text that only holds a pattern, or points to one, fails in ways that would mislead.
-        head = text.data[: limits.MAX_PREAMBLE].strip()
-        if is_url(head.decode(errors="replace")):
-            raise Error(f"it is {URL_ADVICE}") from None
-        if _JSON.match(head) or rle.ESCAPED_ROWS.search(head.partition(b"\n")[0]):
-            raise Error(
-                "it is JSON or a quoted string. Take the pattern out, with no quotes and with "
-                "real line ends for \\n, as `jq -r` does"
-            ) from None
-        raise
-
-
-def _recognised(text: Text) -> Document:
     head = text.data[: limits.MAX_PREAMBLE]
+    if (brackets := literals.start_of(head)) is None or not literals.JSON_START.match(head):
+        signed = _signed(head)
+        _refuse_script(text, head, signed[1] if signed else len(head))
+        if signed:
+            return _read_one(text, *signed)
+    if brackets is not None:
+        return literals.read(text, brackets, read_text)
+    if is_url(address := head.strip().decode(errors="replace")):
+        raise url_refusal(address)
+    if (delimiter := delimited.delimiter_of(head)) and not _is_life_106(text, head):
+        return delimited.read(text, delimiter)
+    if not delimiter and (found := marks.marks_of(head)):
+        return marks.read(text, found)
+    return _read_one(text, *_unsigned(text))
+
+
+def _signed(head: bytes) -> tuple[Reader, int] | None:
     for signature, reader in _SIGNATURES:
         if match := re.search(rb"(?im)^[ \t]*+" + signature, head):
-            return reader(text, match.start(1))
+            return reader, match.start(1)
+    return None
+
+
+def _refuse_script(text: Text, head: bytes, pattern_start: int) -> None:
+    """A script that only follows a pattern, as in a forum post, does no harm."""
+    script = _SCRIPT.search(head, 0, max(pattern_start, head.find(b"\n")))
+    if script and not re.search(rb"(?m)^" + _BARE_RLE, head[: script.start()]):
+        raise text.error(
+            script.start(),
+            "this is a script, and gpulife runs none. Run it in Golly or wherever it belongs, and "
+            "save the pattern that it makes",
+        )
+
+
+def _is_life_106(text: Text, head: bytes) -> bool:
+    """Whether a table is just pairs that can be nothing else. Their own reader takes any number."""
+    lines = [line for _, line in islice(text.lines(0, len(head)), 5000) if line[0] not in b"#!"]
+    if text.choices.left or not (lines and life106.PAIR.fullmatch(lines[0])):
+        return False
+    return any(
+        re.fullmatch(rb"[-+0-9 \t,;]*", line) and re.search(rb"[-2-9]|1[01]", line)
+        for line in lines
+    )
+
+
+def _unsigned(text: Text) -> tuple[Reader, int]:
     block = None
     for offset, line in text.lines(0, limits.MAX_PREAMBLE):
         if line[0] in b"#!":
             if block is None and re.match(rb"#P(?:\s++[-+]?[0-9]|$)", line):
                 block = offset
         elif apgcode.CODE.fullmatch(line):
-            return apgcode.read(text, offset)
+            return apgcode.read, offset
         elif life106.PAIR.fullmatch(line):
-            return life106.read(text, offset)
+            return life106.read, offset
         elif is_prose(line):
             continue
         elif re.search(rb"[$b]|!$", line) or re.match(rb"[0-9BO]*B|[0-9o]*[0-9]o", line):
-            return rle.read(text, offset)
+            return rle.read, offset
         else:
-            return plaintext.read(text, offset) if block is None else life105.read(text, block)
-    if len(text.data) > len(head):
+            return (plaintext.read, offset) if block is None else (life105.read, block)
+    if len(text.data) > limits.MAX_PREAMBLE:
         raise Error("no pattern starts in its first MiB. Remove the text before the pattern")
     raise Error(
-        ("there is no pattern in it" if head.strip() else "it is empty")
-        + ". Give RLE, plaintext, Life 1.05 or 1.06, macrocell, an apgcode, a PNG or a snapshot"
+        ("there is no pattern in it" if text.data.strip() else "it is empty")
+        + ". Give RLE, plaintext, Life 1.05 or 1.06, macrocell, an apgcode, a matrix or a picture"
     )
+
+
+def _read_one(text: Text, reader: Reader, start: int) -> Document:
+    """Of the patterns in the text, the first or the chosen one."""
+    starts = [start, *_later_patterns(text, reader, start)]
+    if len(starts) > 1:
+        index = text.choices.pick(range(len(starts)))
+        cuts = [
+            0,
+            *(_with_comments(text, each) for each in starts[1:][max(index - 1, 0) : index + 1]),
+        ]
+        first, stop = [*cuts[index > 0 :], len(text.data)][:2]
+        text = text.part(first, stop)
+        if index:
+            reader, start = _signed(text.data[: limits.MAX_PREAMBLE]) or _unsigned(text)
+    try:
+        return reader(text, start)
+    except Error:
+        if rle.ESCAPED_ROWS.search(text.data, 0, text.line_end(start)):
+            raise Error("its line ends are spelled \\n, as in JSON. Put real ones there") from None
+        raise
+
+
+def _later_patterns(text: Text, reader: Reader, start: int) -> Iterator[int]:
+    if reader is rle.read:
+        after = re.compile(rb"(?im)^[ \t]*+(?:%s|%s)" % (_ENDED_SIZE, _BARE_RLE))
+        while match := after.search(text.data, rle.end_of(text, start)):
+            yield (start := match.start())
+    elif signature := _NEXT_PATTERN.get(reader):
+        later = re.compile(rb"(?im)\n[ \t]*+" + signature).finditer(text.data, start)
+        yield from (match.start() + 1 for match in later)
+
+
+def _with_comments(text: Text, start: int) -> int:
+    """The start of the comments that come just before an RLE header."""
+    while start and text.data[start : start + 2] != b"#L":
+        previous = text.data.rfind(b"\n", 0, start - 1) + 1
+        if not text.data.startswith((b"#C", b"#N ", b"#O ", b"#r "), previous):
+            break
+        start = previous
+    return start

@@ -23,7 +23,7 @@ _KEY = re.compile(rb"(?i)(?:^|(?<=[\s,;0-9])(?=y\s*=[^=]|rule)|(?<=[\s,;]))([a-z
 _HEADER_LINE = re.compile(rb"(?i)\s*+((?:x|y|rule)[ \t]*+=[^\n#]{0,1000})")
 _CELLS_AFTER_HEADER = re.compile(rb"(?<=[^\s=])\s++(?=[0-9bo.A-X]*+[$!]|[0-9bo]{20})")
 _RULE_LINE = re.compile(rb"#r\s++(?![-+]?[0-9]++\s)(.*)|#R\s++(\S*/\S*)$|(?i:#?rule)\s*+=(.*)")
-_HISTORY = re.compile(rb"(?i)(?<=[^\s:])\s?History(?=\s*+(?::|,?$))")
+_HISTORY = re.compile(rb"(?i)(?<=[^\s:])\s?(?:History|Super)(?=\s*+(?::|,?$))")
 _STATES = re.compile(rb"(?i)(?:/[^/:]*+/[cg]?|,\s*+c)([0-9]{1,9})")
 """The number of states in a rule of Generations or Larger than Life."""
 ESCAPED_ROWS = re.compile(rb"\\n(?:[0-9bo.A-X]*+[$!]|[0-9bo]{20})")
@@ -45,8 +45,10 @@ def read(text: Text, start: int) -> Document:
             labels.read_number(text, *fields.get(key, (0, b"0")), f"the header's {key.decode()}")
             for key in (b"x", b"y")
         )
-        stop = _body_end(text, body_start)
+        stop = end_of(text, body_start)
         body = text.part(body_start, stop).without_comments()
+        if history:  # The last state of a Super rule, 25, is spelled with two letters.
+            body = replace(body, data=body.data.replace(b"pA", b"A"))
         scanner = _history_scanner(body) if history else _scanner(body.data, info, plain)
         canvas = Canvas()
         for runs in scanner.scan(body):
@@ -102,7 +104,7 @@ def _header(text: Text, start: int) -> tuple[Fields, int]:
     return fields, start
 
 
-def _body_end(text: Text, start: int) -> int:
+def end_of(text: Text, start: int) -> int:
     """The first ! outside a comment, or the end of the text."""
     stop = text.data.find(b"!", start)
     if stop < 0:
@@ -116,7 +118,7 @@ def _body_end(text: Text, start: int) -> int:
 def _history_scanner(body: Text) -> Scanner:
     if b"F" in body.data:
         body.notify("has boundary cells (state 6), which are read as plain dead cells")
-    return Scanner(b"b.BDF", b"oACE", b"$", "LifeHistory has the states . and A to F")
+    return Scanner(b"b.BDFHJLNPRTVX", b"oACEGIKMOQSUW", b"$", "Its states are . and A to pA")
 
 
 def _scanner(body: bytes, info: Info, rule_spelling: bytes) -> Scanner:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from gpulife.core.errors import Error, notify, printable
+from gpulife.core.errors import Error, printable
 from gpulife.formats import limits
+from gpulife.formats.choices import Choices
 from gpulife.formats.encoding import decode
 
 # What browsers and word processors put in place of plain characters.
@@ -23,6 +24,7 @@ _WRAPPED_LINE = re.compile(rb"(?im)^[ \t]*+(?:[>`]|\[code\])")
 _LINE = re.compile(rb"\S[^\n]*")
 _WORD = re.compile(rb"(?i)[ac-np-wyz\x80-\xff]")
 _FOREIGN = re.compile(rb"[^0-9.*$!oObBAxX-]")
+_LIFE_LINE = re.compile(rb"(?=[^oO*$]*+[oO*$])[0-9.*$!boxyzA-X \t]++|x[spq][0-9]++_\w++")
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,7 @@ class Text:
     """UTF-8 whose lines end in a line feed, or a part of it that knows its line numbers."""
 
     data: bytes
-    name: str
+    choices: Choices
     first_line: int = 1
 
     def line_number(self, offset: int) -> int:
@@ -65,7 +67,7 @@ class Text:
         return Error(f"line {self.line_number(offset)}: {message}")
 
     def notify(self, message: str) -> None:
-        notify(f"{self.name} {message}")
+        self.choices.notify(message)
 
 
 def quoted(data: bytes) -> str:
@@ -83,6 +85,12 @@ def is_prose(line: bytes) -> bool:
     if not re.search(rb"[.*$oO]", letters):
         return True
     return foreign > 1 and 4 * foreign > len(letters) and bool(_WORD.search(letters))
+
+
+def is_life_format(line: bytes) -> bool:
+    """Whether a line is cells of RLE, plaintext or an apgcode. Then it is in no other board."""
+    line = line.strip()
+    return bool(_LIFE_LINE.fullmatch(line)) and (b"_" in line or not is_prose(line))
 
 
 def tidy(source: bytes | str) -> bytes:

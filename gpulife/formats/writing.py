@@ -4,13 +4,25 @@ import gzip
 import os
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
+from functools import partial
 from typing import NamedTuple
 
 from gpulife.core.atomic import Path, check_folder, replacing, write_error
 from gpulife.core.document import Document, Info
 from gpulife.core.errors import Error, notify, printable
 from gpulife.core.rules import LIFE
-from gpulife.formats import life106, limits, macrocell, plaintext, png, rle, snapshot
+from gpulife.formats import (
+    delimited,
+    life106,
+    limits,
+    literals,
+    macrocell,
+    npy,
+    plaintext,
+    png,
+    rle,
+    snapshot,
+)
 
 
 class _Format(NamedTuple):
@@ -31,6 +43,10 @@ _FORMATS = {
     ".lif": _LIFE_106,
     ".life": _LIFE_106,
     ".mc": _Format("macrocell", macrocell.encode),
+    ".csv": _Format("CSV", partial(delimited.encode, delimiter=b","), keeps_rule=False),
+    ".tsv": _Format("TSV", partial(delimited.encode, delimiter=b"\t"), keeps_rule=False),
+    ".json": _Format("JSON", literals.encode, keeps_rule=False),
+    ".npy": _Format("numpy array", npy.encode, keeps_rule=False),
     ".png": _Format("PNG image", png.encode, is_text=False, keeps_mutation=True),
     ".gpulife": _SNAPSHOT,
 }

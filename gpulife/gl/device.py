@@ -126,7 +126,10 @@ class Device:
         self, *files: str, generated: Mapping[str, str] | None = None, **defines: int
     ) -> Program:
         """See `Recipe`. Raises ShaderFault."""
-        return self._programs(Recipe.of(*files, generated=generated, **defines))
+        return self.program_of(Recipe.of(*files, generated=generated, **defines))
+
+    def program_of(self, recipe: Recipe) -> Program:
+        return self._programs(recipe)
 
     def compile(self, recipe: Recipe, sources: Sources) -> Compiled:
         """Afresh. Raises ShaderFault."""

@@ -7,9 +7,11 @@ from typing import NamedTuple
 
 from gpulife import formats
 from gpulife.core.errors import Error, printable
+from gpulife.formats.choices import split_path
 from gpulife.shell.autosaves import autosave_folder
 
 MAX_LISTED = 20_000
+ALSO_READ = (".gz", ".zip", ".npz", ".mcl", ".jpg", ".jpeg", ".gif", ".bmp", ".webp", ".pbm")
 
 
 class Listed(NamedTuple):
@@ -43,7 +45,7 @@ class Chooser:
         except OSError as error:
             self.problem = f"Cannot list {printable(str(folder))}: {error.strerror}."
             return
-        suffixes = (*formats.SUFFIXES, ".gz")
+        suffixes = (*formats.SUFFIXES, *ALSO_READ)
         found = [item for item in found if item.is_folder or item.name.lower().endswith(suffixes)]
         self.listing = sorted(found, key=lambda item: (not item.is_folder, item.name.lower()))
         self.folder, self.problem = folder, ""
@@ -70,7 +72,7 @@ class Chooser:
                 if os.path.exists(path) and self._confirmed != path:
                     self._confirmed = path
                     raise Error(f"{printable(path.name)} exists. Save again to replace it.")
-            elif not os.path.exists(path):
+            elif not os.path.exists(split_path(path)[0]):
                 raise Error(f"There is no file {printable(str(path), 120)}.")
         except Error as error:
             self.problem = str(error)

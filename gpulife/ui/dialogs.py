@@ -102,7 +102,7 @@ class Dialogs:
         accepted = self._listing(chooser)
         accepted = self._line("Name", "Name or path", chooser.name, "choose-name") or accepted
         if chooser.saving:
-            for suffix in (".rle", ".mc", ".cells", ".lif", ".png", ".gpulife"):
+            for suffix in (".rle", ".mc", ".cells", ".lif", ".csv", ".npy", ".png", ".gpulife"):
                 if widgets.plain_button(suffix, lit=chooser.name.lower().endswith(suffix)):
                     widgets.request("choose-suffix", suffix)
                 widgets.tooltip(formats.SUFFIXES[suffix])

@@ -57,5 +57,8 @@ void generations() {
         bool odd = (g & 1) == 1;
         if (counting) by_counting(odd ? by_count.y : by_count.x);
         else by_looking_up(odd ? 16u : 0u);
+#ifdef AFTER_GENERATION
+        AFTER_GENERATION(g)
+#endif
     }
 }

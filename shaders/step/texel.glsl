@@ -51,6 +51,12 @@ void generations() {
     rows[first + 4] = even.z; rows[first + 5] = odd.z; \
     rows[first + 6] = even.w; rows[first + 7] = odd.w; }
 
+uvec4 own_texel() {
+    uvec4 even = uvec4(rows[8], rows[10], rows[12], rows[14]);
+    uvec4 odd = uvec4(rows[9], rows[11], rows[13], rows[15]);
+    return even >> 8 & 0xFFFFu | odd >> 8 << 16;
+}
+
 uvec4 advanced(ivec2 texel) {
     enter(texel);
     corner = texel * TEXEL + to_world() * 64 - 8;
@@ -59,7 +65,5 @@ uvec4 advanced(ivec2 texel) {
     LOAD(8, 0)
     LOAD(16, 1)
     generations();
-    uvec4 even = uvec4(rows[8], rows[10], rows[12], rows[14]);
-    uvec4 odd = uvec4(rows[9], rows[11], rows[13], rows[15]);
-    return even >> 8 & 0xFFFFu | odd >> 8 << 16;
+    return own_texel();
 }

@@ -78,6 +78,7 @@ SLIPS = {
     "scatter.frag": ("ivec2(3, 7)", "ivec2(3, 3)", FRAGMENT),
     "scatter.glsl": ("halves.y << 16", "halves.y << 15", FRAGMENT),
     "step.frag": ("ivec2(gl_FragCoord.xy)", "ivec2(gl_FragCoord.yx)", FRAGMENT),
+    "record.frag": ("generation < 4", "generation < 5", FRAGMENT),
     "table.glsl": ("uint(n) & 1u", "uint(n) & 0u", FRAGMENT),
     "texel.comp": ("id.x >> 2 & 7", "id.x >> 2 & 3", COMPUTE),
     "paint.comp": ("< painted_width", "< painted_width - 1", COMPUTE),
@@ -94,7 +95,7 @@ def test_a_slip_in_stepping_or_storing_is_caught(name, tmp_path):
     old, new, kernel = SLIPS[name]
     device = new_headless_device(edited(tmp_path, name, old, new))
     cases = [case for case in verification.cases(device) if case.kernel == kernel]
-    likely = {"relief": "terrain", "copy": "plane", "pool": "plane", "seam": "+"}
+    likely = {"relief": "terrain", "copy": "plane", "pool": "plane", "seam": "+", "record": "each"}
     word = likely.get(name.partition(".")[0], "")
     # One generation a pass is enough to show these, and is by far the quickest to compile.
     if kernel.shader == "team.comp":

@@ -9,7 +9,7 @@ from functools import partial
 
 import pytest
 
-from gpulife.cli import progress
+from gpulife import progress
 from gpulife.cli.main import COMMANDS
 from tests.cli.forked import command, files, forked, numpy_command, redirect
 from tests.command import COMMAND

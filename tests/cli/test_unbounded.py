@@ -11,9 +11,9 @@ from PIL import Image
 
 from gpulife import Error, Notice, Pattern, World
 from gpulife.analysis.settle import Settler
-from gpulife.cli.stepping import ENDLESS, Stepping
 from gpulife.core.jobs import finish
 from gpulife.core.wrapping import EdgeWatch
+from gpulife.stepping import ENDLESS, Stepping
 from tests.command import gpulife, result
 
 GLIDER = [[0, 1, 0], [0, 0, 1], [1, 1, 1]]

@@ -9,7 +9,6 @@ import pytest
 from gpulife.analysis import repeats, settle
 from gpulife.analysis.repeats import RepeatFinder
 from gpulife.analysis.settle import Settler
-from gpulife.cli.stepping import ENDLESS, Stepping
 from gpulife.core import regions
 from gpulife.core.jobs import finish
 from gpulife.core.options import Options
@@ -17,6 +16,7 @@ from gpulife.core.start import resolve
 from gpulife.core.wrapping import EdgeWatch
 from gpulife.engines.choice import make_engine
 from gpulife.pattern import find_document
+from gpulife.stepping import ENDLESS, Stepping
 
 LONGEST = 400
 

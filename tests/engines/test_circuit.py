@@ -4,7 +4,7 @@ import re
 import pytest
 
 from gpulife.core.rules import parse_rule
-from gpulife.core.rules.life import NAMED
+from gpulife.core.rules.names import LIFE_PRESETS
 from gpulife.engines.gpu.circuits import circuit
 
 
@@ -32,13 +32,13 @@ def counting_rule(seed):
 
 @pytest.mark.parametrize(("gate_inputs", "most"), [(2, 30), (3, 13)])
 @pytest.mark.parametrize(
-    "text", [*NAMED, "B/S", "B2/S34H", "B1/S0V", *map(counting_rule, range(25))]
+    "text", [*LIFE_PRESETS, "B/S", "B2/S34H", "B1/S0V", *map(counting_rule, range(25))]
 )
 def test_circuits_are_right_and_small(text, gate_inputs, most):
     for table in parse_rule(text).phases:
         found = circuit(table.tobytes(), gate_inputs)
         assert evaluate(found.glsl) == table.tobytes()
-        assert found.gates <= (30 if "-" in NAMED.get(text, "") else most)
+        assert found.gates <= (30 if "-" in LIFE_PRESETS.get(text, "") else most)
 
 
 @pytest.mark.parametrize("gate_inputs", [2, 3])

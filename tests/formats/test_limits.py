@@ -4,12 +4,15 @@ import gzip
 import struct
 import tracemalloc
 import warnings
+import zipfile
 import zlib
 from contextlib import suppress
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from PIL import Image
 
 from gpulife import formats
 from gpulife.core.errors import Error
@@ -95,18 +98,55 @@ WORDS = [
     *"bo.O*A$!#-,:=\n\n\n\r 0129é\0",
     *("x = 3", ", y = 3", ", rule = ", "B3/S23", "LifeHistory", ":T9,9", "#CXRLE Pos=", " Gen="),
     *("#Life 1.05\n", "#Life 1.06\n", "#P ", "#R ", "#N", "#G ", "[M2]\n", "4 1 0 0 1", "xq4_"),
+    *("0,1,0\n", "1\t", ";", '"', "[", "]", "[[0,1],", "{", '"x":', "}", "(1,2)", "x,y\n", "Title"),
+    *(".#.\n", "X-", "1e999", "TRUE", "#MCell\n", "#L ", "#BOARD 9x9\n", "#RULE "),
 ]
 
 
-@settings(seeded, max_examples=600)
+@settings(seeded, max_examples=1200)
 @given(st.lists(st.sampled_from(WORDS), max_size=20))
 def test_any_jumble_of_words(words):
     survives("".join(words))
 
 
-@pytest.mark.parametrize("suffix", [".rle", ".rle.gz", ".cells", ".lif", ".mc", ".png"])
+def save_picture(path):
+    Image.fromarray(np.kron(soup(12, 9), np.full((5, 5), 255, np.uint8))).save(path)
+
+
+def save_zip(path):
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(zipfile.ZipInfo("a.rle"), "bo$2bo$3o!", zipfile.ZIP_DEFLATED)
+
+
+WRITTEN_ELSEWHERE = dict.fromkeys([".jpg", ".gif", ".bmp", ".tiff", ".pgm"], save_picture) | {
+    ".zip": save_zip,
+    ".mcl": lambda path: path.write_text("#MCell 4.20\n#RULE 23/3\n#BOARD 9x9\n#L .A$2.A$3A\n"),
+    ".txt": lambda path: path.write_text("My board\n.#..\n..#.\n###.\n"),
+}
+
+
+@pytest.mark.parametrize(
+    "suffix",
+    [
+        ".rle",
+        ".rle.gz",
+        ".cells",
+        ".lif",
+        ".mc",
+        ".png",
+        *WRITTEN_ELSEWHERE,
+        ".csv",
+        ".tsv",
+        ".json",
+        ".npy",
+    ],
+)
 def test_any_edit_of_a_good_file(suffix, tmp_path):
-    formats.write(path := tmp_path / f"a{suffix}", world(soup(12, 9), generation=3, name="A"))
+    path = tmp_path / f"a{suffix}"
+    if suffix in WRITTEN_ELSEWHERE:
+        WRITTEN_ELSEWHERE[suffix](path)
+    else:
+        formats.write(path, world(soup(12, 9), generation=3, name="A"))
     good = path.read_bytes()
     insert = st.sampled_from(WORDS).map(str.encode) | st.binary(max_size=3)
 

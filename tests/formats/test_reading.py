@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import itertools
 import json
 import os
 import sys
@@ -26,6 +27,12 @@ GLIDERS = {
     "1.06": "#Life 1.06\n0 -1\n1 0\n-1 1\n0 1\n1 1\n",
     "macrocell": "[M2] (golly 3.3)\n#R B3/S23\n.*$..*$***$\n4 0 0 0 1\n",
     "apgcode": "xq4_456\n",
+    "mcell": "#MCell 4.20\n#GAME Life\n#RULE 23/3\n#D Zoë's\n#L .A$..A$\n#L 3A\n",
+    "csv": "0,1,0\n0,0,1\n1,1,1\n",
+    "marks": ".#.\n..#\n###\n",
+    "digits": "010\n001\n111\n",
+    "json": "[[0, 1, 0],\n [0, 0, 1],\n [1, 1, 1]]\n",
+    "pairs": "(1, 0), (2, 1), (0, 2),\n(1, 2), (2, 2)\n",
 }
 HABITS = {
     "bom": lambda text: text.encode("utf-8-sig"),
@@ -51,8 +58,11 @@ HABITS = {
 }
 
 
-@pytest.mark.parametrize("habit", HABITS)
-@pytest.mark.parametrize("kind", GLIDERS)
+@pytest.mark.parametrize(
+    ("kind", "habit"),
+    # MCell's small letters are prefixes of its capitals.
+    [each for each in itertools.product(GLIDERS, HABITS) if each != ("mcell", "lower")],
+)
 def test_habits_do_not_change_the_cells(kind, habit):
     document = formats.parse(HABITS[habit](GLIDERS[kind]))
     assert shape(document) == GLIDER
@@ -74,6 +84,9 @@ def test_habits_do_not_change_the_cells(kind, habit):
         "#R 23/36\n#P 4 4\n.*\n..*\n#P 4 6\n***",
         "#Life 1.05\nx = 3, y = 3, rule = B36/S23\nbo$2bo$3o!",
         "x = 3, y = 3, rule = B36/S23History\nBC$2DE$AoCB!",
+        "x = 3, y = 3, rule = B36/S23Super\nHG$2XpA$AWCB!",
+        '{"rule": "HighLife", "board": [[0, 1, 0], [0, 0, 1], [1, 1, 1]]}',
+        "#MCell 4.00\n#GAME Life\n#RULE 23/36\n#CCOLORS 9\n#L .B$2.aC$3A",
     ],
 )
 def test_ways_to_give_the_rule(text):
@@ -142,9 +155,8 @@ def test_position(text, corner):
         ("!\n.O\n..O?\nOOO", "line 3: '..O\\?' is not a row"),
         (".O\nand another one\nOOO", "line 2: "),
         ("OO\n.O??", "line 2: "),
-        ("###\n..#\n.#.", "line 2: # could be a cell"),
+        ("O.O\n.O#\n.O.", "line 2: # could be a cell"),
         ("#Life 1.05\n  x = 3\nbo$2bo$3o!", "line 2: "),
-        ("010\n001\n111", "line 1: "),
         ("#Life 1.05\n#P 1\n*", "line 2: .*not a position"),
         ("#Life 1.06\n1 2\n3\n4 5", "line 3: '3' is not a cell"),
         ("#Life 1.06\n1 2 3", "line 2: "),
@@ -158,7 +170,7 @@ def test_position(text, corner):
         ("xs5_33", "mistyped"),
         ("xp2_7y", "mistyped"),
         ("yl144_1_16_afb5f3db909e60548f086e22ee3353ac", "holds no cells"),
-        ("#MCell 4.20\n#L 3A", "MCell"),
+        ("#MCell 4.20\n#GAME Margolus\n#L 3A", "line 2: MCell's game 'Margolus'"),
         (b"PK\x03\x04\x14\0", "zip archive"),
         (b"\x7fELF\2\1\1" + bytes(99), "not text"),
         (b"#C a stray \0\nx = 1, y = 1\no!", "not text"),
@@ -232,12 +244,15 @@ def test_two_states_in_any_spelling_open_under_another_rule(rule, cells):
         json.dumps("bo$2bo$3o!"),
         json.dumps({"rle": "x = 3, y = 3, rule = B3/S23\r\nbo$2bo$3o!"}, indent=2),
         json.dumps([{"rle": "x = 3, y = 3\nbo$2bo$3o!"}]),
-        r"x = 0, y = 0, rule = B3/S23\nbo$2bo$3o!",
     ],
 )
-def test_rle_in_a_json_string_is_called_that(text, ignore_rule):
-    with pytest.raises(Error, match="it is JSON or a quoted string"):
-        formats.parse(text, ignore_rule=ignore_rule)
+def test_rle_may_be_in_a_json_string(text, ignore_rule):
+    assert shape(formats.parse(text, ignore_rule=ignore_rule)) == GLIDER
+
+
+def test_line_ends_that_are_spelled_out_are_called_that():
+    with pytest.raises(Error, match="spelled"):
+        formats.parse(r"x = 0, y = 0, rule = B3/S23\nbo$2bo$3o!")
 
 
 @pytest.mark.parametrize("wrapping", ["> {}", "```rle\n{}```", "[code]{}[/code]"])
@@ -254,7 +269,9 @@ def test_a_large_pattern_may_be_quoted_too(wrapping):
 )
 def test_a_web_address_gets_advice(url):
     for reader, source in ((load, url), (load, Path(url)), (formats.parse, url + "\n")):
-        with pytest.raises(Error, match=r"web address.*Save the file"):
+        with pytest.raises(
+            Error, match=r"web address.*curl -sL \S+example.invalid\S* \| gpulife run -"
+        ):
             reader(source)
 
 

@@ -14,36 +14,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpulife.core.arrays import Cells
+from gpulife.core.rules.names import spelled_out
 from gpulife.core.rules.refusal import refusal
 
 CENTRE = 0b000_010_000
 NEIGHBOURS = {"": 0b111_101_111, "H": 0b110_101_011, "V": 0b010_101_010}
-
-NAMED = {
-    "Life": "B3/S23",
-    "HighLife": "B36/S23",
-    "Day & Night": "B3678/S34678",
-    "Seeds": "B2/S",
-    "Life without Death": "B3/S012345678",
-    "Maze": "B3/S12345",
-    "Mazectric": "B3/S1234",
-    "2x2": "B36/S125",
-    "34 Life": "B34/S34",
-    "Morley": "B368/S245",
-    "Diamoeba": "B35678/S5678",
-    "Anneal": "B4678/S35678",
-    "Coral": "B3/S45678",
-    "Replicator": "B1357/S1357",
-    "DryLife": "B37/S23",
-    "Pedestrian Life": "B38/S23",
-    "LongLife": "B345/S5",
-    "Serviettes": "B234/S",
-    "Gnarl": "B1/S1",
-    "AntiLife": "B0123478/S01234678",
-    "tlife": "B3/S2-i34q",
-    "Just Friends": "B2-a/S12",
-}
-_ALIASES = {"conway": "Life", "conwayslife": "Life", "move": "Morley", "daynight": "Day & Night"}
 
 # One member of each isotropic class up to four neighbours, as NW N NE W E SW S SE. Its rotations
 # and reflections are the others, and the classes of five to seven are the complements.
@@ -55,6 +30,14 @@ _SHAPES = {
         zip("aceijknqrtwyz", (15, 165, 90, 29, 58, 51, 39, 54, 27, 57, 46, 53, 60), strict=True)
     ),
 }
+_RING = (256, 128, 8, 1, 2, 32)
+"""A hexagon's neighbours, clockwise from the north-west."""
+_HEXAGONAL_SHAPES: dict[int, dict[str, tuple[int, ...]]] = {
+    2: {"o": (0, 1), "m": (0, 2), "p": (0, 3)},
+    3: {"o": (0, 1, 2), "m": (0, 1, 3), "p": (0, 2, 4)},
+    4: {"o": (0, 1, 2, 3), "m": (0, 1, 2, 4), "p": (0, 1, 3, 4)},
+}
+"""Places in the ring. The letters are chemistry's ortho, meta and para."""
 
 _INDEX = np.arange(512)
 SQUARES = (_INDEX[:, None] >> np.arange(8, -1, -1) & 1).reshape(512, 3, 3)
@@ -122,20 +105,12 @@ def neighbourhoods(padded: Cells) -> NDArray[np.uint16]:
 
 def parse(text: str) -> LifeRule | None:
     """None if the text is in none of this family's notations."""
-    spelling = "".join(_by_name(text).split())
+    spelling = "".join(spelled_out(text).split())
     if spelling[:3].upper() == "MAP":
         return _map_rule(spelling)
     if re.fullmatch(r"[Ww][0-9]{1,3}", spelling):
         return _wolfram_rule(spelling)
     return _counting_rule(spelling, text)
-
-
-def _by_name(text: str) -> str:
-    def key(name: str) -> str:
-        return re.sub(r"[\s_'-]", "", name.lower().replace("&", "and"))
-
-    wanted = key(_ALIASES.get(key(text), text))
-    return next((rule for name, rule in NAMED.items() if key(name) == wanted), text)
 
 
 def _map_rule(text: str) -> LifeRule:
@@ -161,7 +136,7 @@ def _counting_rule(spelling: str, text: str) -> LifeRule | None:
     body = spelling.lower()
     kind = body[-1].upper() if body.endswith(("h", "v")) else ""
     body = body.removesuffix(kind.lower()).replace("_", "/")
-    part = r"(?:[0-9][-acei-knqrtwyz0-9]*)?"
+    part = r"(?:[0-9][-acei-kmnopqrtwyz0-9]*)?"
     for form in (
         rf"b(?P<b>{part})/?s?(?P<s>{part})",
         rf"s(?P<s>{part})/?b?(?P<b>{part})",
@@ -175,13 +150,14 @@ def _counting_rule(spelling: str, text: str) -> LifeRule | None:
     born, kept = (_conditions(match[side], kind, text) for side in "bs")
     around = (_INDEX & NEIGHBOURS[kind]).tolist()
     table = bytes(around[i] in (kept if i & CENTRE else born) for i in range(512))
-    spell = _counts if kind else _spell
-    return LifeRule(f"B{spell(born)}/S{spell(kept)}{kind}", table)
+    return LifeRule(f"B{_spell(born, kind)}/S{_spell(kept, kind)}{kind}", table)
 
 
 @cache
-def _classes(count: int) -> dict[str, frozenset[int]]:
+def _classes(count: int, kind: str) -> dict[str, frozenset[int]]:
     """The neighbourhoods of each letter that may follow a count."""
+    if kind:
+        return _hexagonal_classes(count) if kind == "H" else {}
     classes = {}
     for letter, shape in _SHAPES.get(min(count, 8 - count), {}).items():
         shape = shape if count <= 4 else 255 - shape
@@ -192,6 +168,17 @@ def _classes(count: int) -> dict[str, frozenset[int]]:
     return classes
 
 
+def _hexagonal_classes(count: int) -> dict[str, frozenset[int]]:
+    return {
+        letter: frozenset(
+            sum(_RING[(turn + way * place) % 6] for place in places)
+            for turn in range(6)
+            for way in (1, -1)
+        )
+        for letter, places in _HEXAGONAL_SHAPES.get(count, {}).items()
+    }
+
+
 def _conditions(part: str, kind: str, text: str) -> set[int]:
     """The neighbourhoods that one half of a rule lists, such as 2-i34q."""
     mask = NEIGHBOURS[kind]
@@ -200,25 +187,21 @@ def _conditions(part: str, kind: str, text: str) -> set[int]:
         count = int(digit)
         if count > mask.bit_count():
             raise refusal(text, f"a cell has only {mask.bit_count()} neighbours")
-        if letters and kind:
-            raise refusal(text, "letters need the eight-cell neighbourhood")
-        if wrong := set(letters) - set(_classes(count)):
+        if letters and kind == "V":
+            raise refusal(text, "letters need six or eight neighbours")
+        if wrong := set(letters) - set(_classes(count, kind)):
             raise refusal(text, f"'{min(wrong)}' cannot follow {count}")
         every = {i for i in range(512) if i & mask == i and i.bit_count() == count}
-        named = {i for letter in letters for i in _classes(count)[letter]}
+        named = {i for letter in letters for i in _classes(count, kind)[letter]}
         chosen |= named if letters and not minus else every - named
     return chosen
 
 
-def _counts(chosen: set[int]) -> str:
-    return "".join(sorted({str(i.bit_count()) for i in chosen}))
-
-
-def _spell(chosen: set[int]) -> str:
+def _spell(chosen: set[int], kind: str) -> str:
     """The shortest spelling, and of two equally short ones the one with no minus."""
     text = ""
-    for digit in _counts(chosen):
-        classes = _classes(int(digit))
+    for digit in sorted({str(i.bit_count()) for i in chosen}):
+        classes = _classes(int(digit), kind)
         present = "".join(letter for letter in classes if classes[letter] <= chosen)
         absent = "".join(letter for letter in classes if letter not in present)
         text += digit + (min(present, "-" + absent, key=len) if absent else "")

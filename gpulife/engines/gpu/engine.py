@@ -1,5 +1,7 @@
 """The engine on the GPU: a Stepper whose cells can be counted, read and written."""
 
+import time
+
 import numpy as np
 
 from gpulife.core.arrays import Ints
@@ -11,9 +13,12 @@ from gpulife.core.noise import Noise
 from gpulife.core.shapes import Shape
 from gpulife.core.tiles import Tiles
 from gpulife.engines.gpu.counter import GpuCounter
+from gpulife.engines.gpu.recording import Recorder
+from gpulife.engines.gpu.slicing import SLICE_SECONDS
 from gpulife.engines.gpu.stepper import Stepper
+from gpulife.engines.gpu.table import table_cost
 from gpulife.engines.gpu.tally import Tally
-from gpulife.engines.surveys import digest_of
+from gpulife.engines.surveys import digest_of, record_by_steps
 
 
 class GpuEngine(Stepper):
@@ -39,6 +44,13 @@ class GpuEngine(Stepper):
 
     def counter(self) -> GpuCounter:
         return GpuCounter(self, self._store, self._changes, self._tally)
+
+    def record(self, generations: int, populations: list[int]) -> Job[None]:
+        """Where a pass of the table kernel fits a slice, starting passes is most of the cost."""
+        small = self._layout.count * table_cost(self.rule) <= self._slicer.size
+        if small and self.room is None and not self.mutation:
+            return self._run_passes(self._record(generations, populations))
+        return record_by_steps(self, generations, populations)
 
     def count(self) -> Job[None]:
         return self.device.run(self._tally.update(self._slicer))
@@ -83,6 +95,25 @@ class GpuEngine(Stepper):
     def close(self) -> None:
         with self.device:
             self._store.close()
+
+    def _record(self, generations: int, populations: list[int]) -> Job[None]:
+        goal, recorder = self.generation + generations, Recorder(self._store)
+        try:
+            while self.generation < goal:
+                self._note_edit(np.arange(self._layout.count))
+                self._passes.abandon()
+                until = time.perf_counter() + SLICE_SECONDS
+                while self.generation < goal and time.perf_counter() < until:
+                    stride = min(goal - self.generation, self._lookahead)
+                    found = recorder.fill_back(self.rule, self.generation, stride)
+                    self._store.swap()
+                    self.generation += stride
+                    populations += found
+                self._sleep.forget()
+                yield 1 - (goal - self.generation) / generations
+        finally:
+            with self.device:
+                recorder.release()
 
     def _counted(self) -> Tally:
         if not self._tally.current:

@@ -8,7 +8,7 @@ from gpulife.app.editor import Editor
 from gpulife.app.tools import PASTE_MODES, TOOLS
 from gpulife.core.errors import printable
 from gpulife.core.grid import EDGES
-from gpulife.core.rules.life import NAMED
+from gpulife.core.rules.names import LIFE_PRESETS
 from gpulife.core.terrain import TERRAINS
 from gpulife.core.theme import THEMES, VIEWS
 from gpulife.shell.pace import STEPS
@@ -37,7 +37,7 @@ class Tabs:
         widgets, engine = self._widgets, self._editor.engine
         grid = engine.grid
         tip = "B3/S23, a name, an isotropic, hexagonal or MAP rule. A suffix sets the grid too."
-        widgets.field("Rule", engine.rule.name, "set-rule", tip, NAMED)
+        widgets.field("Rule", engine.rule.name, "set-rule", tip, LIFE_PRESETS)
         size = f"{grid.width}x{grid.height}" if grid.bounded else grid.edges
         widgets.field("Size", size, "set-size", "Cells across and down", SIZES)
         widgets.choice("Edges", grid.edges, "set-edges", {name: name for name in EDGES})

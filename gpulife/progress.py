@@ -9,6 +9,8 @@ from dataclasses import replace
 from typing import TypeVar
 
 from gpulife.core.document import Document
+from gpulife.core.errors import Error
+from gpulife.core.interrupts import holding_interrupts
 from gpulife.core.jobs import Job, Running
 from gpulife.core.tiles import Tiles
 
@@ -16,6 +18,8 @@ Result = TypeVar("Result")
 
 Report = Callable[[float | None], None]
 """Takes the progress from 0 to 1, or None if that is not known."""
+Progress = bool | Report
+"""What a caller of the Python API may ask for."""
 
 QUIET_SECONDS = 1.0
 LINE_SECONDS = 10.0
@@ -33,6 +37,27 @@ def complete(label: str, job: Job[Result], status: Callable[[], str] = str) -> R
     with closing(job), working(label, status) as report:
         while running.proceed():
             report(running.progress)
+    return running.result
+
+
+def perform(label: str, job: Job[Result], progress: Progress, status: Callable[[], str]) -> Result:
+    """Do a job for a caller of the Python API. Ctrl+C strikes only between two of its slices."""
+    if not (callable(progress) or isinstance(progress, bool)):
+        raise Error("progress is True, False, or a function that takes the share that is done")
+    running, more = Running(job), True
+    with working(label, status) if progress is True else nullcontext(progress) as report:
+        try:
+            while more:  # A program's own handler of Ctrl+C may return, and then it goes on.
+                with holding_interrupts() as interrupted:
+                    while (more := running.proceed()) and not interrupted():
+                        if report:
+                            report(running.progress)
+        finally:
+            if more:
+                with holding_interrupts():
+                    running.cancel()
+        if report:
+            report(1.0)
     return running.result
 
 
@@ -65,9 +90,9 @@ def _lines(label: str, status: Callable[[], str]) -> Report:
 @contextmanager
 def _bar(label: str, status: Callable[[], str]) -> Iterator[Report]:
     from rich.console import Console
-    from rich.progress import Progress
+    from rich.progress import Progress as Bar
 
-    bar = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
+    bar = Bar(console=Console(stderr=True), transient=True, redirect_stdout=False)
     task = bar.add_task(label, total=None)
 
     def report(share: float | None) -> None:

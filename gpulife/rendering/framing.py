@@ -1,4 +1,4 @@
-"""Where the camera of `gpulife render` looks."""
+"""Where the camera looks."""
 
 from dataclasses import dataclass
 

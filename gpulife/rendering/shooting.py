@@ -1,21 +1,20 @@
-"""The work of `gpulife render`: stepping the world in front of the camera."""
-
-from dataclasses import dataclass
+"""Stepping a world in front of the camera."""
 
 from gpulife.analysis.sights import subject, with_room
-from gpulife.cli.framing import Framing, following
 from gpulife.core.box import Box
 from gpulife.core.camera import Camera, ease
 from gpulife.core.copying import copy_world
 from gpulife.core.engine import Engine
-from gpulife.core.jobs import Job, aside, portion
+from gpulife.core.jobs import Job, aside, finish, portion
 from gpulife.core.picture import Pixels
 from gpulife.core.start import Start
-from gpulife.core.theme import Theme
+from gpulife.core.theme import theme_named
 from gpulife.core.wrapping import EdgeWatch
 from gpulife.drawing.shot import Shot
 from gpulife.formats import lettering, video
 from gpulife.photographer import Photographer
+from gpulife.rendering.framing import following
+from gpulife.rendering.request import Request
 
 AGEING = {"age": [1] * 48, "glow": [6] * 60 + [1] * 18}
 """These views build up from what they have shown, so they are drawn before these last steps."""
@@ -23,30 +22,42 @@ LOOKS = 48
 """How often a film's course is measured."""
 
 
-@dataclass(frozen=True)
-class Look:
-    theme: Theme
-    view: str
-    caption: str | None
-    """It is followed by the generation."""
-
-
 class Shooting:
+    """First `prepare`, then `write`."""
+
     def __init__(
-        self,
-        world: Engine,
-        watch: EdgeWatch,
-        photographer: Photographer,
-        framing: Framing,
-        look: Look,
+        self, world: Engine, watch: EdgeWatch, photographer: Photographer, request: Request
     ) -> None:
         self._world, self._watch, self._photographer = world, watch, photographer
-        self._framing, self._look = framing, look
+        self._request, self._framing = request, request.framing
+        self._theme = theme_named(request.theme)
         self._course: list[Box] = []
         """What matters, at even intervals through a film."""
         self._aim_at(Box(0, 0, 0, 0))
 
-    def measure_course(self, start: Start, skip: int, generations: int) -> Job[None]:
+    def prepare(self, frames_pattern: bool, start: Start | None = None) -> Job[None]:
+        """Aim the camera, and step to the first picture. `start` spares a copy of the world."""
+        request = self._request
+        frames_pattern = frames_pattern or not self._world.grid.bounded
+        if not request.is_film:
+            yield from self._lead_in(request.skip + request.generations, frames_pattern)
+            return
+        is_aimed = request.zoom and request.center and not self._framing.ends_on_world
+        if request.follow or (frames_pattern and not is_aimed):
+            start = start or (yield from aside(copy_world(self._world)))
+            yield from self._measure_course(start, request.skip, request.generations)
+        yield from aside(self._lead_in(request.skip, frame_pattern=False))
+
+    def write(self) -> Job[None]:
+        request = self._request
+        if request.is_film:
+            yield from self._film(request.generations, request.frame_count, request.fps)
+        else:
+            pixels = self._picture(self._camera)
+            yield None
+            video.write_still(request.path, pixels)
+
+    def _measure_course(self, start: Start, skip: int, generations: int) -> Job[None]:
         """Aim at the pattern as it will be all through a film, by playing it and starting again."""
         world, first, whole = self._world, self._world.generation, Box(0, 0, 0, 0)
         for look in range(LOOKS + 1):
@@ -56,12 +67,12 @@ class Shooting:
             whole = whole.joined(self._course[-1])
             yield later / max(skip + generations, 1)
         self._aim_at(whole)
-        yield from aside(start.apply(world))
+        finish(start.apply(world))  # Not in slices, since stopping midway would lose the world.
         self._watch.edited()
 
-    def lead_in(self, generations: int, frame_pattern: bool) -> Job[None]:
+    def _lead_in(self, generations: int, frame_pattern: bool) -> Job[None]:
         """Step to the first picture that is kept."""
-        steps = AGEING.get(self._look.view, [])
+        steps = AGEING.get(self._request.view, [])
         while sum(steps) > generations:
             steps = steps[1:]
         unseen = generations - sum(steps)
@@ -76,16 +87,11 @@ class Shooting:
             yield from aside(self._advance(step))
             yield (unseen + sum(steps[: done + 1])) / generations
 
-    def still(self, path: str) -> Job[None]:
-        pixels = self._picture(self._camera)
-        yield None
-        video.write_still(path, pixels)
-
-    def film(self, path: str, generations: int, frames: int, fps: float) -> Job[None]:
+    def _film(self, generations: int, frames: int, fps: float) -> Job[None]:
         world, origin, cameras = self._world, self._world.generation, self._cameras()
         # With several frames to a generation, the glow view spreads each change over them.
         pace = min(max(generations / max(frames - 1, 1), 1 / 16) / 0.85, 1)
-        with video.film(path, self._look.theme) as add:
+        with video.film(self._request.path, self._theme) as add:
             for index in range(frames):
                 share = index / (frames - 1) if frames > 1 else 1
                 generation = origin + round(generations * share)
@@ -109,7 +115,7 @@ class Shooting:
         here = yield from copy_world(world)
         yield from world.advance(generations)
         self._aim_at(subject(world))
-        yield from here.apply(world)
+        finish(here.apply(world))
 
     def _aim_at(self, cells: Box) -> None:
         grid = self._world.grid
@@ -121,12 +127,12 @@ class Shooting:
         return self._watch.advance(self._world, generations)
 
     def _take(self, camera: Camera, pace: float = 1) -> Pixels:
-        look = self._look
-        return self._photographer.take(Shot(camera, self._size, look.theme, look.view, pace))
+        shot = Shot(camera, self._size, self._theme, self._request.view, pace)
+        return self._photographer.take(shot)
 
     def _picture(self, camera: Camera, pace: float = 1) -> Pixels:
-        pixels, look = self._take(camera, pace), self._look
-        if look.caption is None:
+        pixels, caption = self._take(camera, pace), self._request.caption
+        if caption is None:
             return pixels
-        words = filter(None, (look.caption, f"generation {self._world.generation:,}"))
-        return lettering.captioned(pixels, "  -  ".join(words), look.theme)
+        words = filter(None, (caption, f"generation {self._world.generation:,}"))
+        return lettering.captioned(pixels, "  -  ".join(words), self._theme)

@@ -1,15 +1,31 @@
-"""The stepping of `gpulife run`, which stops on the way to log the population and seek repeats."""
+"""Stepping that stops on the way to log the population and to seek repeats."""
 
 import time
 from contextlib import closing
+from typing import Protocol
 
 from gpulife.analysis.settle import Settler
-from gpulife.cli.population_log import PopulationLog
 from gpulife.core.engine import Engine
-from gpulife.core.jobs import Job, aside
+from gpulife.core.errors import Error
+from gpulife.core.jobs import Job, aside, finish
 from gpulife.core.wrapping import EdgeWatch
 
 ENDLESS = 2**62
+RECORDED = 4096
+"""Generations at a time, for a log that has a row for each."""
+
+
+def check_can_settle(mutation: float, remedy: str) -> None:
+    if mutation:
+        raise Error(f"a world with mutation never settles: {remedy}")
+
+
+class Log(Protocol):
+    every: int
+
+    def add(self, generation: int, population: int) -> None: ...
+
+    def commit(self) -> bool: ...
 
 
 class Stepping:
@@ -19,7 +35,7 @@ class Stepping:
         watch: EdgeWatch,
         generations: int,
         settler: Settler | None,
-        log: PopulationLog | None,
+        log: Log | None,
     ) -> None:
         self.seconds = 0.0
         """Spent on stepping alone."""
@@ -43,6 +59,15 @@ class Stepping:
                 return
             yield from self._step(self._to_next_stop())
 
+    def settle(self) -> Job[None]:
+        """All that a settler needs. However it ends, the world is left at a whole generation."""
+        assert self._settler
+        try:
+            yield from self.advance()
+            yield from aside(self._settler.conclude())
+        finally:
+            finish(self._settler.restore())
+
     def end_log(self) -> bool:
         """At whichever generation the world has been left. False if the log could not be saved."""
         if not self._log:
@@ -55,28 +80,36 @@ class Stepping:
     def _done(self) -> int:
         return self._world.generation - self._first
 
+    @property
+    def _records(self) -> bool:
+        return bool(self._log and self._log.every == 1 and not self._settler)
+
     def _to_next_stop(self) -> int:
         distances = [self._generations - self._done]
-        if self._log:
+        if self._records:
+            distances.append(RECORDED)
+        elif self._log:
             distances.append(self._log.every - self._done % self._log.every)
         if self._settler:
             distances.append(self._settler.next_stop - self._world.generation)
         return min(distances)
 
     def _step(self, generations: int) -> Job[None]:
-        started = time.perf_counter()
+        started, first = time.perf_counter(), self._world.generation + 1
+        populations = list[int]() if self._records else None
         try:
-            with closing(self._watch.advance(self._world, generations)) as job:
+            with closing(self._watch.advance(self._world, generations, populations)) as job:
                 for _ in job:
                     yield self._share()
         finally:
             self.seconds += time.perf_counter() - started
+            self._rows += enumerate(populations or (), first)
         yield self._share()
 
     def _share(self) -> float | None:
         return None if self._generations == ENDLESS else self._done / self._generations
 
-    def _log_earlier_rows(self, log: PopulationLog) -> None:
+    def _log_earlier_rows(self, log: Log) -> None:
         for generation, population in self._rows:
             if generation < self._world.generation:
                 log.add(generation, population)

@@ -1,0 +1,55 @@
+"""MCell's files: settings after #, comments after #D, and RLE after #L."""
+
+import re
+from dataclasses import replace
+
+from gpulife.core.document import Document, Info
+from gpulife.core.grid import Grid
+from gpulife.formats import labels, rule_field
+from gpulife.formats.canvas import Canvas
+from gpulife.formats.runs import Scanner
+from gpulife.formats.text import Text, quoted
+
+_ADVICE = "MCell has . for a dead cell, A for a live one, and $ between rows"
+_GAMES = (b"", b"life", b"generations", b"larger than life", b"special rules", b"user dll")
+"""Those whose #RULE means the same without the #GAME."""
+
+
+def read(text: Text, start: int) -> Document:
+    whole = text.part(start)
+    info = _settings(whole)
+    with rule_field.reading_cells(info):
+        # Other lines are emptied and not cut out, so that line numbers hold.
+        cells = re.sub(rb"(?im)^[ \t]*+(?:#L(?=\s)|(?!#L\s).*)", b"", whole.data + b"\n")
+        if not cells.strip() and not re.search(rb"(?im)^[ \t]*+#L\b", whole.data):
+            raise whole.error(0, "no #L line with cells follows. Copy all of the file")
+        if info.rule:  # Under two states, the letters only give the live cells colours.
+            cells = re.sub(rb"[a-j]?[A-X]", b"A", cells)
+        canvas = Canvas()
+        for runs in Scanner(b".", b"A", b"$", _ADVICE).scan(replace(whole, data=cells)):
+            canvas.add(*runs)
+    tiles = canvas.tiles()
+    notes = re.findall(rb"(?im)^[ \t]*+#D(?:[ \t](.*))?$", whole.data)
+    comments = labels.clean_all(note.decode(errors="replace") for note in notes)
+    origin = labels.centred(tiles.box)
+    return Document.of(
+        tiles, replace(info, origin=origin, comments=comments, unplaced=not info.grid)
+    )
+
+
+def _settings(text: Text) -> Info:
+    found = re.finditer(rb"(?im)^[ \t]*+#(GAME|RULE|GOLLY|BOARD|WRAP)[ \t]++(.*)", text.data)
+    lines = {match[1].upper(): (match.start(), match[2].strip()) for match in found}
+    at, game = lines.get(b"GAME", (0, b""))
+    if game.lower() not in _GAMES and b"GOLLY" not in lines:
+        refusal = f"MCell's game {quoted(game)} is not one that gpulife runs. Open it in MCell"
+        info = Info(rule_refusal=str(text.error(at, refusal)))
+    else:
+        info = rule_field.read(text, *lines.get(b"GOLLY", lines.get(b"RULE", (0, b"Life"))))
+    if b"BOARD" not in lines:
+        return info
+    at, size = lines[b"BOARD"]
+    if not (sides := re.fullmatch(rb"(?i)([1-9][0-9]{0,8})\s*x\s*([1-9][0-9]{0,8})", size)):
+        raise text.error(at, f"the board is {quoted(size)}. Write it as 200x100")
+    wraps = lines.get(b"WRAP", (0, b"0"))[1] != b"0"
+    return replace(info, grid=Grid(int(sides[1]), int(sides[2]), "torus" if wraps else "dead"))
