@@ -114,12 +114,14 @@ class Pattern:
     def rotated(self, turns: int = 1) -> "Pattern":
         """By quarter turns, clockwise."""
         tiles = self._tiles
-        for _ in range(whole(turns, "the number of turns") % 4):
+        for _ in range(whole(turns, "the number of quarter turns", -8, 8) % 4):
             tiles = tiles.flipped().transposed()
         return self._changed_to(tiles)
 
     def flipped(self, vertical: bool = False) -> "Pattern":
         """Left to right, or else upside down."""
+        if not isinstance(vertical, bool):
+            raise Error("`vertical` is True or False")
         return self._changed_to(self._tiles.flipped() if vertical else self._tiles.mirrored())
 
     def identify(self, limit: int = LIMIT, *, progress: Progress = False) -> Identity:

@@ -1,7 +1,6 @@
 """A document's stream of tiles, in the shapes that writers need, a bounded amount at a time."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
@@ -38,22 +37,6 @@ def world_box(document: Document) -> Box:
         if whole.holds(live) or not live.area:
             return whole
     return live if live.area else Box(0, 0, 1, 1)
-
-
-def board_box(document: Document) -> Box:
-    """What is written as an array: the same, but never all of a torus that nobody asked for."""
-    info = document.info
-    if info.board and not info.grid:
-        return Box(0, 0, *info.board)
-    return world_box(
-        replace(document, info=replace(info, grid=None)) if info.stands_in else document
-    )
-
-
-def matrix_box(document: Document) -> Box:
-    """As text, it is at least 3 wide. Two numbers to a line could be a cell's x and y."""
-    box = board_box(document)
-    return box._replace(width=max(box.width, 3))
 
 
 def strips(document: Document, box: Box) -> Iterator[Cells]:

@@ -5,11 +5,9 @@ import io
 import re
 from collections.abc import Iterator
 
-import numpy as np
-
 from gpulife.core.document import Document
 from gpulife.core.errors import Error
-from gpulife.formats import bands, limits
+from gpulife.formats import limits
 from gpulife.formats.sheet import NUMBER, TRUTHS, Sheet
 from gpulife.formats.text import Text, is_life_format
 
@@ -68,14 +66,3 @@ def _rows(source: str, delimiter: str, first_line: int) -> Iterator[tuple[int, l
     except csv.Error as error:
         line = first_line + reader.line_num - 1
         raise Error(f"line {line}: {error}. Check the quotes up to there") from None
-
-
-def encode(
-    document: Document, delimiter: bytes, row_start: bytes = b"", row_end: bytes = b"\n"
-) -> Iterator[bytes]:
-    box = bands.matrix_box(document)
-    limits.check_table(box.area, remedy="Save it as .npy, .rle or .gpulife")
-    for cells in bands.strips(document, box):
-        rows = np.full((len(cells), 2 * box.width - 1), ord(delimiter), np.uint8)
-        rows[:, ::2] = cells + ord("0")
-        yield b"".join(row_start + row.tobytes() + row_end for row in rows)

@@ -40,6 +40,10 @@ class Entry:
     rule: str
     path: Path
 
+    def __fspath__(self) -> str:
+        """So that it can be loaded as it is."""
+        return str(self.path)
+
 
 @cache
 def entries() -> tuple[Entry, ...]:

@@ -9,7 +9,7 @@ from typing import Any
 from gpulife.core.document import Document
 from gpulife.core.errors import Error, printable
 from gpulife.core.tiles import Tiles
-from gpulife.formats import delimited, labels, limits, rule_field
+from gpulife.formats import labels, limits, rule_field
 from gpulife.formats.sheet import Sheet
 from gpulife.formats.text import Text, is_life_format, is_prose, tidy
 
@@ -131,11 +131,3 @@ def _printed(text: Text) -> Document:
     ):
         text.choices.left.append("xy")  # Nobody writes a narrow matrix as tuples.
     return sheet.document("matrix", gaps_part_boards=False)
-
-
-def encode(document: Document) -> Iterator[bytes]:
-    held = b"[\n"
-    for rows in delimited.encode(document, b",", b"[", b"],\n"):
-        yield held
-        held = rows
-    yield held.removesuffix(b",\n") + b"\n]\n"

@@ -3,7 +3,6 @@
 import io
 import math
 import warnings
-from collections.abc import Iterator
 from tokenize import TokenError
 
 import numpy as np
@@ -11,7 +10,7 @@ from numpy.lib import format as npy
 
 from gpulife.core.document import Document
 from gpulife.core.errors import Error
-from gpulife.formats import bands, board, limits
+from gpulife.formats import board, limits
 from gpulife.formats.choices import Choices
 
 MAGIC = b"\x93NUMPY"
@@ -51,13 +50,3 @@ def read(data: bytes, choices: Choices) -> Document:
                 )
             return pairs
     return board.of_numbers(values)
-
-
-def encode(document: Document) -> Iterator[bytes]:
-    box, header = bands.board_box(document), io.BytesIO()
-    limits.check_picture(box.width, box.height, "Save it as .rle, .mc or .gpulife")
-    fields = {"descr": "|u1", "fortran_order": False, "shape": (box.height, box.width)}
-    npy.write_array_header_1_0(header, fields)
-    yield header.getvalue()
-    for cells in bands.strips(document, box):
-        yield cells.tobytes()

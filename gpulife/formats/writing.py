@@ -12,12 +12,10 @@ from gpulife.core.document import Document, Info
 from gpulife.core.errors import Error, notify, printable
 from gpulife.core.rules import LIFE
 from gpulife.formats import (
-    delimited,
     life106,
     limits,
-    literals,
     macrocell,
-    npy,
+    matrices,
     plaintext,
     png,
     rle,
@@ -43,10 +41,10 @@ _FORMATS = {
     ".lif": _LIFE_106,
     ".life": _LIFE_106,
     ".mc": _Format("macrocell", macrocell.encode),
-    ".csv": _Format("CSV", partial(delimited.encode, delimiter=b","), keeps_rule=False),
-    ".tsv": _Format("TSV", partial(delimited.encode, delimiter=b"\t"), keeps_rule=False),
-    ".json": _Format("JSON", literals.encode, keeps_rule=False),
-    ".npy": _Format("numpy array", npy.encode, keeps_rule=False),
+    ".csv": _Format("CSV", partial(matrices.encode_delimited, delimiter=b","), keeps_rule=False),
+    ".tsv": _Format("TSV", partial(matrices.encode_delimited, delimiter=b"\t"), keeps_rule=False),
+    ".json": _Format("JSON", matrices.encode_json, keeps_rule=False),
+    ".npy": _Format("numpy array", matrices.encode_npy, keeps_rule=False),
     ".png": _Format("PNG image", png.encode, is_text=False, keeps_mutation=True),
     ".gpulife": _SNAPSHOT,
 }

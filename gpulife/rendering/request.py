@@ -57,7 +57,10 @@ class Request:
         follow, center, end_center, end_zoom, frames = map(
             spell, ("follow", "center", "end_center", "end_zoom", "frames")
         )
-        if self.follow and (self.center or self.end_center or self.end_zoom):
+        self.framing.check()
+        if self.follow and any(
+            each is not None for each in (self.center, self.end_center, self.end_zoom)
+        ):
             raise Error(
                 f"{follow} aims the camera itself: leave out {center}, {end_center} and {end_zoom}"
             )
@@ -78,8 +81,7 @@ class Request:
         real(self.fps, spell("fps"), 0.1, 240)
         theme_named(self.theme)
         check_view(self.view)
-        self.framing.check()
 
     @property
     def _camera_moves(self) -> bool:
-        return bool(self.end_center or self.end_zoom or self.follow)
+        return self.end_center is not None or self.end_zoom is not None or self.follow
