@@ -14,11 +14,12 @@ from gpulife import formats
 from gpulife.analysis.identify import LIMIT, Identity, identifying
 from gpulife.core.arrays import Cells
 from gpulife.core.camera import Camera
-from gpulife.core.checks import as_array, cell_array, check_array_size, whole
+from gpulife.core.checks import as_array, cell_array, check_array_size, state_array, whole
+from gpulife.core.colours import colours_by_state
 from gpulife.core.document import Document, Info
 from gpulife.core.errors import Error, printable
 from gpulife.core.picture import draw_tiles
-from gpulife.core.rules import LIFE
+from gpulife.core.rules import LIFE, Rule, parse_rule
 from gpulife.core.theme import DEFAULT_THEME, THEMES
 from gpulife.core.tiles import Tiles
 from gpulife.formats import library
@@ -37,10 +38,11 @@ _TYPED_RLE = re.compile(
 class Pattern:
     """Live cells with no world round them. Its memory follows its content, not its extent."""
 
-    def __init__(self, cells: ArrayLike) -> None:
-        """From a 2-D array-like [y, x], in which all but 0 is alive."""
-        self._tiles = Tiles.from_array(cell_array(cells))
-        self._info = Info(origin=centred(self._tiles.box), unplaced=True)
+    def __init__(self, cells: ArrayLike, rule: str | None = None) -> None:
+        """From a 2-D array-like [y, x]: all but 0 is alive, unless the rule has more states."""
+        parsed = None if rule is None else parse_rule(rule)
+        self._tiles = tiles_of(cells, parsed or LIFE)
+        self._info = Info(parsed, origin=centred(self._tiles.box), unplaced=True)
 
     @classmethod
     def _of(cls, tiles: Tiles, info: Info) -> "Pattern":
@@ -57,7 +59,7 @@ class Pattern:
         """From text in any format that a file may have."""
         if not isinstance(text, str | bytes):
             raise Error(f"a pattern is parsed from text, not from a {type(text).__name__}")
-        document = formats.parse(text)
+        document = formats.parse(text).without_marks()
         return cls._of(document.tiles(), document.info)
 
     @classmethod
@@ -165,16 +167,21 @@ class Pattern:
         zoom = float(int(zoom)) if zoom > 1 else zoom
         size = max(round((box.width + 4) * zoom), 16), max(round((box.height + 4) * zoom), 16)
         camera = Camera(box.x + box.width / 2, box.y + box.height / 2, zoom)
-        data = io.BytesIO()
-        Image.fromarray(draw_tiles(self._tiles, camera, size, THEMES[DEFAULT_THEME])).save(
-            data, "PNG"
-        )
+        data, theme = io.BytesIO(), THEMES[DEFAULT_THEME]
+        colours = colours_by_state(self._info.rule or LIFE, theme)
+        Image.fromarray(draw_tiles(self._tiles, camera, size, theme, 0, colours)).save(data, "PNG")
         return data.getvalue()
+
+
+def tiles_of(cells: ArrayLike, rule: Rule) -> Tiles:
+    if rule.states == 2:
+        return Tiles.from_array(cell_array(cells))
+    return Tiles.from_states(state_array(cells, rule.states))
 
 
 def load(source: Source) -> Pattern:
     """A pattern from a file of any supported format, a bundled name, an apgcode or RLE."""
-    document = find_document(source)
+    document = find_document(source).without_marks()
     return Pattern._of(document.tiles(), document.info)
 
 

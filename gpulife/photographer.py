@@ -2,6 +2,7 @@
 
 from gpulife.core import regions
 from gpulife.core.camera import Camera
+from gpulife.core.colours import colours_by_state
 from gpulife.core.engine import Engine
 from gpulife.core.errors import Error
 from gpulife.core.jobs import finish
@@ -70,4 +71,5 @@ class Photographer:
             box = box.moved(round(camera.x - grid.width / 2), round(camera.y - grid.height / 2))
         box = box.overlap(camera.visible(shot.size))
         moved = Camera(camera.x - box.x, camera.y - box.y, camera.zoom)
-        return draw_tiles(regions.read_tiles(self._engine, box), moved, shot.size, shot.theme, mean)
+        tiles, colours = regions.read_tiles(engine, box), colours_by_state(engine.rule, shot.theme)
+        return draw_tiles(tiles, moved, shot.size, shot.theme, mean, colours)

@@ -8,6 +8,7 @@ from gpulife.analysis.settle import Settler
 from gpulife.core.engine import Engine
 from gpulife.core.errors import Error
 from gpulife.core.jobs import Job, aside, finish
+from gpulife.core.rules import Rule
 from gpulife.core.wrapping import EdgeWatch
 
 ENDLESS = 2**62
@@ -15,9 +16,11 @@ RECORDED = 4096
 """Generations at a time, for a log that has a row for each."""
 
 
-def check_can_settle(mutation: float, remedy: str) -> None:
+def check_can_settle(rule: Rule, mutation: float, remedy: str) -> None:
     if mutation:
         raise Error(f"a world with mutation never settles: {remedy}")
+    if rule.is_random:
+        raise Error(f"under a rule with chances, a repeat does not show that it settled: {remedy}")
 
 
 class Log(Protocol):

@@ -19,7 +19,7 @@ from gpulife.core.arrays import Cells, Ints
 from gpulife.core.box import Box
 from gpulife.core.camera import Size, frame
 from gpulife.core.checks import as_array, cell_array, check_array_size, real, seed_value, whole
-from gpulife.core.copying import describe, document_of, start_of
+from gpulife.core.copying import describe, document_of, start_of, under_rule
 from gpulife.core.document import Info
 from gpulife.core.engine import Engine
 from gpulife.core.errors import Error
@@ -27,7 +27,9 @@ from gpulife.core.grid import REACH, parse_rule_and_grid
 from gpulife.core.interrupts import holding_interrupts
 from gpulife.core.jobs import Job, Result, aside, finish
 from gpulife.core.options import Options
-from gpulife.core.start import DEFAULT_DENSITY, DEFAULT_SIZE, Start, resolve
+from gpulife.core.rules.chance import synchronous, synchrony_of, with_synchrony
+from gpulife.core.rules.presets import LIFE_DENSITY, suited_density
+from gpulife.core.start import DEFAULT_SIZE, Start, check_rule, resolve
 from gpulife.core.theme import DEFAULT_THEME, check_view, theme_named
 from gpulife.core.tiles import Tiles
 from gpulife.core.wrapping import EdgeWatch
@@ -35,7 +37,7 @@ from gpulife.drawing.shot import Shot
 from gpulife.engines.choice import make_engine
 from gpulife.formats import snapshot, video
 from gpulife.formats.terrain import find_terrain
-from gpulife.pattern import Pattern, Source, find_document
+from gpulife.pattern import Pattern, Source, find_document, tiles_of
 from gpulife.photographer import Photographer
 from gpulife.progress import Progress, perform
 from gpulife.rendering.request import Request
@@ -60,7 +62,11 @@ class _Unsaid(int):
     """A coordinate that the caller left out. It is 0, except on the plane."""
 
 
-_UNSAID = _Unsaid()
+class _Suited(float):
+    """A density that the caller left out. It is Life's, except under the other families."""
+
+
+_UNSAID, _SUITED = _Unsaid(), _Suited(LIFE_DENSITY)
 
 
 class World:
@@ -82,10 +88,19 @@ class World:
         *,
         mutation: float = 0.0,
         seed: int = 0,
+        synchrony: float | None = None,
     ) -> None:
         """An empty world: a torus, unless `edges` or a suffix of the rule says otherwise."""
         size = _size(width, height)
-        options = Options(size=size, rule=rule, edges=edges, soup=0, seed=seed, mutation=mutation)
+        options = Options(
+            size=size,
+            rule=rule,
+            edges=edges,
+            soup=0,
+            seed=seed,
+            mutation=mutation,
+            synchrony=synchrony,
+        )
         self._begin(resolve(None, options), engine)
 
     @classmethod
@@ -100,11 +115,14 @@ class World:
         *,
         mutation: float | None = None,
         seed: int | None = None,
+        synchrony: float | None = None,
     ) -> Self:
         """A world from a file, bundled name, apgcode or Pattern. Arguments override the file."""
         document = find_document(source, ignore_rule=rule is not None)
         size = _size(width, height)
-        options = Options(size=size, rule=rule, edges=edges, seed=seed, mutation=mutation)
+        options = Options(
+            size=size, rule=rule, edges=edges, seed=seed, mutation=mutation, synchrony=synchrony
+        )
         world = cls.__new__(cls)
         world._begin(resolve(document, options), engine)
         return world
@@ -146,16 +164,35 @@ class World:
 
     @property
     def rule(self) -> str:
-        return self._engine.rule.name
+        return synchronous(self._engine.rule).name
 
     @rule.setter
     def rule(self, text: str) -> None:
         rule, grid = parse_rule_and_grid(text)
         if grid and grid != self._engine.grid:
             raise Error(f"a world keeps its grid: leave out {grid.suffix}, or make another world")
+        engine = self._engine
+        if synchrony_of(rule) == 1:
+            rule = with_synchrony(rule, self.synchrony)
+        check_rule(rule, engine.grid, engine.mutation, sparse=engine.room is not None)
         with holding_interrupts():
-            self._engine.set_rule(rule)
             self._watch.edited()
+            if engine.can_run(rule):
+                engine.set_rule(rule)
+            else:
+                successor = make_engine(under_rule(engine, rule), self._engine_wanted)
+                self.close()
+                self._open = successor
+
+    @property
+    def synchrony(self) -> float:
+        """The chance that a cell updates in a generation."""
+        return synchrony_of(self._engine.rule)
+
+    @property
+    def states(self) -> int:
+        """How many the rule has, with 0."""
+        return self._engine.rule.states
 
     @property
     def edges(self) -> str:
@@ -194,7 +231,7 @@ class World:
     def settle(self, limit: int | None = 100_000, *, progress: Progress = False) -> int | None:
         """Run to the first repeat and return its period; or else for `limit` generations."""
         engine = self._engine
-        check_can_settle(engine.mutation, "use `step`")
+        check_can_settle(engine.rule, engine.mutation, "use `step`")
         count = ENDLESS if limit is None else whole(limit, "the limit", 0)
         settler = Settler(engine, None if limit is None else engine.generation + count)
         job = Stepping(engine, self._watch, count, settler, None).settle()
@@ -205,19 +242,25 @@ class World:
             self._watch.edited()
         return settler.period
 
+    def count_states(self) -> Ints:
+        """How many cells have each state. That of 0 is given as 0."""
+        return self._perform("Counting", regions.counting_states(self._engine), False)
+
     def census(self, *, progress: Progress = False) -> Census:
         """Count the objects, by their apgcodes."""
         return self._perform("Counting", census(self._engine), progress)
 
     @holding_interrupts()
     def randomize(
-        self, density: float = DEFAULT_DENSITY, seed: int | None = None, terrain: Source = "flat"
+        self, density: float = _SUITED, seed: int | None = None, terrain: Source = "flat"
     ) -> None:
         """Start again from a soup, at generation 0. The seed defaults to the world's."""
         engine = self._engine
         seed = engine.seed if seed is None else seed_value(seed)
+        if density is _SUITED:
+            density = suited_density(engine.rule)
         density, own_seed = real(density, "the density", 0, 1), engine.seed
-        start = replace(Start.like(engine), generation=0, soup_size=self._soup_size)
+        start = replace(Start.like(engine), generation=0, soup_size=self._soup_size, with_ant=True)
         finish(replace(start, soup=density, seed=seed, terrain=find_terrain(terrain)).apply(engine))
         engine.seed = own_seed
         self._watch.stop()
@@ -257,13 +300,17 @@ class World:
 
     @holding_interrupts()
     def write(self, cells: ArrayLike | Pattern, x: int = 0, y: int = 0) -> None:
-        """Replace a rectangle, whose top-left cell is (x, y). All but 0 is alive."""
+        """Replace a rectangle, whose top-left cell is (x, y). Of two states, all but 0 is 1."""
         x, y = whole(x, "x"), whole(y, "y")
         if isinstance(cells, Pattern):
-            tiles, size = cells._tiles.at_origin(), (cells.width, cells.height)
+            tiles = cells._document.under(self._engine.rule).tiles()
+            tiles, size = (
+                tiles.moved(-cells._tiles.box.x, -cells._tiles.box.y),
+                (cells.width, cells.height),
+            )
         else:
             array = cell_array(cells)
-            tiles, size = Tiles.from_array(array), (array.shape[1], array.shape[0])
+            tiles, size = tiles_of(array, self._engine.rule), (array.shape[1], array.shape[0])
         box = Box(x, y, *size)
         self._check_reach(box, repeats=1)
         if box.area:
@@ -280,7 +327,7 @@ class World:
         """The live cells and the rule, with no world round them."""
         engine = self._engine
         # Under B0, the same cells go on differently from odd generations.
-        info = Info(engine.rule, generation=engine.generation % len(engine.rule.phases))
+        info = Info(engine.rule, generation=engine.generation % engine.rule.cycle)
         return Pattern._centred(Tiles.union(regions.bands(engine)).at_origin(), info)
 
     @holding_interrupts()

@@ -12,7 +12,7 @@ import numpy as np
 from gpulife.analysis import sparse
 from gpulife.core.arrays import Ints
 from gpulife.core.jobs import Job
-from gpulife.core.rules import Rule
+from gpulife.core.rules import LifeRule
 
 MAX_LENGTH = 1280
 """Past this many characters an object is oversized, and only its kind is written."""
@@ -21,12 +21,12 @@ _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 _HEXAGON = frozenset(sparse.AROUND) - {(1, -1), (-1, 1)}
 
 
-def apgcode(cells: Ints, rule: Rule, generation: int, period: int, moves: bool) -> Job[str]:
+def apgcode(cells: Ints, rule: LifeRule, generation: int, period: int, moves: bool) -> Job[str]:
     kind = f"q{period}" if moves else f"p{period}" if period > 1 else f"s{len(cells)}"
     best = "~" * MAX_LENGTH
     for now in range(generation, generation + period):
         # A code does not say which background it lies on, so under B0 it is the dead one.
-        if now % len(rule.phases) == 0 and len(cells) <= 5 * len(best):
+        if now % rule.cycle == 0 and len(cells) <= 5 * len(best):
             for x, y in symmetries(rule) @ np.array(sparse.points(cells)):
                 picture = _picture(x - x.min(), y - y.min(), len(best))
                 if picture and (len(picture), picture) < (len(best), best):
@@ -37,7 +37,7 @@ def apgcode(cells: Ints, rule: Rule, generation: int, period: int, moves: bool) 
 
 
 @lru_cache(maxsize=64)
-def symmetries(rule: Rule) -> Ints:
+def symmetries(rule: LifeRule) -> Ints:
     """The turns and reflections, as 2x2 matrices, under which the rule stays the same."""
     hexagonal = sparse.neighbours(rule) == _HEXAGON
     offsets = sorted(_HEXAGON) if hexagonal else sparse.AROUND

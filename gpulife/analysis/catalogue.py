@@ -12,7 +12,7 @@ from gpulife.analysis.separate import separate
 from gpulife.core.arrays import Ints
 from gpulife.core.box import Box
 from gpulife.core.jobs import Job
-from gpulife.core.rules import Rule
+from gpulife.core.rules import LifeRule
 
 SHORT = 16
 """Periods up to this are always found. Longer ones are sought only while the budget lasts."""
@@ -39,7 +39,7 @@ class Constituent:
 class Catalogue:
     """A shape is a pattern on the infinite plane whose first cell is at (0, 0)."""
 
-    def __init__(self, rule: Rule, generation: int) -> None:
+    def __init__(self, rule: LifeRule, generation: int) -> None:
         self.rule, self.generation = rule, generation
         self.codes: dict[str, int] = {}
         self.budget = _BUDGET
@@ -89,7 +89,7 @@ class Catalogue:
             cells = sparse.step(cells, self.rule, self.generation + len(history) - 1)
             period = len(history)
             history.append(cells)
-            if period % len(self.rule.phases) == 0 and np.array_equal(cells - cells[0], start):
+            if period % self.rule.cycle == 0 and np.array_equal(cells - cells[0], start):
                 break
             yield None
         code = yield from apgcode(start, self.rule, self.generation, period, moves=bool(cells[0]))

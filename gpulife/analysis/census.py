@@ -14,14 +14,17 @@ import numpy as np
 from gpulife.analysis.catalogue import Catalogue
 from gpulife.analysis.clusters import HORIZON
 from gpulife.analysis.components import Mask, lowest
+from gpulife.analysis.live_cells import plain_rule
 from gpulife.analysis.names import common_name
 from gpulife.analysis.scene import MARGIN, MAX_SIDE, UNKNOWN, Scene
 from gpulife.analysis.unrolled import read_unrolled
+from gpulife.core import regions
 from gpulife.core.arrays import Ints
 from gpulife.core.blocks import Blocks
 from gpulife.core.box import Box
 from gpulife.core.engine import Engine
 from gpulife.core.jobs import Job, aside, paced
+from gpulife.core.rules import LifeRule
 
 PIECE = 16
 """Blocks along the side of a piece."""
@@ -79,13 +82,15 @@ class _Tally:
 
 def census(engine: Engine) -> Job[Census]:
     """The world is only read, and must not change meanwhile."""
-    return paced(_census(engine))
+    return paced(_census(engine, plain_rule(engine.rule, "the census")))
 
 
-def _census(engine: Engine) -> Job[Census]:
+def _census(engine: Engine, rule: LifeRule) -> Job[Census]:
     yield from aside(engine.count())
     population, occupied = engine.population, engine.survey().blocks
-    catalogue, tally, done = Catalogue(engine.rule, engine.generation), _Tally(), 0
+    if engine.rule.states > 2:
+        population = int((yield from aside(regions.counting_states(engine)))[1::2].sum())
+    catalogue, tally, done = Catalogue(rule, engine.generation), _Tally(), 0
     for piece in _pieces(occupied):
         yield done / len(occupied)
         yield from _count(engine, piece.box.overlap(engine.grid.box), catalogue, tally)
@@ -113,7 +118,9 @@ def _count(engine: Engine, piece: Box, catalogue: Catalogue, tally: _Tally) -> J
     area = piece.grown(min(MARGIN, 4 * (max(grid.width, grid.height) + HORIZON)))
     if not grid.joined:
         area = area.overlap(grid.box)
-    cells = yield from read_unrolled(engine, area)
+    cells = (yield from read_unrolled(engine, area)) & np.uint8(1)
+    if not cells.any():  # It has only a History rule's marks.
+        return
     used = _bounds(cells.view(bool)).grown(HORIZON).overlap(Box(0, 0, area.width, area.height))
     left, top = area.x + used.x, area.y + used.y
     # Past a twisted edge lies a mirror image, which only an isotropic rule treats alike.

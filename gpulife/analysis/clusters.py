@@ -9,7 +9,7 @@ from gpulife.analysis import sparse
 from gpulife.analysis.components import Mask
 from gpulife.core.arrays import Cells
 from gpulife.core.jobs import Job
-from gpulife.core.rules import Rule
+from gpulife.core.rules import LifeRule
 from gpulife.core.rules.life import CENTRE, neighbourhoods
 
 HORIZON = 4
@@ -17,7 +17,7 @@ HORIZON = 4
 _ROWS = 256
 
 
-def footprint(cells: Cells, rule: Rule, generation: int) -> Job[Mask]:
+def footprint(cells: Cells, rule: LifeRule, generation: int) -> Job[Mask]:
     """The places that live or bridge within the horizon. Each connected patch is a cluster.
 
     A dead cell bridges if it is born, or would be with only some of the islands round it.

@@ -20,7 +20,7 @@ from gpulife.core.blocks import stepped
 from gpulife.core.box import Box
 from gpulife.core.grid import PLANE
 from gpulife.core.jobs import Job
-from gpulife.core.rules import Rule
+from gpulife.core.rules import LifeRule
 from gpulife.core.tiles import Tiles
 
 AT_REST = (Fraction(0), Fraction(0))
@@ -33,7 +33,7 @@ class Escape(NamedTuple):
 
 
 def escape(
-    before: Tiles, after: Tiles, rule: Rule, generation: int, gap: int
+    before: Tiles, after: Tiles, rule: LifeRule, generation: int, gap: int
 ) -> Job[Escape | None]:
     """`after` is the world `gap` generations on from `before`, which is that of `generation`."""
     ash, gone, come = before & after, before - after, after - before

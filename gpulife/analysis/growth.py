@@ -20,7 +20,7 @@ from gpulife.analysis import sparse
 from gpulife.core.arrays import Ints
 from gpulife.core.box import Box
 from gpulife.core.jobs import Job
-from gpulife.core.rules import Rule
+from gpulife.core.rules import LifeRule
 
 MARGIN = 32
 """Cells of exhaust that the window holds on each side of the engine."""
@@ -42,7 +42,7 @@ class Cycle(NamedTuple):
     dy: int
 
 
-def find_engine(cells: Ints, rule: Rule, generation: int, limit: int) -> Job[Cycle | None]:
+def find_engine(cells: Ints, rule: LifeRule, generation: int, limit: int) -> Job[Cycle | None]:
     """One whose period is at most half the limit."""
     if found := (yield from _engine_in(cells, cells, rule, generation, limit // 2)):
         return found
@@ -70,7 +70,7 @@ def _busiest(cells: Ints) -> Ints:
     return _within(cells, Box(column * MARGIN, row * MARGIN, MARGIN, MARGIN).grown(MARGIN // 2))
 
 
-def _run(cells: Ints, rule: Rule, generation: int) -> Iterator[Ints]:
+def _run(cells: Ints, rule: LifeRule, generation: int) -> Iterator[Ints]:
     """Each later generation, for as long as it is alive and not too large."""
     for now in count(generation):
         cells = sparse.step(cells, rule, now)
@@ -80,7 +80,7 @@ def _run(cells: Ints, rule: Rule, generation: int) -> Iterator[Ints]:
 
 
 def _engine_in(
-    whole: Ints, first: Ints, rule: Rule, generation: int, span: int
+    whole: Ints, first: Ints, rule: LifeRule, generation: int, span: int
 ) -> Job[Cycle | None]:
     """`first` is the part of the whole that is taken for the engine."""
     sample = first[np.linspace(0, len(first) - 1, min(SAMPLE, len(first))).astype(int)]
@@ -121,10 +121,10 @@ def _likenesses(first: Ints, sample: Ints, later: Ints) -> Iterator[tuple[Ints, 
 
 
 def _cycle(
-    start: Ints, window: Box, velocity: Velocity, rule: Rule, generation: int, longest: int
+    start: Ints, window: Box, velocity: Velocity, rule: LifeRule, generation: int, longest: int
 ) -> Job[Cycle | None]:
     seen, matches = _within(start, window), list[int]()
-    unit = lcm(velocity[0].denominator, velocity[1].denominator, len(rule.phases))
+    unit = lcm(velocity[0].denominator, velocity[1].denominator, rule.cycle)
     for age, cells in enumerate(_run(start, rule, generation) if len(seen) else (), start=1):
         if age > (3 * matches[0] if matches else longest):
             break
@@ -137,7 +137,7 @@ def _cycle(
     return None
 
 
-def _grows(cells: Ints, rule: Rule, generation: int, cycle: Cycle) -> Job[bool]:
+def _grows(cells: Ints, rule: LifeRule, generation: int, cycle: Cycle) -> Job[bool]:
     span, populations = -(-TRIAL // cycle.period) * cycle.period, [len(cells)]
     for age, later in enumerate(islice(_run(cells, rule, generation), SPANS * span), start=1):
         if age % span == 0:

@@ -10,11 +10,12 @@ import numpy as np
 from gpulife.analysis import sparse
 from gpulife.analysis.apgcode import apgcode
 from gpulife.analysis.growth import Cycle, find_engine
+from gpulife.analysis.live_cells import plain_rule
 from gpulife.analysis.names import common_name
 from gpulife.core.arrays import Ints
 from gpulife.core.errors import Error, printable
 from gpulife.core.jobs import Job, finish, paced
-from gpulife.core.rules import Rule
+from gpulife.core.rules import LifeRule, Rule
 from gpulife.core.tiles import Tiles
 
 LIMIT = 2000
@@ -59,11 +60,13 @@ def identifying(
     """`identify`, with a pause every few milliseconds."""
     if not isinstance(limit, int) or limit < 1:
         raise Error(f"cannot use the limit {printable(repr(limit))}: give 1 or more generations")
-    return paced(_identifying(tiles, rule, generation, limit))
+    return paced(_identifying(tiles.odd(), plain_rule(rule, "identify"), generation, limit))
 
 
 def repeating(tiles: Tiles, rule: Rule, generation: int, limit: int) -> Job[Cycle | None]:
     """The cycle that the cells are in as they stand, if it is no longer than the limit."""
+    if not isinstance(rule, LifeRule):
+        return None
     if _bound_passed(tiles.population, max(tiles.box.width, tiles.box.height)):
         return None
     first = cells = sparse.from_points(*tiles.at_origin().points())
@@ -71,14 +74,14 @@ def repeating(tiles: Tiles, rule: Rule, generation: int, limit: int) -> Job[Cycl
         cells = sparse.step(cells, rule, generation + age - 1)
         if not 0 < len(cells) <= MAX_POPULATION:
             break
-        if age % len(rule.phases) == 0 and np.array_equal(cells - cells[0], first - first[0]):
+        if age % rule.cycle == 0 and np.array_equal(cells - cells[0], first - first[0]):
             dx, dy = sparse.points(cells[:1] - first[0])
             return Cycle(age, int(dx[0]), int(dy[0]))
         yield None
     return None
 
 
-def _identifying(tiles: Tiles, rule: Rule, generation: int, limit: int) -> Job[Identity]:
+def _identifying(tiles: Tiles, rule: LifeRule, generation: int, limit: int) -> Job[Identity]:
     if not tiles.population:
         return Identity("none", "The pattern is empty.")
     if bound := _bound_passed(tiles.population, max(tiles.box.width, tiles.box.height)):
@@ -95,7 +98,7 @@ def _identifying(tiles: Tiles, rule: Rule, generation: int, limit: int) -> Job[I
             otherwise = f"It grows past the bound of {bound} at generation {now:,}."
             break
         cells, left, top = cells - (box.y * sparse.ROW + box.x), left + box.x, top + box.y
-        state = hashlib.blake2b(cells.data, digest_size=16).digest(), now % len(rule.phases)
+        state = hashlib.blake2b(cells.data, digest_size=16).digest(), now % rule.cycle
         if state in seen:
             then, old_left, old_top = seen[state]
             cycle = now - then, left - old_left, top - old_top
@@ -123,7 +126,7 @@ def _bound_passed(population: int, side: int) -> str | None:
 
 
 def _verdict(
-    cells: Ints, rule: Rule, generation: int, period: int, dx: int, dy: int, *, from_start: bool
+    cells: Ints, rule: LifeRule, generation: int, period: int, dx: int, dy: int, *, from_start: bool
 ) -> Job[Identity]:
     code = yield from apgcode(cells, rule, generation, period, moves=bool(dx or dy))
     name = common_name(code, rule)

@@ -10,6 +10,7 @@ from gpulife.analysis.repeats import LEAP
 from gpulife.core import regions
 from gpulife.core.engine import Engine
 from gpulife.core.jobs import Job
+from gpulife.core.rules import LifeRule
 from gpulife.core.tiles import Tiles
 
 MAX_BLOCKS = 1 << 16
@@ -21,10 +22,10 @@ STEADY = 4 * LEAP
 
 
 class Lifespan:
-    def __init__(self, engine: Engine) -> None:
+    def __init__(self, engine: Engine, rule: LifeRule) -> None:
         self.escape: Escape | None = None
         """Set once it is proved."""
-        self._engine, self._first = engine, engine.generation
+        self._engine, self._rule, self._first = engine, rule, engine.generation
         self._populations: list[int] = []
         """One for every LEAP generations."""
         self._copy, self._copied = Tiles.empty(), engine.generation - 2 * STEADY
@@ -49,7 +50,7 @@ class Lifespan:
         if self._trials and engine.population == self._copy.population:
             self._trials, self._gap = self._trials - 1, gap
             self.escape = yield from escape(
-                self._copy, self._cells(), engine.rule, self._copied, gap
+                self._copy, self._cells(), self._rule, self._copied, gap
             )
         # The copies grow further apart, so that in the end any period fits between two.
         if gap >= STEADY + age // 4 and len(engine.survey().blocks) <= MAX_BLOCKS:
@@ -69,7 +70,7 @@ class Lifespan:
             cycle.append(engine.population)
             yield from engine.advance(1)
             yield None
-            if not period and gap % done == 0 and done % len(engine.rule.phases) == 0:
+            if not period and gap % done == 0 and done % engine.rule.cycle == 0:
                 period = done if regions.read_tiles(engine, self.escape.ash) == ash else 0
 
         def keeps_to_cycle(generation: int, population: int) -> bool:

@@ -1,6 +1,6 @@
 """The common names of Life's objects."""
 
-from gpulife.core.rules import LIFE, Rule
+from gpulife.core.rules import LIFE, LifeRule
 
 NAMES = {
     "xs4_33": "block",
@@ -91,6 +91,6 @@ NAMES = {
 }
 
 
-def common_name(apgcode: str, rule: Rule) -> str | None:
+def common_name(apgcode: str, rule: LifeRule) -> str | None:
     """Only in Life: under another rule the same cells are another object."""
     return NAMES.get(apgcode) if rule.table == LIFE.table else None

@@ -6,7 +6,7 @@ from gpulife.analysis import sparse
 from gpulife.core.arrays import Bits, Ints
 from gpulife.core.hashes import mix64
 from gpulife.core.jobs import Job
-from gpulife.core.rules import Rule
+from gpulife.core.rules import LifeRule
 
 LANE = 1024 * sparse.ROW
 """Deep enough for a pattern and a few hundred generations at the speed of light either way."""
@@ -23,7 +23,9 @@ def fingerprints(cells: Ints, starts: Ints) -> Bits:
     return np.add.reduceat(mix64((cells - corners + 1).view(np.uint64)), starts)
 
 
-def periods(shapes: list[Ints], rule: Rule, generation: int, limit: int) -> Job[tuple[Ints, Ints]]:
+def periods(
+    shapes: list[Ints], rule: LifeRule, generation: int, limit: int
+) -> Job[tuple[Ints, Ints]]:
     """The period of each shape, or 0, and the generations for which it was run.
 
     Each shape has its first cell at (0, 0).
@@ -39,7 +41,7 @@ def periods(shapes: list[Ints], rule: Rule, generation: int, limit: int) -> Job[
         if not len(cells):
             break
         yield None
-        if age % len(rule.phases):
+        if age % rule.cycle:
             continue
         starts = sparse.starts_of(cells // LANE)
         lanes, prints = cells[starts] // LANE, fingerprints(cells, starts)

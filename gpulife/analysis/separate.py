@@ -12,11 +12,11 @@ from gpulife.analysis import sparse
 from gpulife.analysis.components import joined
 from gpulife.core.arrays import Ints
 from gpulife.core.jobs import Job
-from gpulife.core.rules import Rule
+from gpulife.core.rules import LifeRule
 
 
 def separate(
-    start: Ints, rule: Rule, generation: int, generations: int, *, cycle: bool = False
+    start: Ints, rule: LifeRule, generation: int, generations: int, *, cycle: bool = False
 ) -> Job[Ints]:
     """For each cell, the index of the first cell of its part.
 
@@ -35,7 +35,7 @@ def separate(
         busy = alive | (around[:, 4] >= 0)
         roots = _joined_rows(roots, around[busy])
         gaps.append(_contested(roots, around[~busy])[0])
-        gap_phases.append(np.full(len(gaps[-1]), now % len(rule.phases)))
+        gap_phases.append(np.full(len(gaps[-1]), now % rule.cycle))
         cells, parts = places[alive], roots[around[alive].max(axis=1)]
         yield None
     if cycle:
@@ -44,7 +44,7 @@ def separate(
     return (yield from _joined_at_gaps(roots, np.vstack(gaps), np.hstack(gap_phases), rule))
 
 
-def _joined_at_gaps(roots: Ints, around: Ints, phases: Ints, rule: Rule) -> Job[Ints]:
+def _joined_at_gaps(roots: Ints, around: Ints, phases: Ints, rule: LifeRule) -> Job[Ints]:
     tables = np.array(rule.phases, bool)
     while True:
         around, kept = _contested(roots, around)

@@ -15,6 +15,7 @@ from gpulife.analysis.repeats import LEAP, RepeatFinder
 from gpulife.core.copying import copy_world
 from gpulife.core.engine import Engine
 from gpulife.core.jobs import Job
+from gpulife.core.rules import LifeRule
 from gpulife.core.start import Start
 
 MAX_BLOCKS = 1 << 16
@@ -32,8 +33,10 @@ class Settler:
         self.escaping = 0
         """The ships that `conclude` found to be leaving for good."""
         self._engine, self._limit = engine, math.inf if limit is None else limit
-        self._lifespan = None if engine.grid.bounded else Lifespan(engine)
-        self._finder = RepeatFinder(engine.generation, len(engine.rule.phases))
+        self._lifespan = None
+        if isinstance(engine.rule, LifeRule) and not engine.grid.bounded:
+            self._lifespan = Lifespan(engine, engine.rule)
+        self._finder = RepeatFinder(engine.generation, engine.rule.cycle)
         self._copies: list[Start] = []
         self._next_copy = engine.generation
         self._swept_before_limit = False

@@ -14,6 +14,7 @@ from gpulife.core.camera import Point
 from gpulife.core.engine import Engine, Survey
 from gpulife.core.grid import BLOCK, Grid
 from gpulife.core.jobs import Job, finish
+from gpulife.core.rules import LifeRule
 from gpulife.core.tiles import Tiles
 
 MOST_BLOCKS = 8192
@@ -31,7 +32,7 @@ def subject(engine: Engine) -> Box:
     if not 0 < len(blocks) <= MOST_BLOCKS:
         return regions.live_box(engine)
     tiles = engine.read(blocks)
-    if tiles.population > 16 * MOST_BLOCKS:
+    if tiles.population > 16 * MOST_BLOCKS or not isinstance(engine.rule, LifeRule):
         return tiles.box
     whole, (x, y) = tiles.box, tiles.points()
     kept, ships = Box(0, 0, 0, 0), list[tuple[Box, Point]]()

@@ -11,7 +11,7 @@ import numpy as np
 
 from gpulife.core.arrays import Ints
 from gpulife.core.box import Box
-from gpulife.core.rules import Rule
+from gpulife.core.rules import LifeRule
 
 ROW = 1 << 27
 MAX_SIDE = 1 << 25
@@ -47,7 +47,7 @@ def starts_of(ordered: Ints) -> Ints:
     return np.flatnonzero(new)
 
 
-def step(cells: Ints, rule: Rule, generation: int) -> Ints:
+def step(cells: Ints, rule: LifeRule, generation: int) -> Ints:
     """Each live cell sends one bit to the nine places that see it, and a sort gathers the bits."""
     contributions = ((cells << 9) + _CONTRIBUTIONS).ravel()
     # A merge sort, which gains from the nine runs being in order.
@@ -58,7 +58,7 @@ def step(cells: Ints, rule: Rule, generation: int) -> Ints:
 
 
 @lru_cache(maxsize=64)
-def neighbours(rule: Rule) -> frozenset[tuple[int, int]]:
+def neighbours(rule: LifeRule) -> frozenset[tuple[int, int]]:
     """The offsets of the cells that the rule looks at, and (0, 0)."""
     table, index = rule.phases[0], np.arange(512)
     return frozenset(

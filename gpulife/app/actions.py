@@ -61,6 +61,9 @@ def editor_actions(editor: Editor) -> Actions:
         "set-size": setup.set_size,
         "set-edges": setup.set_edges,
         "set-mutation": setup.set_mutation,
+        "set-synchrony": setup.set_synchrony,
+        "set-preset": setup.set_preset,
+        "set-state": editor.tools.set_state,
         "set-terrain": setup.set_terrain,
         "switch": editor.terminals.switch,
         "set-seed": setup.set_seed,
@@ -174,6 +177,13 @@ def _edit(editor: Editor) -> list[Action]:
     def scale_brush(factor: float) -> None:
         settings.set_brush(settings.brush * factor)
 
+    has_states = Need(lambda: editor.engine.rule.states > 2, "this rule has only two states")
+
+    def shift_state(by: int) -> None:
+        tools.set_state(tools.state + by)
+        name = editor.engine.rule.state_names.get(tools.state, "")
+        editor.shell.say(f"painting state {tools.state}{name and ': '}{name}")
+
     def next_paste_mode() -> None:
         tools.next_paste_mode()
         editor.shell.say(f"paste mode: {tools.paste_mode}")
@@ -193,6 +203,10 @@ def _edit(editor: Editor) -> list[Action]:
         tool("pan", "g", "Pan tool"),
         _held("brush-smaller", ",", "Smaller brush", partial(scale_brush, 1 / 1.5)),
         _held("brush-larger", ".", "Larger brush", partial(scale_brush, 1.5)),
+        Action(
+            "previous-state", ";", "Paint the previous state", partial(shift_state, -1), has_states
+        ),
+        Action("next-state", "'", "Paint the next state", partial(shift_state, 1), has_states),
         Action("rotate", "r", "Rotate", partial(tools.turn, "rotate"), turnable),
         Action("flip-x", "x", "Flip left to right", partial(tools.turn, "flip_x"), turnable),
         Action("flip-y", "y", "Flip top to bottom", partial(tools.turn, "flip_y"), turnable),

@@ -49,7 +49,7 @@ class Blueprint:
         The rectangle grows to hold the cells, and if `tight` also shrinks to them. Where the
         background alternates it goes two generations, to stay in phase with the world.
         """
-        tiles, count = self.tiles, len(rule.phases)
+        tiles, count = self.tiles, rule.cycle
         for step in range(count):
             tiles = next_tiles(tiles, rule, PLANE, generation + step)
         old = self.around((0, 0))
@@ -60,7 +60,7 @@ class Blueprint:
     def document(self, source: Engine) -> Document:
         """Centred, under the rule of the world that it comes from, and in that rule's phase."""
         origin = -(self.width // 2), -(self.height // 2)
-        phase = source.generation % len(source.rule.phases)
+        phase = source.generation % source.rule.cycle
         return Document.of(
             self.tiles, Info(source.rule, origin=origin, generation=phase, unplaced=True)
         )

@@ -5,13 +5,15 @@ from functools import partial
 from gpulife import formats
 from gpulife.app.blueprint import Blueprint
 from gpulife.app.edits import Edits
-from gpulife.app.operations import SetRule
 from gpulife.app.timeline import Timeline
 from gpulife.app.tools import Tools
 from gpulife.core.document import Document
 from gpulife.core.errors import Error, printable
 from gpulife.core.jobs import Job
 from gpulife.core.noise import DEAD
+from gpulife.core.rules import Rule
+from gpulife.core.rules.chance import synchronous
+from gpulife.core.rules.history import HistoryRule
 from gpulife.pattern import find_document
 from gpulife.shell.background import on_thread
 from gpulife.shell.scheduler import Kind, Scheduler
@@ -22,6 +24,11 @@ QUICK_TEXT = 50_000
 """Characters. Less than this is read at once, so that a click just after a paste places it."""
 MAX_COPIED_TILES = 16384
 """More than this is kept inside the window: as text it would be tens of megabytes."""
+
+
+def _suits(rule: Rule, running: Rule) -> bool:
+    also = running.base if isinstance(running, HistoryRule) else running
+    return rule.identity in (running.identity, also.identity)
 
 
 class Clippings:
@@ -68,14 +75,17 @@ class Clippings:
         self._offer((yield from on_thread(lambda: formats.parse(text, "the clipboard"))))
 
     def _offer(self, document: Document) -> None:
-        rule, running = document.info.rule, self._timeline.engine.rule
+        running = synchronous(self._timeline.engine.rule)
+        if not isinstance(running, HistoryRule):
+            document = document.without_marks()
+        rule = document.info.rule
         if not document.box.area:
             raise Error("that pattern has no live cells")
         self._tools.hold(Blueprint.of(document.tiles(), document.info.name))
-        if rule and rule.table != running.table:
+        if rule and not _suits(synchronous(rule), running):
             text = (
                 f"This pattern is made for the rule {printable(rule.name, 40)}, "
                 f"and the world runs {printable(running.name, 40)}."
             )
-            switch = partial(self._edits.make, SetRule(rule))
+            switch = partial(self._edits.change_rule, rule)
             self._shell.ask(Question(text, "Switch the rule", switch, no="Keep the world's"))

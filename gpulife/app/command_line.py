@@ -27,6 +27,8 @@ def command_for(timeline: Timeline, camera: Camera, view: str) -> str:
     else:
         words.append(start.rule.name + grid.suffix)
     words += ["--soup", repr(start.soup), "--seed", str(start.seed)]
+    if start.is_lively and not start.soup:
+        del words[-4:-2]  # With no --soup at all, there is an ant.
     if start.terrain is not FLAT:
         words += ["--terrain", start.terrain.name]
     if start.mutation:

@@ -60,7 +60,7 @@ class Editor:
         self.edits = edits = Edits(timeline, scheduler, autosave, shell)
         self.tools = tools = Tools(timeline, edits, navigator, follower, settings, self.end_tour)
         self.steering = Steering(timeline, scheduler, navigator, follower, tools)
-        self.setup = Setup(timeline, edits, playback, navigator, tools, shell)
+        self.setup = Setup(timeline, scheduler, edits, playback, navigator, tools, shell)
         self.files = Files(timeline, scheduler, edits, playback, navigator, tools, label, shell)
         self.clippings = Clippings(timeline, scheduler, edits, tools, shell)
         self.objects = Objects(timeline, scheduler, tools, shell)

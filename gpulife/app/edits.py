@@ -8,6 +8,8 @@ from gpulife.app.operations import Fill, Operation, Restart, SetMutation, SetRul
 from gpulife.app.timeline import Timeline
 from gpulife.core.errors import Error
 from gpulife.core.jobs import Job, aside
+from gpulife.core.rules import Rule
+from gpulife.core.start import check_rule
 from gpulife.shell.scheduler import Kind, Scheduler
 from gpulife.shell.state import Question, Shell
 
@@ -39,6 +41,12 @@ class Edits:
         else:
             job = self.making(*operations, report=report)
             self.confirm(lambda: self._scheduler.submit("Working", job))
+
+    def change_rule(self, rule: Rule) -> None:
+        engine = self._timeline.engine
+        check_rule(rule, engine.grid, engine.mutation, sparse=engine.room is not None)
+        if rule != engine.rule:
+            self.make(SetRule(rule))
 
     def stroke(self, fill: Fill) -> None:
         """One more piece of a stroke, which is never interrupted by a question."""

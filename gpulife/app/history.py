@@ -33,7 +33,7 @@ class Patch(NamedTuple):
 
     @property
     def cost(self) -> int:
-        return 16 * len(self.blocks) + self.tiles.bits.nbytes + 16 * len(self.tiles)
+        return 16 * len(self.blocks) + self.tiles.nbytes + 16 * len(self.tiles)
 
 
 @dataclass

@@ -16,8 +16,10 @@ from gpulife.core.camera import Camera, Point, Size, frame
 from gpulife.core.document import Document
 from gpulife.core.engine import Engine, NoRoom
 from gpulife.core.errors import notify
+from gpulife.core.grid import parse_rule_and_grid
 from gpulife.core.jobs import Job, aside
 from gpulife.core.options import Options
+from gpulife.core.rules import LifeRule
 from gpulife.core.start import Start, resolve
 from gpulife.core.terrain import FLAT, TERRAINS
 from gpulife.engines.choice import making_engine
@@ -61,11 +63,13 @@ class Launch:
         options, settings, document = self.options, self.settings, self.document
         self._asked = options
         if document is None:
-            soup = settings.density if options.soup is None else options.soup
-            rule = settings.rule if options.rule is None else options.rule
-            options = replace(options, soup=soup, rule=rule)
-            if not options.terrain and self._asked.soup is None and options.seed is None:
-                options = replace(options, terrain=TERRAINS["continents"])
+            options = replace(options, rule=settings.rule if options.rule is None else options.rule)
+            is_life = isinstance(parse_rule_and_grid(options.rule or "Life")[0], LifeRule)
+            if options.soup is None and is_life:  # The other families have soups of their own.
+                terrain = TERRAINS["continents"] if options.seed is None else None
+                options = replace(
+                    options, soup=settings.density, terrain=options.terrain or terrain
+                )
         if options.seed is None and not (
             document and (document.info.seed or document.info.mutation)
         ):
@@ -113,7 +117,7 @@ class Launch:
             editor.autosave.keep_as_edited()
         if self.generations:
             editor.playback.step(self.generations)
-        if self.tour or (bool(start.soup) if self.running is None else self.running):
+        if self.tour or (start.is_lively if self.running is None else self.running):
             editor.playback.play()
         return editor
 

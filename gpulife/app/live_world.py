@@ -1,4 +1,4 @@
-"""The window's engine, which operations change, and replace whenever the grid changes."""
+"""The window's engine, which operations change, and replace for another grid or kind of cell."""
 
 import time
 from collections.abc import Callable, Iterable
@@ -16,6 +16,7 @@ from gpulife.app.operations import (
 )
 from gpulife.core import regions
 from gpulife.core.blocks import Blocks
+from gpulife.core.copying import under_rule
 from gpulife.core.engine import CellsLost, Engine
 from gpulife.core.grid import Grid
 from gpulife.core.jobs import Job, Running, aside, clocked, finish
@@ -95,15 +96,21 @@ class LiveWorld:
                     if index:
                         yield None
                     regions.add_tiles(engine, regions.placed(engine.grid, band, x, y))
-            case SetRule(rule):
+            case SetRule(rule) if engine.can_run(rule):
                 engine.set_rule(rule)
+            case SetRule(rule):
+                yield from self._replace(under_rule(engine, rule))
             case SetMutation(probability):
                 engine.mutation = probability
             case Reshape(grid):
                 yield from self._replace(reshaped(engine, grid))
             case Restart(start):
                 # A file may yet turn out to be damaged.
-                in_place = start.grid == engine.grid and not operation.borrowed
+                in_place = (
+                    start.grid == engine.grid
+                    and engine.can_run(start.rule)
+                    and not operation.borrowed
+                )
                 yield from start.apply(engine) if in_place else self._replace(start)
                 for later in operation.operations():
                     yield from aside(self._apply(later))

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 from gpulife.core import regions
 from gpulife.core.blocks import Blocks
 from gpulife.core.copying import document_of
-from gpulife.core.document import Document
 from gpulife.core.engine import Engine
 from gpulife.core.grid import Grid
 from gpulife.core.noise import Noise
@@ -24,7 +23,7 @@ class Fill:
 
 @dataclass(frozen=True, eq=False)
 class Paste:
-    """Brings cells to life, and leaves the rest as they are."""
+    """Puts in its cells, and leaves the rest as they are."""
 
     tiles: Tiles
     x: int
@@ -125,7 +124,7 @@ def cost(operation: Operation) -> int:
         case Fill(shape):
             return 600 + (2 * shape.starts.nbytes if shape.starts.strides[0] else 0)
         case Paste(tiles):
-            return 600 + tiles.bits.nbytes
+            return 600 + tiles.nbytes
         case Restart(start):
             return 600 + operation.later_cost + (start.document.nbytes if start.document else 0)
     return 600
@@ -150,5 +149,5 @@ def reshaped(engine: Engine, grid: Grid) -> Start:
     """The engine's world on another grid, for as long as that world stands still."""
     dx, dy = (engine.grid.origin[axis] - grid.origin[axis] for axis in (0, 1))
     kept, whole = grid.box.moved(-dx, -dy), document_of(engine)
-    clipped = Document(whole.info, kept, lambda: (band.clipped(kept) for band in whole.bands()))
+    clipped = replace(whole, box=kept, bands=lambda: (band.clipped(kept) for band in whole.bands()))
     return replace(Start.like(engine), grid=grid, document=clipped, offset=(dx, dy))

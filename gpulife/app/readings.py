@@ -7,8 +7,9 @@ from typing import NamedTuple
 from gpulife.analysis.cycles import CycleWatch
 from gpulife.app.timeline import Timeline
 from gpulife.core import regions
+from gpulife.core.arrays import Ints
 from gpulife.core.box import Box
-from gpulife.core.jobs import Job, Running, clocked
+from gpulife.core.jobs import Job, Running, aside, clocked
 from gpulife.shell.pace import FLAT_OUT
 
 GIANT = 1 << 28
@@ -51,6 +52,16 @@ class Readings:
         self._watch, self._watched = CycleWatch(), Stamp(-1, -1)
         self._next = 0.0
         self._held = False
+        self._states: Ints | None = None
+        self._states_counted, self._states_wanted = Stamp(-1, -1), False
+
+    def by_state(self) -> Ints | None:
+        """How many cells had each state when they were last counted. Asking keeps that going on."""
+        self._states_wanted = self._states_counted != Stamp.of(self._timeline)
+        is_of_this_rule = (
+            self._states is not None and len(self._states) == self._timeline.engine.rule.states
+        )
+        return self._states if is_of_this_rule else None
 
     @property
     def current(self) -> bool:
@@ -77,7 +88,7 @@ class Readings:
 
     def wanted(self, running: bool) -> bool:
         now = Stamp.of(self._timeline)
-        if self._watched == now or not self._timeline.whole:
+        if (self._watched == now and not self._states_wanted) or not self._timeline.whole:
             return False
         return (
             not running
@@ -117,12 +128,16 @@ class Readings:
         self._note_count()
         edited = self.counted.changes != self._watched.changes
         if edited:
-            self._watch = CycleWatch(len(engine.rule.phases))
+            self._watch = CycleWatch(engine.rule.cycle)
         # Hashing a giant world after every dab of the brush would be wasted.
         giant = engine.room is None and engine.grid.box.area > GIANT
-        if not engine.mutation and not (edited and giant):
+        is_new = self._watched != self.counted
+        if is_new and not (engine.mutation or engine.rule.is_random or (edited and giant)):
             self._watch.see(engine.generation, engine.digest())
         self._watched = self.counted
+        if self._states_wanted:
+            self._states_wanted, self._states_counted = False, self.counted
+            self._states = yield from aside(regions.counting_states(engine))
 
     def _note_count(self) -> None:
         timeline = self._timeline

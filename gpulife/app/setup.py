@@ -12,14 +12,22 @@ from gpulife.app.playback import Playback
 from gpulife.app.timeline import Timeline
 from gpulife.app.tools import Tools
 from gpulife.core import regions
+from gpulife.core.camera import Camera
 from gpulife.core.checks import parse_size, real, seed_value
 from gpulife.core.engine import Engine
 from gpulife.core.errors import Error
 from gpulife.core.grid import PLANE, Grid, parse_rule_and_grid
-from gpulife.core.noise import DEAD, Noise
-from gpulife.core.start import DEFAULT_SIZE, NO_MUTATION, Start, side_for
-from gpulife.core.terrain import Terrain
+from gpulife.core.jobs import Job
+from gpulife.core.noise import DEAD
+from gpulife.core.options import Options
+from gpulife.core.rules import Rule, parse_rule
+from gpulife.core.rules.chance import synchrony_of, with_synchrony
+from gpulife.core.rules.presets import PRESETS, suited_density
+from gpulife.core.start import DEFAULT_SIZE, NO_MUTATION, Start, check_rule, resolve, side_for
+from gpulife.core.terrain import FLAT, Terrain
 from gpulife.formats.terrain import find_terrain
+from gpulife.pattern import find_document
+from gpulife.shell.scheduler import Scheduler
 from gpulife.shell.state import Question, Shell
 
 
@@ -31,6 +39,7 @@ class Setup:
     def __init__(
         self,
         timeline: Timeline,
+        scheduler: Scheduler,
         edits: Edits,
         playback: Playback,
         navigator: Navigator,
@@ -38,7 +47,7 @@ class Setup:
         shell: Shell,
     ) -> None:
         self._timeline, self._edits, self._playback = timeline, edits, playback
-        self._navigator = navigator
+        self._scheduler, self._navigator = scheduler, navigator
         self._tools, self._shell, self._settings = tools, shell, shell.settings
 
     @property
@@ -55,7 +64,9 @@ class Setup:
 
     def soup(self, seed: int, density: float, terrain: Terrain | None = None) -> Restart:
         """A new beginning for a world like this one."""
-        start = replace(Start.like(self._engine), seed=seed, generation=0, soup=density)
+        start = replace(
+            Start.like(self._engine), seed=seed, generation=0, soup=density, with_ant=True
+        )
         start = replace(start, terrain=terrain or self.terrain)
         if self._engine.room is not None:
             size = self._timeline.start.soup_size or self._settings.size or DEFAULT_SIZE
@@ -64,7 +75,12 @@ class Setup:
 
     def new_soup(self, seed: int | None = None, terrain: Terrain | None = None) -> None:
         seed = fresh_seed() if seed is None else seed
-        soup, navigator = self.soup(seed, self._settings.density, terrain), self._navigator
+        # An ant starts alone, unless it is given a terrain to walk on.
+        is_alone = not (suited_density(self._engine.rule) or terrain)
+        soup, navigator = (
+            self.soup(seed, 0 if is_alone else self._settings.density, terrain),
+            self._navigator,
+        )
         self._edits.make(soup, report=f"new soup, seed {seed}")
         box, visible = soup.start.soup_box, navigator.wrapped().visible(navigator.size)
         if terrain and not soup.start.soup_size:
@@ -78,10 +94,12 @@ class Setup:
             self._tools.fill(DEAD)
         else:
             self._playback.stop()
-            self._edits.make(self.soup(self._engine.seed, 0))
+            self._edits.make(
+                Restart(replace(self.soup(self._engine.seed, 0).start, with_ant=False))
+            )
 
     def fill_selection(self) -> None:
-        self._tools.fill(Noise.soup(self._settings.density, fresh_seed()))
+        self._tools.fill(self._tools.soup(fresh_seed()))
 
     def reset(self) -> None:
         """Back to the world as it was when it first ran."""
@@ -100,10 +118,38 @@ class Setup:
         rule, grid = parse_rule_and_grid(text)
         if grid and not grid.box.area:
             raise Error("give both sides a size, or choose the edges 'unbounded' for the plane")
+        if synchrony_of(rule) == 1:
+            rule = with_synchrony(rule, synchrony_of(self._engine.rule))
         if grid and grid != self._engine.grid:
-            self._reshape(grid, SetRule(rule))
-        elif rule != self._engine.rule:
-            self._edits.make(SetRule(rule))
+            self._reshape(grid, rule)
+        else:
+            self._edits.change_rule(rule)
+
+    def set_synchrony(self, text: str) -> None:
+        try:
+            chance = float(text or 1)
+        except ValueError:
+            raise Error("give a probability such as 0.5, or 1 for all cells to update") from None
+        self._edits.change_rule(with_synchrony(self._engine.rule, chance))
+
+    def set_preset(self, name: str) -> None:
+        """A new world, under the preset's rule and with its soup or its pattern."""
+        preset, navigator = PRESETS[name], self._navigator
+        self._settings.set_density(preset.density or self._settings.density)
+        start = self.soup(fresh_seed(), preset.density, FLAT).start
+        start = replace(start, rule=parse_rule(preset.rule), mutation=0.0)
+        camera = Camera(
+            *start.grid.middle(1, 1)[:2], navigator.scale * (3 if preset.density else 8)
+        )
+        if preset.pattern:
+            start = resolve(find_document(preset.pattern), Options(), plane=True)
+            camera = (
+                navigator.framing(start.document.box.moved(*start.offset), 12)
+                if start.document
+                else camera
+            )
+        check_rule(start.rule, start.grid, 0, sparse=self._engine.room is not None)
+        self._edits.confirm(lambda: self._scheduler.submit("Working", self._showing(start, camera)))
 
     def set_mutation(self, text: str) -> None:
         try:
@@ -112,6 +158,7 @@ class Setup:
             raise Error("give a probability such as 0.000001 or 1e-6, or 0 for none") from None
         if chance and self._engine.room is not None:
             raise Error(NO_MUTATION)
+        check_rule(self._engine.rule, self._engine.grid, chance, sparse=False)
         if chance != self._engine.mutation:
             self._edits.make(SetMutation(chance))
 
@@ -142,7 +189,17 @@ class Setup:
         self._settings.history_mb = megabytes
         self._timeline.set_budget(megabytes << 20)
 
-    def _reshape(self, grid: Grid, *more: SetRule) -> None:
+    def _showing(self, start: Start, camera: Camera) -> Job[None]:
+        yield from self._edits.making(Restart.of(start))
+        self._tools.deselect()
+        self._navigator.jump(camera)
+        self._playback.play()
+
+    def _reshape(self, grid: Grid, rule: Rule | None = None) -> None:
+        engine = self._engine
+        for each in filter(None, (engine.rule, rule)):
+            check_rule(each, grid, engine.mutation, sparse=not grid.bounded)
+        more = [SetRule(rule)] if rule else []
         live = regions.live_box(self._engine).moved(*self._engine.grid.origin)
         reshape = partial(self._edits.make, Reshape(grid), *more)
         self._tools.deselect()

@@ -32,7 +32,7 @@ class _Spool:
 
     def add(self, band: Tiles) -> None:
         self._offsets.append(self.size)
-        for array in (band.columns, band.rows, band.bits):
+        for array in (band.columns, band.rows, band.planes):
             np.save(self._file, array)
         self._file.flush()
         self.size = self._file.tell()

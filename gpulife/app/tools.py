@@ -3,7 +3,7 @@
 import math
 import operator
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gpulife.app.blueprint import Blueprint, Cell, Turn
 from gpulife.app.carrier import Carrier, Load
@@ -18,6 +18,8 @@ from gpulife.core.camera import Point
 from gpulife.core.errors import Error
 from gpulife.core.grid import BLOCK, Grid
 from gpulife.core.noise import ALIVE, DEAD, Noise
+from gpulife.core.rules.chance import synchronous
+from gpulife.core.rules.turmite import Turmite
 from gpulife.core.shapes import Shape
 from gpulife.core.tiles import Tiles
 from gpulife.shell.pointer import Button
@@ -76,7 +78,12 @@ class Tools:
         self._gesture: _Gesture | None = None
         self._carrier, self._changes_seen = Carrier(timeline, edits), 0
         self._carried: Load | None = None
-        self._strokes = 0
+        self._strokes, self._state = 0, 1
+
+    @property
+    def state(self) -> int:
+        """That which the brush paints."""
+        return self._state if self._state < self._timeline.engine.rule.states else 1
 
     @property
     def cell(self) -> Cell | None:
@@ -104,6 +111,15 @@ class Tools:
 
     def choose(self, tool: str) -> None:
         self.tool, self.blueprint = tool, None
+
+    def set_state(self, state: int) -> None:
+        """Past the rule's last state come its first again."""
+        self._state = (state - 1) % (self._timeline.engine.rule.states - 1) + 1
+        self.choose("paint")
+
+    def soup(self, seed: int) -> Noise:
+        choices = self._timeline.engine.rule.soup_states
+        return replace(Noise.soup(self._settings.density, seed), choices=choices)
 
     def hold(self, blueprint: Blueprint | None) -> None:
         self.blueprint = blueprint
@@ -195,8 +211,7 @@ class Tools:
         elif gesture.kind in ("paint", "move") and not gesture.began and self.tool == "paint":
             box = Box(*gesture.first, 1, 1)
             if self._drawable(box).area:
-                alive = regions.read_tiles(self._timeline.engine, box).population
-                self._edits.make(Fill(Shape.rectangle(box), DEAD if alive else ALIVE))
+                self._toggle(box)
 
     def end_gesture(self) -> None:
         self._gesture = self._carried = None
@@ -291,6 +306,8 @@ class Tools:
 
     def _check_fit(self, blueprint: Blueprint, box: Box) -> None:
         grid, live = self._grid, blueprint.tiles.box.moved(box.x, box.y)
+        if blueprint.tiles.top_state >= (rule := self._timeline.engine.rule).states:
+            raise Error(f"those cells have states that {rule} lacks: change the rule first")
         if live.width > grid.width or live.height > grid.height:
             raise Error(
                 f"{live.width}x{live.height} cells do not fit this {grid.width}x{grid.height} "
@@ -307,8 +324,24 @@ class Tools:
             raise Error("the selection is too large to lift: select at most 32768x32768 of a soup")
         return regions.read_tiles(engine, box)
 
+    def _toggle(self, cell: Box) -> None:
+        rule, old = (
+            synchronous(self._timeline.engine.rule),
+            int(regions.read_array(self._timeline.engine, cell)[0, 0]),
+        )
+        state = 0 if old == self.state else self.state
+        if isinstance(rule, Turmite) and self._places_ants():
+            state = rule.toggled(old, self.state)
+        self._edits.make(
+            Fill(Shape.rectangle(cell), replace(ALIVE, state=state) if state else DEAD)
+        )
+
+    def _places_ants(self) -> bool:
+        rule = synchronous(self._timeline.engine.rule)
+        return isinstance(rule, Turmite) and self.state >= rule.colour_count
+
     def _fine(self) -> bool:
-        return self._settings.brush <= FINE_BRUSH or self.radius < 1
+        return self._settings.brush <= FINE_BRUSH or self.radius < 1 or self._places_ants()
 
     def _drawable(self, box: Box) -> Box:
         grid = self._grid
@@ -325,9 +358,10 @@ class Tools:
         if engine.room is not None and self._navigator.camera.zoom * FARTHEST_BRUSH < 1:
             self.end_gesture()
             raise Error("that is too far off for a brush: zoom in, or select and press Delete")
-        noise = {"paint": ALIVE, "erase": DEAD}.get(gesture.kind) or Noise.soup(
-            self._settings.density, engine.seed + self._strokes
-        )
+        if gesture.kind == "paint" and self._places_ants():  # They are put down one by one.
+            return
+        plain = {"paint": replace(ALIVE, state=self.state), "erase": DEAD}
+        noise = plain.get(gesture.kind) or self.soup(engine.seed + self._strokes)
         shape = Shape.stroke(gesture.last, cell, min(self.radius, max(grid.width, grid.height)))
         if not grid.wraps:
             shape = shape.clipped(grid.box)

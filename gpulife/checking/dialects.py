@@ -8,8 +8,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from gpulife.core.encoding import decode
 from gpulife.core.errors import Error
-from gpulife.formats.encoding import decode
 from gpulife.gl.sources import Line, expanded, read_bytes, shown
 
 RENAMED = "_gpulife"

@@ -104,9 +104,7 @@ class OwnRequest:
                     if mismatch := verification.check(device, case):
                         facts = _facts(case, mismatch) | {"reproduce": self._command(index)}
                         report.mismatches.append(facts)
-                        report.example = report.example or Example(
-                            None, mismatch.expected, mismatch.found
-                        )
+                        report.example = report.example or Example(None, *mismatch.as_two_states())
                         check.message += _told(facts)
                     if len(report.mismatches) == MOST_MISMATCHES:
                         break
@@ -152,7 +150,7 @@ def _facts(case: Case, mismatch: Mismatch) -> dict[str, Any]:
         "wrong_cells": mismatch.wrong,
         "first_wrong_cell": mismatch.first_wrong if mismatch.wrong else None,
         "population": mismatch.counted,
-        "expected_population": int(mismatch.expected.sum()),
+        "expected_population": int((mismatch.expected > 0).sum()),
         "picture": mismatch.picture(),
     }
 

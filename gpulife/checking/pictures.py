@@ -12,6 +12,7 @@ from gpulife.checking.report import Report
 from gpulife.checking.twins import TWINS
 from gpulife.core import regions
 from gpulife.core.camera import Camera
+from gpulife.core.document import Document, Info
 from gpulife.core.engine import Engine
 from gpulife.core.grid import PLANE, Grid
 from gpulife.core.jobs import Job, finish
@@ -20,6 +21,7 @@ from gpulife.core.rules import parse_rule
 from gpulife.core.start import Start
 from gpulife.core.terrain import TERRAINS
 from gpulife.core.theme import THEMES
+from gpulife.core.tiles import Tiles
 from gpulife.drawing import tables
 from gpulife.drawing.shot import Shot
 from gpulife.engines.choice import make_engine
@@ -30,6 +32,13 @@ SIZE = (96, 64)
 SOUP = Start(Grid(1100, 700), soup=0.35, terrain=TERRAINS["gradient"])
 SMALL = Start(Grid(128, 64), soup=0.35)
 SPARSE = Start(PLANE, soup=0.35, soup_size=(300, 200))
+STATES = Start(
+    Grid(300, 200),
+    parse_rule("LangtonsAnt_LLRR"),
+    document=Document.of(
+        Tiles.from_states(np.random.default_rng(0).integers(0, 20, (150, 250), np.uint8)), Info()
+    ),
+)
 HEXAGONAL = replace(SMALL, rule=parse_rule("B2/S34H"))
 
 Mismatches = Iterator[tuple[str, str] | None]
@@ -40,7 +49,7 @@ def checking(device: Device, report: Report, quick: bool) -> Job[None]:
     """Use it inside `with device:`."""
     audited = AuditedDevice(device)
     parts: dict[str, Callable[[AuditedDevice], Mismatches]] = {
-        "counting for pictures against numpy: count.frag, dots.vert, dots.frag": _counting,
+        "counting for pictures against numpy: count.frag, states.frag, dots.frag": _counting,
         f"drawing against numpy: {', '.join(TWINS)}": partial(_drawing, quick=quick),
     }
     for name, part in parts.items():
@@ -73,9 +82,11 @@ def _pictures(engine: Engine, device: Device, shots: list[Shot], step: int) -> I
 
 def _counting(device: AuditedDevice) -> Mismatches:
     """The numpy engine's pictures are counted on the host, and must be the very same."""
-    for start in (SOUP, SPARSE):
+    for start in (SOUP, SPARSE, STATES):
         shots = [
-            _shot(view, 0.9 / 2**level) for view in ("cells", "activity") for level in range(7)
+            _shot(view, 0.9 / 2**level)
+            for view in ("cells", "activity")
+            for level in ((0, 2, 4) if start is STATES else range(7))
         ]
         ours, theirs = (
             _pictures(make_engine(start, name, device), device, shots, 0)
@@ -87,7 +98,11 @@ def _counting(device: AuditedDevice) -> Mismatches:
                 f"The {shot.view} view of {where}, in bins of {2**shot.camera.level} cells a side, "
                 f"has {(got != expected).any(axis=2).sum():,} wrong pixels."
             )
-            yield None if np.array_equal(got, expected) else ("count.frag", text)
+            yield (
+                None
+                if np.array_equal(got, expected)
+                else ("states.frag" if start is STATES else "count.frag", text)
+            )
     # On the plane both engines draw their counts as dots, so those need a picture of numpy's own.
     shot, engine = _shot("cells", 0.4), make_engine(SPARSE, "numpy")
     tiles, seen = regions.read_tiles(engine, SPARSE.soup_box), shot.camera.visible(SIZE)
@@ -118,6 +133,7 @@ def _drawing(device: AuditedDevice, quick: bool) -> Mismatches:
             _shot(view, 15, "phosphor") for view in ("cells", "activity", "age", "glow", "glow")
         ]
         scenes += [(SMALL, others), (HEXAGONAL, hexagons)]
+        scenes += [(STATES, [_shot("cells", zoom) for zoom in (13, 1.5, 1 / 200)])]
     for start, shots in scenes:
         for _ in _pictures(make_engine(start, "numpy"), device, shots, 1):
             yield None

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from gpulife.engines.diagnosis import kernel_recipes
+from gpulife.engines.diagnosis import family_recipes, kernel_recipes
 from gpulife.gl.device import Device
 from gpulife.gl.program import Recipe
 from gpulife.gl.sources import Sources
@@ -29,8 +29,10 @@ def recipes(device: Device) -> Iterator[Recipe]:
 
     yield from map(covering, ("zero.frag", "idle.frag", "coarsen.frag", "stamp.frag"))
     yield from kernel_recipes(device)
+    yield from family_recipes()
     for on in (0, 1):
         yield covering("age.frag", MOVED=on)
+        yield covering("shade.frag", VIEW=4, NEAR=on, HEXAGONS=0, SCREEN_LINES=0)
         yield covering("halo.frag", BLUR=on)
     for number in range(4):
         odd = number % 2

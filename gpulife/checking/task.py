@@ -13,7 +13,7 @@ from gpulife.core.checks import whole
 from gpulife.core.errors import Error
 from gpulife.core.grid import Grid, parse_rule_and_grid
 from gpulife.core.reference import with_rim
-from gpulife.core.rules import Rule
+from gpulife.core.rules import LifeRule, life_rule
 from gpulife.core.rules.life import neighbourhoods
 
 Run = Callable[[Cells], Generator[Cells, None, None]]
@@ -24,7 +24,7 @@ SHORTEST_SIDE, LONGEST_SIDE = 3, 4096
 
 @dataclass(frozen=True)
 class Task:
-    rule: Rule
+    rule: LifeRule
     grid: Grid
     """For its edges alone."""
     sizes: tuple[Size, ...] = ()
@@ -33,7 +33,8 @@ class Task:
 
     @staticmethod
     def of(rule: str, edges: str | None, sizes: Sequence[Size] = ()) -> "Task":
-        parsed, grid = parse_rule_and_grid(rule)
+        named, grid = parse_rule_and_grid(rule)
+        parsed = life_rule(named, "checking a shader of your own")
         if grid and not sizes:
             sizes = [(grid.width, grid.height)]
         if grid is None or edges not in (None, grid.edges):

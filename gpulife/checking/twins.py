@@ -49,6 +49,10 @@ def _screen_lines(zoom: float, y: Array) -> Array:
 def coarsen(u: Uniforms, place: Array) -> Array:
     finer = [inside(2 * place + at, 0, u.size) * u.finer.fetch(2 * place + at) for at in QUAD]
     live, changing = vec(*(total(f & LIVE) for f in finer)), vec(*(total(f >> 20) for f in finer))
+    if u.has_colours:
+        sums = [vec(*(total((f & LIVE) * (f >> at & 15)) for f in finer)) for at in (20, 24, 28)]
+        means = [(2 * each + live) // np.maximum(2 * live, 1) for each in sums]
+        changing = means[0] | means[1] << 4 | means[2] << 8
     return np.asarray((-(-live // 4) if u.level > 9 else live) | np.minimum(changing, 4095) << 20)
 
 
@@ -92,6 +96,17 @@ def stamp(u: Uniforms, place: Array) -> Array:
     return np.where(inside(at, 0, 1), colour, np.nan) if u.hexagons else colour
 
 
+def _state_paint(u: Uniforms, count: Array, middle: Array) -> Array:
+    state = count >> 20 & 255
+    colour, ant = u.states.fetch(vec(state, 0))[:, :3], u.states.fetch(vec(state, 1))
+    heading, point = np.rint(ant[:, 3:] * 255), middle % 1 - 0.5
+    side, ahead = parts(np.where(heading % 2 == 0, point[:, ::-1], point))
+    ahead = np.where(np.isin(heading, (1, 4)), -ahead, ahead)
+    beyond = np.maximum(abs(side) * 0.9 + ahead * 0.45 - 0.2, -0.36 - ahead) * u.outline[0]
+    colour = mix(colour, ant[:, :3], (heading > 0) * u.outline[3] * saturate(beyond + 0.5))
+    return np.asarray(vec(colour, 1) * (state > 0))
+
+
 def shade(u: Uniforms, place: Array) -> Array:
     if u.HEXAGONS:
         point = _point_at(u, place)
@@ -122,7 +137,7 @@ def shade(u: Uniforms, place: Array) -> Array:
     ground = between = mix(ground, u.grid, line) if u.NEAR else ground
     density = np.minimum((live * u.to_density) ** 0.25, 1)
     swatch = np.floor(density * 4095 + 0.5)
-    if u.VIEW:
+    if u.VIEW in (1, 2):
         if u.VIEW == 1:
             other = (total(weights * (bins >> 20)) * u.to_density) ** 0.25
         else:
@@ -130,6 +145,13 @@ def shade(u: Uniforms, place: Array) -> Array:
             ground = mix(ground, u.ember, 0.6 * (total(weights * (bins >> 26)) / 63 / FULL**2) ** 2)
         swatch = np.floor(density * 127 + 0.5) + 128 * np.floor(np.minimum(other, 1) * 31 + 0.5)
     paint = u.palette.fetch(vec(swatch, 0))
+    if u.VIEW == 4 and u.NEAR:
+        place = np.floor(middle).astype(np.int64)
+        quad = u.counts.fetch(np.where(place < 2, first, second))
+        paint = _state_paint(u, np.take_along_axis(quad, total((place & 1) * (1, 2)), 1), middle)
+    elif u.VIEW == 4:
+        sums = vec(*(total(weights * (bins & LIVE) * (bins >> at & 15)) for at in (20, 24, 28)))
+        paint = vec(paint[:, 3:] * sums / (15 * live + 1), paint[:, 3:])
     cells = paint[:, :3] + ground * (1 - paint[:, 3:])
     side, straight, radius, strength = u.outline
     if u.HEXAGONS:

@@ -3,6 +3,7 @@
 import json
 from dataclasses import asdict
 
+from gpulife.analysis.live_cells import plain_rule
 from gpulife.cli import options as o
 from gpulife.cli.worlds import chosen_device, prepared_world, summary
 from gpulife.core.checks import whole
@@ -27,6 +28,7 @@ def census(
 
     document = o.read_pattern(pattern, options)
     start = resolve(document, options, generations=whole(generations, "-n", 0))
+    plain_rule(start.rule, "the census")
     with prepared_world(start, engine, chosen_device(device), generations) as world:
         watch = EdgeWatch.of(start, world)
         complete("Running", watch.advance(world, generations))

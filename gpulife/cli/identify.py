@@ -27,7 +27,7 @@ def identify(
     """Say whether a pattern is a still life, an oscillator, a spaceship, a gun or a puffer."""
     document = find_document(pattern, ignore_rule=rule is not None)
     chosen = (document.info.rule or LIFE) if rule is None else parse_rule_and_grid(rule)[0]
-    tiles, generation = document.tiles(), document.info.generation
+    tiles, generation = document.under(chosen).tiles(), document.info.generation
     job = identification.identifying(tiles, chosen, generation=generation, limit=limit)
     found = complete("Identifying", job)
     print(json.dumps(asdict(found)) if as_json else found)

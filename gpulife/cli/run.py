@@ -63,7 +63,7 @@ def run(
     _check_files(output, log)
     start = resolve(o.read_pattern(pattern, options), options, generations=generations or 0)
     if until_settled:
-        check_can_settle(start.mutation, "leave out --until-settled")
+        check_can_settle(start.rule, start.mutation, "leave out --until-settled")
     if output and not start.unasked:
         check_capacity(output, start)
 

@@ -5,6 +5,7 @@ from contextlib import closing, contextmanager
 
 from gpulife.core import regions
 from gpulife.core.engine import Engine
+from gpulife.core.rules.chance import synchronous, synchrony_of
 from gpulife.core.start import Start
 from gpulife.core.wrapping import EdgeWatch
 from gpulife.engines.choice import making_engine
@@ -30,17 +31,22 @@ def prepared_world(
 
 def summary(world: Engine, watch: EdgeWatch) -> dict[str, object]:
     bounded = world.grid.bounded
-    return {
+    result: dict[str, object] = {
         "generation": world.generation,
         "population": world.population,
         "width": world.grid.width if bounded else None,
         "height": world.grid.height if bounded else None,
         "box": regions.live_box(world),
         "wrapped": watch.wrapped,
-        "rule": world.rule.name,
+        "rule": synchronous(world.rule).name,
+        "synchrony": synchrony_of(world.rule),
         "edges": world.grid.edges,
         "seed": world.seed,
         "mutation": world.mutation,
         "engine": world.name,
         "device": world.device_name,
     }
+    if world.rule.states > 2:
+        counts = complete("Counting", regions.counting_states(world)).tolist()
+        result["states"] = {state: count for state, count in enumerate(counts) if count}
+    return result

@@ -10,6 +10,8 @@ Cells = NDArray[np.uint8]
 """One state a cell, as [y, x]."""
 Bits = NDArray[np.uint64]
 """One bit a cell, as [block, row]. The leftmost cell of a row is its lowest bit."""
+Planes = NDArray[np.uint64]
+"""Bits for each binary digit of the states, as [block, digit, row], the lowest digit first."""
 Value = TypeVar("Value", bound=np.generic)
 
 

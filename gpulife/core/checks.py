@@ -60,6 +60,13 @@ def cell_array(cells: object) -> NDArray[Any]:
     return array
 
 
+def state_array(cells: object, states: int) -> NDArray[np.uint8]:
+    array = cell_array(cells)
+    if array.size and not (array.min() >= 0 and array.max() < states and (array % 1 == 0).all()):
+        raise Error(f"cells must be whole numbers from 0 to {states - 1}, the states of the rule")
+    return array.astype(np.uint8)
+
+
 def as_array(
     read: Callable[[], NDArray[Any]], dtype: DTypeLike | None, copy: bool | None
 ) -> NDArray[Any]:

@@ -3,10 +3,13 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+import numpy as np
+
 from gpulife.core import regions
 from gpulife.core.document import Document, Info
 from gpulife.core.engine import Engine
 from gpulife.core.jobs import Job, aside
+from gpulife.core.rules.base import MOST_STATES, Rule
 from gpulife.core.start import Start
 from gpulife.core.tiles import Tiles
 
@@ -20,12 +23,34 @@ def describe(engine: Engine) -> Info:
 def document_of(engine: Engine, info: Info | None = None) -> Document:
     """The world as a document. It reads the engine as it is read, so nothing is held twice."""
     box = regions.live_box(engine)
-    return Document(info or describe(engine), box, lambda: regions.bands(engine))
+    return Document(
+        info or describe(engine),
+        box,
+        lambda: regions.bands(engine),
+        top_state=engine.rule.states - 1,
+    )
 
 
 def start_of(engine: Engine) -> Start:
     """What makes the same world again, for as long as this one stands still."""
     return replace(Start.like(engine), document=document_of(engine))
+
+
+def under_rule(engine: Engine, rule: Rule) -> Start:
+    """The same cells under another rule, for as long as this world stands still.
+
+    If that has two states, the live cells stay. If not, those stay whose states it has.
+    """
+    states = np.arange(MOST_STATES)
+    table = (
+        np.isin(states, engine.rule.live_states)
+        if rule.states == 2
+        else states * (states < rule.states)
+    )
+    document = document_of(engine)
+    if engine.rule.states > 2:
+        document = document.mapped(table.astype(np.uint8))
+    return replace(Start.like(engine), rule=rule, document=document)
 
 
 def copy_bands(engine: Engine, keep: Callable[[Tiles], object]) -> Job[Document]:
@@ -43,5 +68,5 @@ def copy_world(engine: Engine) -> Job[Start]:
     """`start_of`, with its cells in memory. The world may move on once the job has ended."""
     start, bands = Start.like(engine), list[Tiles]()
     document = yield from copy_bands(engine, bands.append)
-    nbytes = sum(band.bits.nbytes for band in bands)
+    nbytes = sum(band.nbytes for band in bands)
     return replace(start, document=replace(document, bands=bands.__iter__, nbytes=nbytes))

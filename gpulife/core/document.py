@@ -1,12 +1,15 @@
 """What passes between a file and a world: the cells, and all else that the file says."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from gpulife.core.arrays import Cells
 from gpulife.core.box import Box
 from gpulife.core.camera import Camera
+from gpulife.core.errors import Error
 from gpulife.core.grid import BLOCK, Grid
 from gpulife.core.rules import Rule
+from gpulife.core.rules.history import WALL, HistoryRule
 from gpulife.core.tiles import Tiles
 
 
@@ -31,6 +34,10 @@ class Info:
     """The size of a matrix or a picture. It is the world's, if edges are asked for with no size."""
     stands_in: bool = False
     """The grid is a torus that nobody asked for."""
+    marks_optional: bool = False
+    """It is a History pattern from another program, whose marks only a window shows unasked."""
+    any_state_lives: bool = False
+    """It is a matrix with one value beside 0, such as 255."""
 
 
 @dataclass(frozen=True)
@@ -44,15 +51,51 @@ class Document:
     """Whole rows of tiles, from the top down, a few MiB at a time. It can be called again."""
     nbytes: int = 0
     """The memory that its cells take, if it holds them."""
+    top_state: int = 1
+    """No cell's state is higher."""
 
     @staticmethod
     def of(tiles: Tiles, info: Info) -> "Document":
-        return Document(info, tiles.box, tiles.bands, tiles.bits.nbytes)
+        return Document(info, tiles.box, tiles.bands, tiles.nbytes, max(tiles.top_state, 1))
 
     def progress(self, band: Tiles) -> float:
         """How far through the document a band ends, from 0 to 1."""
         bottom = (int(band.rows[-1]) + 1) * BLOCK if len(band) else self.box.y
         return min((bottom - self.box.y) / max(self.box.height, 1), 1)
+
+    def mapped(self, table: Cells) -> "Document":
+        """With each state replaced by its entry. The box may then be larger than it need be."""
+        top = int(table[: self.top_state + 1].max())
+        return replace(
+            self, bands=lambda: (band.mapped(table) for band in self.bands()), top_state=top
+        )
+
+    def under(self, rule: Rule) -> "Document":
+        """With states that the rule has. Raises Error if its own cannot be taken for those."""
+        info = self.info
+        if rule.states == 2 and isinstance(info.rule, HistoryRule):
+            return self._two_state(self.tiles().odd(), info.rule.base)
+        if self.top_state < rule.states:
+            return self
+        if rule.states == 2 and info.any_state_lives:
+            return self._two_state(self.tiles().flattened(), info.rule)
+        top = max((band.top_state for band in self.bands()), default=0)
+        if top >= rule.states:
+            raise Error(
+                f"the pattern has cells of state {top}, and the rule {rule} has only "
+                f"{rule.states} states. Give a rule with more states"
+            )
+        return replace(self, top_state=max(top, 1))
+
+    def without_marks(self) -> "Document":
+        """A History pattern as its live cells alone, if its marks make no difference to those."""
+        rule = self.info.rule
+        if isinstance(rule, HistoryRule) and self.info.marks_optional and self.top_state < WALL:
+            return self.under(rule.base)
+        return self
+
+    def _two_state(self, tiles: Tiles, rule: Rule | None) -> "Document":
+        return Document.of(tiles, replace(self.info, rule=rule))
 
     def tiles(self) -> Tiles:
         return Tiles.union(self.bands())

@@ -20,7 +20,7 @@ from gpulife.core.tiles import Tiles
 class Survey(NamedTuple):
     blocks: Blocks
     cells: NDArray[np.uint16]
-    """How many each of them has: at least one."""
+    """How many each of them has: at least one. A live cell is one whose state is not 0."""
 
 
 class CellsLost(Error):
@@ -65,8 +65,11 @@ class Engine(Protocol):
     @property
     def population(self) -> int: ...
 
+    def can_run(self, rule: Rule) -> bool:
+        """Whether it holds its cells as that rule needs them."""
+
     def set_rule(self, rule: Rule) -> None:
-        """If it raises, the old rule stays."""
+        """Only to one that it `can_run`. If it raises, the old rule stays."""
 
     def prepare(self, generations: int) -> Job[None]:
         """Get ready to step this far as fast as possible. `advance` works without it."""

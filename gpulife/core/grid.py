@@ -10,6 +10,7 @@ from gpulife.core.arrays import Ints
 from gpulife.core.box import Box
 from gpulife.core.errors import Error, printable
 from gpulife.core.rules import Rule, parse_rule
+from gpulife.core.rules.rule_file import Beside
 
 EDGES = {"torus": "T", "dead": "P", "klein": "K", "cross": "C", "sphere": "S", "unbounded": ""}
 """With the letter that starts the suffix."""
@@ -145,12 +146,14 @@ class Grid:
 PLANE = Grid(2 * REACH, 2 * REACH, "unbounded")
 
 
-def parse_rule_and_grid(text: str) -> tuple[Rule, Grid | None]:
+def parse_rule_and_grid(
+    text: str, beside: Beside | None = None, own: Rule | None = None
+) -> tuple[Rule, Grid | None]:
     """Read a rule with an optional suffix, such as B3/S23:T30+5,20."""
-    if not isinstance(text, str) or ":" not in text:
-        return parse_rule(text), None
-    rule, _, suffix = text.partition(":")
-    return parse_rule(rule if rule.strip() else "Life"), _parse_suffix(suffix)
+    if not isinstance(text, str) or ":" not in text or text.endswith(".rule"):
+        return parse_rule(text, beside, own), None
+    rule, _, suffix = text.rpartition(":") if ".rule:" in text else text.partition(":")
+    return parse_rule(rule if rule.strip() else "Life", beside, own), _parse_suffix(suffix)
 
 
 def _parse_suffix(text: str) -> Grid | None:

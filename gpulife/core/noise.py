@@ -10,11 +10,12 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from gpulife.core.arrays import Bits, Ints
+from gpulife.core.arrays import Bits, Ints, Planes
 from gpulife.core.blocks import Blocks
 from gpulife.core.grid import BLOCK, Grid
 from gpulife.core.hashes import GOLDEN, Words, key_of, mix32, mix64
 from gpulife.core.relief import Relief
+from gpulife.core.states import planes_of
 from gpulife.core.tiles import span_bits
 
 
@@ -29,6 +30,9 @@ class Noise:
     """Where the field's own cell (0, 0) lies. With a relief, that is on an even row."""
     relief: Relief | None = None
     """If it is set, it gives the density."""
+    state: int = 1
+    choices: int = 1
+    """Each of its cells has one of so many states, from `state` up."""
 
     @staticmethod
     def soup(density: float, seed: int = 0, corner: tuple[int, int] = (0, 0)) -> "Noise":
@@ -41,11 +45,20 @@ class Noise:
         first_word, shift = divmod(-self.corner[0], 32)
         x = columns[:, None, None] * 2 + np.arange(2) + first_word
         y = rows[:, None, None] * BLOCK + np.arange(BLOCK)[:, None] - self.corner[1]
-        make = self._relief_words if self.relief else self._words
+        make = self._relief_words if self.relief else self.words
         words = make(x, y)
         if shift:
             words = words >> np.uint32(shift) | make(x + 1, y) << np.uint32(32 - shift)
         return words.view(np.uint64).reshape(len(rows), BLOCK)
+
+    def planes(self, blocks: Blocks, depth: int) -> Planes:
+        bits = self.bits(blocks)
+        if self.choices == 1:
+            return bits[:, None] * (self.state >> np.arange(depth) & 1).astype(np.uint64)[:, None]
+        x = blocks.columns[:, None, None] * BLOCK + np.arange(BLOCK) - self.corner[0]
+        y = blocks.rows[:, None, None] * BLOCK + np.arange(BLOCK)[:, None] - self.corner[1]
+        states = self.state + (~self._first_states(x, y) >> 8) % self.choices
+        return planes_of(states.astype(np.uint8), depth) & bits[:, None]
 
     def _first_states(self, x: Ints, y: Ints) -> Words:
         low, high = np.uint32(self.key % 2**32), np.uint32(self.key >> 32)
@@ -75,7 +88,7 @@ class Noise:
             alive = np.where(backwards, turned, alive)
         return alive.ravel()
 
-    def _words(self, x: Ints, y: Ints) -> Words:
+    def words(self, x: Ints, y: Ints) -> Words:
         """Of 32 cells each. x counts words and y counts cells."""
         state = self._first_states(x, y).ravel()
         alive = np.zeros(len(state), np.uint32)

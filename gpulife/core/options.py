@@ -39,7 +39,9 @@ class Options:
     size: tuple[int, int] | None = _option(
         "WxH", "Cells across and down, or one number.", str, _size
     )
-    rule: str | None = _option("RULE", "B3/S23, HighLife, B3/S2-i34q, MAP...")
+    rule: str | None = _option(
+        "RULE", "B3/S23, HighLife, 345/2/4, Bosco, WireWorld, a .rule file..."
+    )
     edges: str | None = _option("EDGES", "torus, dead, klein, cross, sphere or unbounded.")
     soup: float | None = _option(
         "DENSITY", "Random cells, from 0 (empty) to 1.", float, _share("the soup's density")
@@ -48,12 +50,15 @@ class Options:
         "NAME|IMAGE", f"Where the soup lies: {', '.join(TERRAINS)}, a picture, or text:WORDS."
     )
     """Whoever makes the options finds it, since that may mean reading a file."""
-    seed: int | None = _option("N", "For the soup and for mutation.", int, seed_value)
+    seed: int | None = _option("N", "For the soup, mutation and chances.", int, seed_value)
     mutation: float | None = _option(
         "P",
         "The chance that a cell flips, each generation.",
         float,
         _share("the mutation probability"),
+    )
+    synchrony: float | None = _option(
+        "A", "The chance that a cell updates, each generation.", float, _share("the synchrony")
     )
 
     def __post_init__(self) -> None:

@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 from gpulife.core.box import Box
 from gpulife.core.camera import Camera, Size, ease
 from gpulife.core.grid import BLOCK
+from gpulife.core.states import unpack
 from gpulife.core.theme import Colour, Theme
-from gpulife.core.tiles import Tiles, unpack
+from gpulife.core.tiles import Tiles
 
 Floats = NDArray[np.float64]
 Pixels = NDArray[np.uint8]
@@ -71,6 +72,11 @@ def tone(density: Floats, zoom: float, exposure: Exposure) -> Floats:
     return np.asarray(density + (curve - density) * min(max(-math.log2(zoom) / 1.5, 0), 1))
 
 
+def state_opacity(shade: Floats, zoom: float) -> Floats:
+    """Of the states' own colours. From afar these would look dull at the ramp's strength."""
+    return np.asarray(shade + shade * (1 - shade) * ease(-math.log2(zoom) / 1.5))
+
+
 def mean_density(population: int, extent: Box, visible: Box, sparse: bool) -> float:
     """For an `Exposure`. A sparse world is as large as its cells reach, or the view."""
     return population / max(extent.area, visible.area if sparse else 1)
@@ -107,8 +113,15 @@ def densities(tiles: Tiles, camera: Camera, size: Size) -> Floats:
     return np.clip(sums * camera.zoom**2, 0, 1)
 
 
-def draw_tiles(tiles: Tiles, camera: Camera, size: Size, theme: Theme, mean: float = 0) -> Pixels:
-    """RGB pixels [y, x]."""
+def draw_tiles(
+    tiles: Tiles,
+    camera: Camera,
+    size: Size,
+    theme: Theme,
+    mean: float = 0,
+    colours: Pixels | None = None,
+) -> Pixels:
+    """RGB pixels [y, x]. `colours` are those of the states, if they are to be told apart."""
     density = densities(tiles, camera, size)
     columns, rows = map(sampled, size, SAMPLES)
     shade = tone(density, camera.zoom, Exposure.of(density[rows[:, None], columns], mean))
@@ -116,4 +129,15 @@ def draw_tiles(tiles: Tiles, camera: Camera, size: Size, theme: Theme, mean: flo
         corner = camera.to_world((0.5, 0.5), size)
         x, y = ((corner[i] + np.arange(size[i]) / camera.zoom) % 1 * camera.zoom for i in (0, 1))
         shade = np.where((y[:, None] >= 1) & (x >= 1), shade, 0)
-    return np.asarray(blend(shade, *theme.ramp) * 255 + 0.5, np.uint8)
+    if colours is None:
+        return np.asarray(blend(shade, *theme.ramp) * 255 + 0.5, np.uint8)
+    tiles, mixed = tiles.clipped(camera.visible(size).grown(2**camera.level)), np.zeros(3)
+    for state in np.flatnonzero(tiles.state_counts):
+        alone = tiles.mapped((np.arange(len(colours)) == state).view(np.uint8))
+        mixed = mixed + densities(alone, camera, size)[..., None] * colours[state]
+    mixed, ground = (
+        mixed / np.maximum(density, 1e-30)[..., None],
+        np.multiply(theme.background, 255),
+    )
+    opacity = state_opacity(shade, camera.zoom)[..., None]
+    return np.asarray(np.clip(ground + (mixed - ground) * opacity, 0, 255) + 0.5, np.uint8)

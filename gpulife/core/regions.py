@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from gpulife.core.arrays import Cells
+from gpulife.core.arrays import Cells, Ints
 from gpulife.core.blocks import Blocks, block_span
 from gpulife.core.box import Box
 from gpulife.core.engine import Engine, NoRoom
@@ -15,7 +15,8 @@ from gpulife.core.grid import BLOCK, Grid
 from gpulife.core.jobs import Job, finish
 from gpulife.core.noise import DEAD, Noise
 from gpulife.core.shapes import Shape
-from gpulife.core.tiles import Tiles, pack
+from gpulife.core.states import planes_of
+from gpulife.core.tiles import Tiles
 
 BAND = 8192
 """Blocks in one band: 4 MiB."""
@@ -38,6 +39,17 @@ def live_box(engine: Engine) -> Box:
     rows, columns = blocks.rows, blocks.columns
     outer = np.isin(rows, rows[[0, -1]]) | np.isin(columns, (columns.min(), columns.max()))
     return engine.read(blocks[outer]).box
+
+
+def counting_states(engine: Engine) -> Job[Ints]:
+    """How many cells have each state. That of 0 is given as 0."""
+    counts, blocks = np.zeros(1 << engine.rule.depth, np.int64), engine.survey().blocks
+    for first in range(0, len(blocks), 256):
+        if first:
+            yield first / len(blocks)
+        found = engine.read(blocks[first : first + 256]).state_counts
+        counts[: len(found)] += found
+    return counts[: engine.rule.states]
 
 
 def read_tiles(engine: Engine, box: Box) -> Tiles:
@@ -67,10 +79,11 @@ def placed(grid: Grid, tiles: Tiles, x: int, y: int) -> Tiles:
 
 
 def add_tiles(engine: Engine, tiles: Tiles) -> None:
-    """Bring to life these cells, which are inside the world."""
+    """Put in these cells, which are inside the world."""
     for band in tiles.bands(BAND):
-        bits = engine.read(band.blocks).over(band.blocks) | band.bits
-        engine.write(band.blocks, Tiles(band.columns, band.rows, bits))
+        blocks, depth = band.blocks, engine.rule.depth
+        kept = engine.read(blocks).planes_over(blocks, depth) & ~band.bits[:, None]
+        engine.write(blocks, Tiles(band.columns, band.rows, kept | band.planes_over(blocks, depth)))
 
 
 def write_box(engine: Engine, box: Box, tiles: Tiles) -> None:
@@ -164,12 +177,15 @@ def _read_cell_by_cell(engine: Engine, box: Box) -> Tiles:
         )
         cells = np.zeros((len(blocks), BLOCK, BLOCK), np.uint8)
         cells[:, : len(down), : len(right)] = source.at(x, y)
-        parts.append(Tiles.from_blocks(blocks, pack(cells)[:, :, 0]))
+        parts.append(Tiles.from_blocks(blocks, planes_of(cells, source.depth)))
     return Tiles.union(parts).clipped(Box(0, 0, box.width, box.height))
 
 
 def _placed_cell_by_cell(grid: Grid, tiles: Tiles, dx: int, dy: int) -> Iterator[Tiles]:
     dx, dy = _inside(grid, dx, dy)
     for first in range(0, len(tiles), 256):
-        x, y = tiles[first : first + 256].points()
-        yield Tiles.from_runs(*grid.fold(x + dx, y + dy), np.ones_like(x))
+        part, digits = tiles[first : first + 256], []
+        for bit in range(part.depth):
+            x, y = Tiles.from_blocks(part.blocks, part.planes[:, bit]).points()
+            digits.append(Tiles.from_runs(*grid.fold(x + dx, y + dy), np.ones_like(x)))
+        yield Tiles.stacked(digits)

@@ -12,13 +12,15 @@ from gpulife.core.engine import Engine, NoRoom
 from gpulife.core.errors import Error, notify
 from gpulife.core.grid import PLANE, Grid, parse_rule_and_grid
 from gpulife.core.jobs import Job, aside
-from gpulife.core.noise import DEAD, Noise
+from gpulife.core.noise import ALIVE, DEAD, Noise
 from gpulife.core.options import Options
 from gpulife.core.rules import LIFE, Rule
+from gpulife.core.rules.chance import synchronous, with_synchrony
+from gpulife.core.rules.presets import LIFE_DENSITY, suited_density
+from gpulife.core.rules.turmite import Turmite
 from gpulife.core.shapes import Shape
 from gpulife.core.terrain import FLAT, Terrain, relief_of
 
-DEFAULT_DENSITY = 0.35
 DEFAULT_SIZE = (1024, 1024)
 ROOM, MOST_ROOM = 1920, 7168
 """Cells of space on each side of a pattern whose file names no grid."""
@@ -45,11 +47,18 @@ class Start:
     unasked: bool = False
     """The grid is a torus only by default, and the pattern means the plane."""
     terrain: Terrain = FLAT
+    with_ant: bool = False
+    """If the rule is a turmite's, one is put in the middle."""
 
     @staticmethod
     def like(engine: Engine) -> "Start":
         """An empty world like the engine's, at its generation."""
         return Start(engine.grid, engine.rule, engine.mutation, engine.seed, engine.generation)
+
+    @property
+    def is_lively(self) -> bool:
+        """Whether it makes cells of its own: a soup, or an ant."""
+        return self.soup > 0 or (self.with_ant and isinstance(synchronous(self.rule), Turmite))
 
     @property
     def soup_box(self) -> Box:
@@ -67,6 +76,7 @@ class Start:
 
     def apply(self, engine: Engine) -> Job[None]:
         """Replace all that the engine holds. The world is not whole until the job ends."""
+        check_rule(self.rule, engine.grid, self.mutation, sparse=engine.room is not None)
         self._check_fit(engine)
         engine.set_rule(self.rule)
         engine.mutation, engine.seed, engine.generation = self.mutation, self.seed, self.generation
@@ -84,7 +94,12 @@ class Start:
         box = self.soup_box
         if box != self.grid.box:
             yield from aside(regions.filling(engine, Shape.rectangle(self.grid.box), DEAD))
-        yield from regions.filling(engine, Shape.rectangle(box), self.noise())
+        yield from regions.filling(
+            engine, Shape.rectangle(box), replace(self.noise(), choices=self.rule.soup_states)
+        )
+        if self.with_ant and isinstance(rule := synchronous(self.rule), Turmite):
+            ant = replace(ALIVE, state=rule.colour_count)
+            regions.fill(engine, Shape.rectangle(self.grid.middle(1, 1)), ant)
 
     def noise(self) -> Noise:
         box, terrain = self.soup_box, self.terrain
@@ -109,6 +124,21 @@ class Start:
             )
 
 
+def check_rule(rule: Rule, grid: Grid, mutation: float, sparse: bool) -> None:
+    """Raise Error unless the rule can run on such a world."""
+    if mutation and rule.states > 2:
+        raise Error(f"mutation is for two-state rules, and {rule} has {rule.states} states")
+    if rule.fills_space and sparse:
+        raise Error(
+            f"under {rule} cells are born in empty space, so it needs a bounded world that fits "
+            "in memory: give a size"
+        )
+    if rule.reach > 1 and grid.joined and not grid.wraps:
+        raise Error(f"{rule} runs only on a plain torus, dead edges and the plane")
+    if rule.reach > 1 and min(grid.width, grid.height) < 2 * rule.reach:
+        raise Error(f"{rule} needs a world of at least {2 * rule.reach} cells each way")
+
+
 def resolve(
     document: Document | None,
     options: Options,
@@ -118,15 +148,24 @@ def resolve(
 ) -> Start:
     """A pattern with no grid gets the plane if `plane` is set, and else a torus.
 
+    `plane` is for the window, which also keeps the marks of a History pattern.
+
     `generations`, if known, widens the room that it is given there.
     """
+    if document and options.rule is None and not plane:
+        document = document.without_marks()
     info = document.info if document else Info()
     rule, named = (info.rule or LIFE), info.grid
     if options.rule is not None:
         rule, suffix = parse_rule_and_grid(options.rule)
         named = suffix or named
+    if options.synchrony is not None:
+        rule = with_synchrony(rule, options.synchrony)
+    document = document and document.under(rule)
     terrain = options.terrain or FLAT
-    default_soup = 0.0 if document and terrain is FLAT else DEFAULT_DENSITY
+    default_soup = 0.0 if document and terrain is FLAT else suited_density(rule)
+    if terrain is not FLAT:
+        default_soup = default_soup or LIFE_DENSITY
     start = Start(
         PLANE,
         rule,
@@ -136,9 +175,12 @@ def resolve(
         default_soup if options.soup is None else options.soup,
         document,
         terrain=terrain,
+        with_ant=document is None and options.soup != 0,
     )
     left_open = options.edges is None and options.size is None
-    unasked = bool(document and left_open and not (named or start.soup or start.mutation))
+    unasked = bool(
+        document and left_open and not (named or start.soup or start.mutation or rule.fills_space)
+    )
     if options.edges == PLANE.edges or (left_open and named == PLANE) or (unasked and plane):
         return replace(start, soup_size=options.size or default_size).on_the_plane()
     named = None if named == PLANE else named
@@ -151,6 +193,9 @@ def resolve(
     edges = options.edges if options.edges is not None else named.edges if named else "torus"
     if edges == "sphere" and all(open_ended):
         sides = [max(sides)] * 2
+    if rule.reach > 1 and options.size is None and min(sides) < 2 * rule.reach:
+        sides = [max(side, 2 * rule.reach) for side in sides]
+        notify(f"the grid is too small for {rule}: using {sides[0]}x{sides[1]}, as Golly does")
     grid = Grid(sides[0], sides[1], edges)
     if named and named.edges == edges:
         grid = _resized(named, grid)

@@ -14,7 +14,7 @@ NEVER = 2**63
 
 
 class EdgeWatch:
-    """Nothing moves faster than a cell a generation, so a look at the cells holds for a while."""
+    """Nothing moves faster than its rule reaches, so a look at the cells holds for a while."""
 
     def __init__(self, watching: bool) -> None:
         self.wrapped = False
@@ -66,14 +66,14 @@ class EdgeWatch:
         gap = min(box.x, box.y, grid.width - box.right, grid.height - box.bottom)
         if not box.area:
             self._clear_for = NEVER
-        elif gap == 0:
+        elif gap < engine.rule.reach:
             self.wrapped, self._watching = True, False
             notify(
                 f"at generation {engine.generation:,} the pattern reached the edge of its "
                 f"{grid}, and wraps round from there. For the infinite plane use "
                 '--edges unbounded, or in Python edges="unbounded"'
             )
-        elif gap < ROUND:
+        elif (gap := gap // engine.rule.reach) < ROUND or engine.rule.is_random:
             self._clear_for = gap
         else:
             yield from engine.look_ahead()

@@ -5,12 +5,15 @@ from typing import Protocol
 from gpulife.core.blocks import Blocks
 from gpulife.core.box import Box
 from gpulife.core.grid import Grid
+from gpulife.core.picture import Pixels
 from gpulife.core.rules import Rule
 from gpulife.gl.target import Target
 
 
 class Countable(Protocol):
     grid: Grid
+    colours: Pixels | None
+    """One for each state, if the bins are to have their mean. Then activity is never asked for."""
 
     @property
     def rule(self) -> Rule: ...

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpulife.core.camera import Camera, HexCamera
-from gpulife.core.picture import SAMPLES, Exposure, Floats
+from gpulife.core.colours import colours_by_state
+from gpulife.core.picture import SAMPLES, Exposure, Floats, Pixels
 from gpulife.core.theme import VIEWS
 from gpulife.drawing import tables
 from gpulife.drawing.count_map import CountMap
@@ -24,7 +25,7 @@ from gpulife.gl.target import Target
 
 OUTLINES_FROM = 4.0
 """The zoom from which single cells get outlines."""
-SHADINGS, DENSITY_ALONE = {"cells": 0, "glow": 0, "activity": 1, "age": 2}, 3
+SHADINGS, DENSITY_ALONE = {"cells": 0, "glow": 0, "activity": 1, "age": 2, "states": 4}, 3
 """The VIEW of shade.frag for each view, and that which gives no colour."""
 
 
@@ -69,6 +70,9 @@ class Renderer:
             elif shot.view != self._view:
                 self._view = shot.view
                 self._release_effects()
+            if not inset:
+                self._choose_colours(shot)
+            by_state = self._world.colours is not None
             counted = self._counts.for_picture(
                 "inset" if inset else "main",
                 shot.camera,
@@ -81,10 +85,10 @@ class Renderer:
                     framebuffer.clear(*shot.theme.background, 1, viewport=shot.size)
                 return freshness
             theme, wraps = shot.theme, self._world.grid.wraps
-            if shot.view == "glow" and camera.zoom > GLOWS_FROM:
+            if shot.view == "glow" and not by_state and camera.zoom > GLOWS_FROM:
                 program = self._glow.shader(shot, counted.counts, counted.generation, wraps)
             else:
-                program = self._shader(shot, counted)
+                program = self._shader(shot, counted, by_state and not inset)
                 if not inset:
                     self._glow.release()
             program.set(opacity=opacity, outside=(*theme.outside, 0.3 if wraps else 0.0))
@@ -95,10 +99,22 @@ class Renderer:
             self._device.gl.disable(moderngl.BLEND)
         return freshness
 
+    def state_colours(self, shot: Shot) -> Pixels | None:
+        return colours_by_state(self._world.rule, shot.theme, shot.view)
+
     def close(self) -> None:
         with self._device:
             self._counts.release()
             self._release_effects()
+
+    def _choose_colours(self, shot: Shot) -> None:
+        """Counts are made afresh when the colours that they are to hold change."""
+        colours = self.state_colours(shot)
+        if colours is not None and shot.camera.zoom > OUTLINES_FROM:
+            colours = tables.STATES_AS_COLOURS
+        if colours is not self._world.colours:
+            self._world.colours = colours
+            self._counts.release()
 
     def _release_effects(self) -> None:
         for effect in (self._halo, self._ages, self._glow):
@@ -112,7 +128,7 @@ class Renderer:
         # An edit must still show at once.
         return 0 if seconds is not None and self._generation == self._world.generation else None
 
-    def _shader(self, shot: Shot, counted: Counted) -> Program:
+    def _shader(self, shot: Shot, counted: Counted, by_state: bool) -> Program:
         device, theme, zoom, counts = self._device, shot.theme, shot.camera.zoom, counted.counts
         view, textures = shot.view, {"counts": counts.target.texture}
         if view == "age":
@@ -132,6 +148,11 @@ class Renderer:
                 self._samples(counts, tables.sampled_axes(axes, size)), counted.mean
             )
         near, shape = zoom > OUTLINES_FROM, "square" if view == "cells" else theme.shape
+        if by_state:
+            view, textures["states"] = (
+                "states",
+                tables.upload_states(device, self._world.rule, theme),
+            )
         program = self._shade(SHADINGS[view], near, bool(lattice), near and shape == "screen")
         program.set(
             **textures,

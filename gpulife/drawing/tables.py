@@ -1,4 +1,4 @@
-"""The two tables that shade.frag reads. Its opening comment gives their layout."""
+"""The tables that shade.frag reads. Its opening comment gives their layout."""
 
 import math
 
@@ -7,7 +7,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpulife.core.camera import Camera, HexCamera, Size, ease
-from gpulife.core.picture import SAMPLES, Exposure, Floats, Pixels, blend, sampled, tone
+from gpulife.core.colours import ant_marks, state_colours
+from gpulife.core.picture import (
+    SAMPLES,
+    Exposure,
+    Floats,
+    Pixels,
+    blend,
+    sampled,
+    state_opacity,
+    tone,
+)
+from gpulife.core.rules import Rule
 from gpulife.core.theme import Colour, Theme
 from gpulife.drawing.count_map import CountMap
 from gpulife.gl.device import Device
@@ -16,6 +27,8 @@ PALETTE_SIZE = 4096
 HEAVY_LINES = 10
 DISTANT_CELL = 0.66
 """Where on the ramp the glow view puts a cell of about a pixel. At its end, a soup is static."""
+STATES_AS_COLOURS = (np.arange(256)[:, None] >> [0, 4, 8] & 15).astype(np.uint8) * 17
+"""With these, the mean colour of a bin of one cell spells out its state."""
 
 
 class _Textures:
@@ -24,6 +37,7 @@ class _Textures:
     def __init__(self, device: Device) -> None:
         self.axes = device.texture((device.max_texture, 2), 4, "u4")
         self.palette = device.texture((PALETTE_SIZE, 1), 4, "f1")
+        self.states = device.texture((256, 2), 4, "f1")
 
 
 def upload_axes(device: Device, table: NDArray[np.uint32]) -> moderngl.Texture:
@@ -35,6 +49,13 @@ def upload_axes(device: Device, table: NDArray[np.uint32]) -> moderngl.Texture:
 def upload_palette(device: Device, table: Pixels) -> moderngl.Texture:
     texture = device.shared(_Textures).palette
     texture.write(table)
+    return texture
+
+
+def upload_states(device: Device, rule: Rule, theme: Theme) -> moderngl.Texture:
+    texture = device.shared(_Textures).states
+    colours = np.pad(state_colours(rule, theme), ((0, 0), (0, 1)))
+    texture.write(np.stack([colours, ant_marks(rule, theme)]))
     return texture
 
 
@@ -104,7 +125,7 @@ def lattice(camera: Camera, size: Size, cell: tuple[int, int]) -> dict[str, obje
 
 
 def palette(theme: Theme, view: str, zoom: float, exposure: Exposure) -> Pixels:
-    places = np.linspace(0, 1, PALETTE_SIZE if view in ("cells", "glow") else 128)
+    places = np.linspace(0, 1, PALETTE_SIZE if view in ("cells", "glow", "states") else 128)
     # The contrast must not be so steep that the palette's steps show.
     step = 4 * exposure.typical**0.75 / len(places)
     exposure = exposure._replace(spread=max(exposure.spread, 2 * step))
@@ -120,6 +141,8 @@ def palette(theme: Theme, view: str, zoom: float, exposure: Exposure) -> Pixels:
 
     if view == "cells":
         table = paint(*theme.ramp)
+    elif view == "states":
+        table = np.outer(state_opacity(shade, zoom), np.ones(4))
     elif view == "glow":
         shade = shade * (1 - (1 - DISTANT_CELL) * ease(math.log2(zoom) / 1.5 + 1))
         table = paint(*theme.ramp)

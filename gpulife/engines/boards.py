@@ -4,14 +4,17 @@ import math
 
 import numpy as np
 
-from gpulife.core.arrays import Bits
+from gpulife.core.arrays import Planes
 from gpulife.core.blocks import Blocks
 from gpulife.core.box import Box
 from gpulife.core.engine import NoRoom
 from gpulife.core.grid import BLOCK, Grid
+from gpulife.core.noise import Noise
 from gpulife.core.reference import next_generation, next_tiles
 from gpulife.core.rules import Rule
-from gpulife.core.tiles import Tiles, pack, unpack
+from gpulife.core.shapes import Shape
+from gpulife.core.states import planes_of, states_of
+from gpulife.core.tiles import Tiles
 from gpulife.engines.limits import left_the_plane, outgrown
 
 MAX_CELLS = 1 << 28
@@ -19,12 +22,20 @@ MAX_BLOCKS = 1 << 18
 """Of a dense board, and of a sparse one."""
 
 
+def filled(old: Tiles, blocks: Blocks, shape: Shape, noise: Noise, depth: int) -> Tiles:
+    """The blocks of a shape, with the noise in place of their old cells inside it."""
+    mask = shape.bits(blocks)[:, None]
+    planes = old.planes_over(blocks, depth) & ~mask | noise.planes(blocks, depth) & mask
+    return Tiles.from_blocks(blocks, planes)
+
+
 class DenseBoard:
     """One byte a cell, padded to whole blocks."""
 
     room = None
 
-    def __init__(self, grid: Grid) -> None:
+    def __init__(self, grid: Grid, depth: int) -> None:
+        self._depth = depth
         if math.prod(grid.block_shape) * BLOCK**2 > MAX_CELLS:
             raise NoRoom(
                 f"a {grid.width}x{grid.height} world is too big for the numpy engine, which holds "
@@ -41,7 +52,7 @@ class DenseBoard:
         return self._rows.start == self._rows.stop
 
     def copy(self) -> "DenseBoard":
-        other = DenseBoard(self.grid)
+        other = DenseBoard(self.grid, self._depth)
         other._cells[self._rows], other._rows = self._cells[self._rows], self._rows
         return other
 
@@ -51,23 +62,28 @@ class DenseBoard:
         )
         return Tiles.from_blocks(blocks, self.read(blocks))
 
-    def read(self, blocks: Blocks) -> Bits:
-        return pack(self.blocks[blocks.rows, blocks.columns])[:, :, 0]
+    def read(self, blocks: Blocks) -> Planes:
+        return planes_of(self.blocks[blocks.rows, blocks.columns], self._depth)
 
-    def write(self, blocks: Blocks, bits: Bits) -> None:
-        self.blocks[blocks.rows, blocks.columns] = unpack(bits[:, :, None])
+    def write(self, blocks: Blocks, planes: Planes) -> None:
+        self.blocks[blocks.rows, blocks.columns] = states_of(planes)
         self._rows = slice(0, self.grid.height)
         self._padded[self.grid.height :] = 0
         self._padded[:, self.grid.width :] = 0
 
-    def step(self, rule: Rule, generation: int) -> None:
+    def step(self, rule: Rule, generation: int, seed: int) -> None:
         """While the live cells are clear of the edges, only their surroundings need stepping."""
+        if rule.is_random or rule.fills_space:
+            self._rows = slice(0, self.grid.height)
+            self._cells[:] = next_generation(self._cells, rule, self.grid, generation, seed)
+            return
         rows = np.flatnonzero(self._cells[self._rows].any(axis=1)) + self._rows.start
         if not len(rows):
             self._rows = slice(0, 0)
             return
         columns = np.flatnonzero(self._cells[rows[0] : rows[-1] + 1].any(axis=0))
-        box = Box(columns[0], rows[0], int(np.ptp(columns)) + 1, int(np.ptp(rows)) + 1).grown(1)
+        box = Box(columns[0], rows[0], int(np.ptp(columns)) + 1, int(np.ptp(rows)) + 1)
+        box = box.grown(rule.reach)
         grid = Grid(box.width, box.height, "dead")
         if not self.grid.box.holds(box):
             box, grid = self.grid.box, self.grid
@@ -79,32 +95,32 @@ class DenseBoard:
 class SparseBoard:
     room = MAX_BLOCKS
 
-    def __init__(self, grid: Grid) -> None:
-        self.grid, self._tiles = grid, Tiles.empty()
+    def __init__(self, grid: Grid, depth: int) -> None:
+        self.grid, self._depth, self._tiles = grid, depth, Tiles.empty()
 
     @property
     def empty(self) -> bool:
         return not len(self._tiles)
 
     def copy(self) -> "SparseBoard":
-        other = SparseBoard(self.grid)
+        other = SparseBoard(self.grid, self._depth)
         other._tiles = self._tiles
         return other
 
     def tiles(self) -> Tiles:
         return self._tiles
 
-    def read(self, blocks: Blocks) -> Bits:
-        return self._tiles.over(blocks)
+    def read(self, blocks: Blocks) -> Planes:
+        return self._tiles.planes_over(blocks, self._depth)
 
-    def write(self, blocks: Blocks, bits: Bits) -> None:
+    def write(self, blocks: Blocks, planes: Planes) -> None:
         old = self._tiles
         self._hold(
-            old[blocks.find(old.columns, old.rows) < 0] | Tiles.from_blocks(blocks, bits.copy())
+            old[blocks.find(old.columns, old.rows) < 0] | Tiles.from_blocks(blocks, planes.copy())
         )
 
-    def step(self, rule: Rule, generation: int) -> None:
-        self._hold(next_tiles(self._tiles, rule, self.grid, generation))
+    def step(self, rule: Rule, generation: int, seed: int) -> None:
+        self._hold(next_tiles(self._tiles, rule, self.grid, generation, seed))
 
     def _hold(self, tiles: Tiles) -> None:
         if len(tiles) > self.room:

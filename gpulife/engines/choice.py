@@ -8,7 +8,8 @@ from gpulife.core.engine import Engine, NoRoom
 from gpulife.core.errors import Error, notify, printable
 from gpulife.core.grid import PLANE, Grid
 from gpulife.core.jobs import Job, finish
-from gpulife.core.start import Start
+from gpulife.core.rules import Rule
+from gpulife.core.start import Start, check_rule
 from gpulife.engines.gpu.engine import GpuEngine
 from gpulife.engines.gpu.kernel_choice import KernelChoice
 from gpulife.engines.gpu.kernels import Kernel
@@ -52,6 +53,7 @@ def making_engine(start: Start, name: str = "auto", device: Device | None = None
     A torus that nobody asked for gives way to the plane if it is too big.
     """
     check_engine(name)
+    check_rule(start.rule, start.grid, start.mutation, sparse=not start.grid.bounded)
     engine: Engine
     try:
         engine = _fitted(start, NumpyEngine) if name == "numpy" else _on_gpu(start, name, device)
@@ -83,19 +85,19 @@ def counter_for(engine: Engine, device: Device) -> HostCounter:
     return HostCounter(engine) if engine.room is None else SparseCounter(engine, device)
 
 
-def _fitted(start: Start, make: Callable[[Grid, bool], Made]) -> Made:
-    """Dense if that fits, and else sparse. `make` takes a grid, and whether to be sparse."""
+def _fitted(start: Start, make: Callable[[Grid, bool, Rule], Made]) -> Made:
+    """Dense if that fits, and else sparse. `make`'s flag says to be sparse."""
     if not start.grid.bounded:
-        return make(PLANE, True)
+        return make(PLANE, True, start.rule)
     try:
-        return make(start.grid, False)
+        return make(start.grid, False, start.rule)
     except NoRoom:
         if start.unasked:
-            return make(PLANE, True)
+            return make(PLANE, True, start.rule)
         fills_it = start.soup and start.soup_box == start.grid.box
-        if fills_it or start.mutation or not start.grid.can_be_sparse:
+        if fills_it or start.mutation or start.rule.fills_space or not start.grid.can_be_sparse:
             raise
-        return make(start.grid, True)
+        return make(start.grid, True, start.rule)
 
 
 def _on_gpu(
@@ -108,9 +110,9 @@ def _on_gpu(
             "use the fragment engine"
         )
 
-    def make(grid: Grid, sparse: bool) -> GpuEngine:
+    def make(grid: Grid, sparse: bool, rule: Rule) -> GpuEngine:
         kind = PooledEngine if sparse else GpuEngine
-        return kind(device, grid, KernelChoice(device, name), policy)
+        return kind(device, grid, KernelChoice(device, name), policy, rule)
 
     # The textures come first, so that a world that is too big is refused at once.
     engine = _fitted(start, make)

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 
-from gpulife.core.rules import LIFE
+from gpulife.core.rules import LIFE, parse_rule
+from gpulife.engines.gpu.families import family_of, family_recipe
 from gpulife.engines.gpu.kernel_choice import KernelChoice
 from gpulife.engines.gpu.kernels import TABLE_KERNELS, possible_kernels
+from gpulife.engines.gpu.layers import each_layer
 from gpulife.engines.gpu.recording import recording_recipe
 from gpulife.engines.gpu.step_shader import StepShaders
 from gpulife.engines.gpu.store import TEXEL
@@ -33,6 +35,26 @@ def kernel_recipes(device: Device) -> Iterator[Recipe]:
                 defines = kernel.defines(dead_edges=other, pooled=other)
                 defines["STRIDE"] = min(defines["STRIDE"], 2)  # More only take longer.
                 yield Recipe.of(*kernel.files(), generated=kernel.includes(LIFE, 0), **defines)
+
+
+def family_recipes() -> Iterator[Recipe]:
+    """The same for the other families, and for counting their layers."""
+    rules = (
+        "/2/3~0.5",
+        "WireWorld",
+        "LifeHistory",
+        "B3(0.5)/S23",
+        "Ant",
+        "Bosco",
+        "R1,C3,S1,B1,NN",
+    )
+    for index, rule in enumerate(map(parse_rule, rules)):
+        yield family_recipe(rule, family_of(rule), dead_edges=index == 0, pooled=index == 0)
+    for on in (0, 1):
+        defines = {"LEVEL": 3, "ACTIVITY": on, "COLOURS": 1 - on, "POOL": on, "HAS_GAP": 0}
+        yield Recipe.of(
+            ("cover.vert", "dots.vert")[on], "states.frag", generated=each_layer(2), **defines
+        )
 
 
 def check_kernels(device: Device) -> None:

@@ -1,12 +1,16 @@
 """Counts any engine's cells for drawing, on the host, through the engine protocol alone."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
+from gpulife.core.arrays import Cells
 from gpulife.core.blocks import Blocks
 from gpulife.core.box import Box
 from gpulife.core.engine import Engine
 from gpulife.core.grid import Grid
+from gpulife.core.picture import Pixels
 from gpulife.core.rules import Rule
 from gpulife.gl.target import Target
 
@@ -18,6 +22,7 @@ class HostCounter:
 
     def __init__(self, engine: Engine) -> None:
         self._engine, self.grid = engine, engine.grid
+        self.colours: Pixels | None = None
 
     @property
     def rule(self) -> Rule:
@@ -67,9 +72,27 @@ class HostCounter:
 
     def _texels(self, box: Box, level: int, changing: bool) -> NDArray[np.uint32]:
         blocks = Blocks.covering(box.overlap(self.grid.box))
-        bins = self._engine.read(blocks, changing).to_array(box).astype(np.uint16)
-        for _ in range(level):
-            pairs = bins[::2] + bins[1::2]
-            bins = pairs[:, ::2] + pairs[:, 1::2]
-        corners = [bins[y::2, x::2] for y in (0, 1) for x in (0, 1)]
-        return np.stack(corners, axis=-1).astype(np.uint32)
+        counts = self._binned(self._engine.read(blocks, changing).to_array(box), level)
+        return np.stack([counts[y::2, x::2] for y in (0, 1) for x in (0, 1)], axis=-1)
+
+    def _binned(self, cells: Cells, level: int) -> NDArray[np.uint32]:
+        """The counts of cells [..., y, x], with their colours if there are any."""
+
+        def sums(values: NDArray[Any]) -> NDArray[np.uint32]:
+            bins: NDArray[Any] = values.astype(np.uint32 if level > 3 else np.uint16)
+            for _ in range(level):
+                pairs = bins[..., ::2, :] + bins[..., 1::2, :]
+                bins = pairs[..., ::2] + pairs[..., 1::2]
+            return bins.astype(np.uint32)
+
+        live = sums(cells > 0)
+        if self.colours is None:
+            return live
+        colours = self.colours * (np.arange(len(self.colours)) > 0)[:, None]
+        return live | packed_colour([sums(channel[cells]) for channel in colours.T], live)
+
+
+def packed_colour(sums: list[NDArray[np.uint32]], live: NDArray[np.uint32]) -> NDArray[np.uint32]:
+    """As counts.glsl holds the mean of these sums of red, green and blue."""
+    red, green, blue = ((2 * each + 17 * live) // np.maximum(34 * live, 1) for each in sums)
+    return np.asarray(red << 20 | green << 24 | blue << 28, np.uint32)

@@ -3,10 +3,15 @@
 from functools import lru_cache
 
 from gpulife.core.grid import Grid
-from gpulife.core.rules import Rule
+from gpulife.core.rules import LifeRule, Rule
+from gpulife.core.rules.generations import GenerationsRule
+from gpulife.core.rules.history import HistoryRule
+from gpulife.core.rules.wireworld import WireWorld
 
 USUAL = 6
 """Still lifes and oscillators of period 2 and 3 are the same after this many generations."""
+FEW_STATES = 9
+"""The cells of more would not stay in registers for that long."""
 INTRICATE = 118
 """A rule past this takes over 80 gates or so. Six generations of those are too slow to compile."""
 
@@ -14,11 +19,19 @@ INTRICATE = 118
 def lookahead(rule: Rule, grid: Grid) -> int:
     if grid.twisted and not rule.isotropic:
         return 1  # The mirrored cells beyond the edge would not evolve as their originals do.
-    return 2 if _intricacy(rule) > INTRICATE else USUAL
+    return longest_pass(rule)
+
+
+def longest_pass(rule: Rule) -> int:
+    if isinstance(rule, GenerationsRule | HistoryRule | WireWorld):
+        return longest_pass(rule.base) if rule.states <= FEW_STATES else 2
+    if isinstance(rule, LifeRule):
+        return 2 if _intricacy(rule) > INTRICATE else USUAL
+    return 1
 
 
 @lru_cache(maxsize=64)
-def _intricacy(rule: Rule) -> int:
+def _intricacy(rule: LifeRule) -> int:
     """The nodes of its decision diagram, which are far quicker to count than its gates."""
     return max(
         sum(len({part.tobytes() for part in table.reshape(2**cells, -1)}) for cells in range(9))

@@ -15,8 +15,9 @@ from gpulife.core.jobs import Job, finish
 from gpulife.core.noise import Noise, mutations
 from gpulife.core.rules import LIFE, Rule
 from gpulife.core.shapes import Shape
+from gpulife.core.states import occupied
 from gpulife.core.tiles import Tiles
-from gpulife.engines.boards import Board, DenseBoard, SparseBoard
+from gpulife.engines.boards import Board, DenseBoard, SparseBoard, filled
 from gpulife.engines.lookahead import lookahead
 from gpulife.engines.surveys import digest_of, places_of, record_by_steps
 
@@ -25,10 +26,10 @@ class NumpyEngine:
     name = "numpy"
     device_name = "CPU"
 
-    def __init__(self, grid: Grid, sparse: bool = False) -> None:
-        self.grid, self.rule = grid, LIFE
+    def __init__(self, grid: Grid, sparse: bool = False, rule: Rule = LIFE) -> None:
+        self.grid, self.rule = grid, rule
         self.mutation, self.seed, self.generation, self.version = 0.0, 0, 0, 0
-        self._board: Board = SparseBoard(grid) if sparse else DenseBoard(grid)
+        self._board: Board = (SparseBoard if sparse else DenseBoard)(grid, rule.depth)
         self.room = self._board.room
         self._ahead: Board | None = None
         self._packed: Tiles | None = None
@@ -36,6 +37,9 @@ class NumpyEngine:
     @property
     def population(self) -> int:
         return self._tiles().population
+
+    def can_run(self, rule: Rule) -> bool:
+        return rule.states == self.rule.states
 
     def set_rule(self, rule: Rule) -> None:
         self.rule = rule
@@ -46,14 +50,14 @@ class NumpyEngine:
 
     def advance(self, generations: int, until: float = math.inf) -> Job[None]:
         for done in range(generations):
-            if self._board.empty and not self.mutation:
+            if self._board.empty and not (self.mutation or self.rule.fills_space):
                 self.generation += generations - done
                 return
             self._changed()
             if self.mutation:
                 self._board, self.generation = self._mutated(), self.generation + 1
             else:
-                self._board.step(self.rule, self.generation)
+                self._board.step(self.rule, self.generation, self.seed)
                 self.generation += 1
             if done + 1 == generations or time.perf_counter() > until:
                 return
@@ -66,7 +70,7 @@ class NumpyEngine:
         while self._ahead is None:
             version, ahead = self.version, self._board.copy()
             for step in range(lookahead(self.rule, self.grid)):
-                ahead.step(self.rule, self.generation + step)
+                ahead.step(self.rule, self.generation + step, self.seed)
                 yield None
             if version == self.version:
                 self._ahead = ahead
@@ -77,27 +81,33 @@ class NumpyEngine:
 
     def digest(self) -> int:
         tiles = self._tiles()
-        checksums = np.array([zlib.crc32(block.tobytes()) for block in tiles.bits], np.uint32)
+        checksums = np.array(
+            [
+                zlib.crc32(block.tobytes())
+                for block in tiles.planes_over(tiles.blocks, self.rule.depth)
+            ],
+            np.uint32,
+        )
         return digest_of(places_of(tiles.blocks), _counts(tiles), checksums)
 
     def survey(self, within: Box | None = None, changing: bool = False) -> Survey:
-        tiles = self._tiles() ^ self._future().tiles() if changing else self._tiles()
+        tiles = self._tiles().differences(self._future().tiles()) if changing else self._tiles()
         tiles = tiles if within is None else tiles[tiles.blocks.within(within)]
         return Survey(tiles.blocks, _counts(tiles))
 
     def read(self, blocks: Blocks, changing: bool = False) -> Tiles:
-        bits = self._board.read(blocks)
-        return Tiles.from_blocks(blocks, bits & ~self._future().read(blocks) if changing else bits)
+        planes = self._board.read(blocks)
+        if changing:
+            planes = planes & occupied(planes ^ self._future().read(blocks))[:, None]
+        return Tiles.from_blocks(blocks, planes)
 
     def write(self, blocks: Blocks, tiles: Tiles) -> None:
         self._changed()
-        self._board.write(blocks, tiles.over(blocks))
+        self._board.write(blocks, tiles.planes_over(blocks, self.rule.depth))
 
     def fill(self, shape: Shape, noise: Noise) -> None:
         blocks = shape.blocks()
-        mask = shape.bits(blocks)
-        self._changed()
-        self._board.write(blocks, self._board.read(blocks) & ~mask | noise.bits(blocks) & mask)
+        self.write(blocks, filled(self.read(blocks), blocks, shape, noise, self.rule.depth))
 
     def close(self) -> None:
         pass
@@ -109,9 +119,9 @@ class NumpyEngine:
     def _mutated(self) -> Board:
         """The next generation, made on a copy so that it is taken whole or not at all."""
         board = self._board.copy()
-        board.step(self.rule, self.generation)
+        board.step(self.rule, self.generation, self.seed)
         flips = mutations(self.grid, self.mutation, self.seed, self.generation)
-        board.write(flips.blocks, board.read(flips.blocks) ^ flips.bits())
+        board.write(flips.blocks, board.read(flips.blocks) ^ flips.bits()[:, None])
         return board
 
     def _tiles(self) -> Tiles:

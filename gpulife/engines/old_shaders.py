@@ -36,7 +36,7 @@ def is_old(folder: Path) -> bool:
 
 
 def has_kernel_for(case: Case) -> bool:
-    return case.kernel.compiled and case.kernel.shader != "team.comp" and not case.pooled
+    return case.kernel.compiled and case.kernel.shader.startswith("step.") and not case.pooled
 
 
 @contextmanager

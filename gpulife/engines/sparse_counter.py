@@ -11,8 +11,8 @@ from gpulife.core.blocks import Blocks
 from gpulife.core.box import Box
 from gpulife.core.engine import Engine
 from gpulife.core.grid import BLOCK, Grid
-from gpulife.core.tiles import unpack
-from gpulife.engines.host_counter import HostCounter
+from gpulife.core.states import states_of
+from gpulife.engines.host_counter import HostCounter, packed_colour
 from gpulife.gl.device import Device
 from gpulife.gl.program import Program
 from gpulife.gl.target import Target
@@ -65,10 +65,9 @@ class SparseCounter(HostCounter):
         blocks, parts = self._engine.survey(cells).blocks, BLOCK >> level + 1
 
         def texels(band: Blocks, changing: bool) -> NDArray[np.uint32]:
-            bits = self._engine.read(band, changing).over(band)
-            bins = unpack(bits).reshape(-1, parts, 2, 1 << level, parts, 2, 1 << level)
-            sums: NDArray[np.uint32] = bins.sum(axis=(3, 6), dtype=np.uint32)
-            return sums.swapaxes(2, 3).reshape(-1, parts, parts, 4)
+            cells = states_of(self._engine.read(band, changing).planes_over(band, self.rule.depth))
+            bins = self._binned(cells, level).reshape(-1, parts, 2, parts, 2)
+            return bins.swapaxes(2, 3).reshape(-1, parts, parts, 4)
 
         for first in range(0, len(blocks), BATCH):
             band = blocks[first : first + BATCH]
@@ -91,6 +90,13 @@ class SparseCounter(HostCounter):
         texels, which = np.unique(bins >> 2, return_inverse=True)
         sums = np.bincount(4 * which + (bins & 3), live, 4 * len(texels))
         counts = np.ceil(sums / 4 ** max(level - 9, 0)).astype(np.uint32)
+        if self.colours is not None and len(blocks):
+            # From so far off, all blocks take the mean colour of a few.
+            states = self._engine.read(blocks[:: -(-len(blocks) // 64)]).state_counts
+            total = (states @ self.colours[: len(states)]).astype(np.uint32)
+            counts |= packed_colour(
+                list(total[:, None]), states.sum(keepdims=True, dtype=np.uint32)
+            )
         if activity and len(texels):
             # About half of the cells that will differ are alive now, which is near enough to glow.
             blocks, differing = self._engine.survey(cells, changing=True)

@@ -18,11 +18,11 @@ from gpulife.core.hashes import mix32
 from gpulife.core.jobs import finish
 from gpulife.core.noise import DEAD, Noise
 from gpulife.core.relief import FULL, MAP_SIDE, Relief
-from gpulife.core.rules import LIFE
+from gpulife.core.rules import LIFE, rule_file
 from gpulife.core.shapes import Shape
 from gpulife.engines.gpu.engine import GpuEngine
 from gpulife.engines.gpu.kernel_choice import FixedKernel
-from gpulife.engines.gpu.kernels import TABLE_KERNELS, Kernel, possible_kernels
+from gpulife.engines.gpu.kernels import FAMILY_KERNEL, TABLE_KERNELS, Kernel, possible_kernels
 from gpulife.engines.gpu.pool_store import TINY_SIZES
 from gpulife.engines.gpu.pooled import PooledEngine
 from gpulife.engines.gpu.step_shader import StepShaders, Variant
@@ -44,11 +44,33 @@ RULES = (
     *("B0123478/S01234678", "B2/S34H", "B13/S012V", "B3/S2-i34q"),
     "MAP" + base64.b64encode(b"\0" + random.Random(1).randbytes(63)).decode()[:86],
 )
+TABLE_RULE = rule_file.read(
+    "@RULE Table\n@TABLE\nn_states:5\nneighborhood:Moore\nsymmetries:rotate4\n"
+    + "".join(f"var {name}={{0,1,2,3,4}}\n" for name in "abcdefg")
+    + "0,1,a,b,0,c,d,e,f,2\n1,2,a,b,c,d,e,f,g,3\n2,a,b,c,d,0,e,f,g,a\n3,a,4,b,c,d,e,f,g,0\n"
+    + "4,a,b,c,3,d,e,f,g,1\n"
+)
+"""It looks at every neighbour, and has too many cases for one fetch."""
 TEAM_RULES = ("B3678/S34678", "B03/S23")
 """Teams share their circuits with the other kernels, and take the longest to compile."""
 DEAD_EDGE_RULES = ("B2/S", "B03/S23")
 """Dead edges need shaders of their own, and compiling those is most of the time taken."""
 POOLED_GRIDS, POOLED_DEAD_GRIDS = ("", ":T64,64", ":T192,320"), (":P64,64", ":P320,192")
+FAMILY_WORLDS = {
+    "/2/3": ("T128,64", "T33,17", "K34*+1,17", "P31,33", "", "T513,385"),
+    "345/2/4H": ("S33",),
+    "2-i34q/3/256": ("T130,71",),
+    "WireWorld": ("C35,19",),
+    "LifeHistory": ("T130,71", "P64,64"),
+    "Bosco": ("T128,64", "T70,45", "P70,45", ""),
+    "R17,C4,S300-700,B290-340,400,NC": ("T150,135", ""),
+    "R2,C2,S2-4,B0,5,N3": ("P40,30",),
+    "Turmite_181181121010": ("K34*+1,17",),
+    TABLE_RULE.name: ("T128,64", "P31,33", ""),
+    "B2(0.02)3(0.9)/S2(0.9)3": ("T130,71", ""),
+    "345/2/4~0.7": ("T513,385",),
+}
+"""The grids on which each rule beyond Life's family is checked. An empty one is the plane."""
 QUICK_WORLDS = [f"B3/S23:{grid}" for grid in ("T1,1", "T33,17", "T130,71", "T513,385", *GRIDS[::3])]
 TERRAINS = ((1024, False), (5000, True), (1 << 17, True))
 """The cells across which a rough map is stretched, and whether it is mirrored."""
@@ -93,8 +115,14 @@ class Mismatch:
         """Round the first wrong cell: # alive, . dead, + wrongly alive, - wrongly dead."""
         y, x = self.first_wrong[::-1]
         window = slice(max(y - 4, 0), y + 8), slice(max(x - 12, 0), x + 28)
-        codes = self.expected[window] * 2 + self.found[window]
+        expected, found = self.as_two_states()
+        codes = expected[window] * 2 + found[window]
         return ["".join(".+-#"[code] for code in row) for row in codes]
+
+    def as_two_states(self) -> tuple[Cells, Cells]:
+        """What was expected and what was found, so that they differ wherever the states do."""
+        expected = (self.expected > 0).view(np.uint8)
+        return expected, expected ^ (self.expected != self.found)
 
     @property
     def wrong(self) -> int:
@@ -142,6 +170,10 @@ def cases(device: Device) -> Iterator[Case]:
         yield Case(kernel, "B3/S23:T601,131", relief=relief)
     for world in ("B3/S23:T128,64", "B03/S23:T33,17", "B3/S2-i34q:K34*+1,17", "B3/S23:P31,33"):
         yield Case(tables[0], world, recorded=True)
+    for name, grids in FAMILY_WORLDS.items():
+        for grid in grids:
+            world = f"{name}:{grid}" if grid else name
+            yield Case(FAMILY_KERNEL, world, sparse=grid == "T513,385", pooled=not grid)
 
 
 def is_quick(case: Case) -> bool:
@@ -176,7 +208,8 @@ def _may_be_used(device: Device, kernel: Kernel) -> bool:
 
 
 def check(device: Device, case: Case) -> Mismatch | None:
-    if (failed := _play(device, case, STEPS)) is None:
+    steps = STEPS[:-1] if case.kernel == FAMILY_KERNEL else STEPS  # Their references are slower.
+    if (failed := _play(device, case, steps)) is None:
         return None
     # Find the shortest last step that goes wrong, since a pass takes several generations.
     done, mismatch = failed
@@ -188,9 +221,9 @@ def check(device: Device, case: Case) -> Mismatch | None:
 
 def _play(device: Device, case: Case, steps: tuple[int, ...]) -> tuple[int, Mismatch] | None:
     """How many of the steps were taken when the engines first differed, and how they did."""
-    rule, grid = parse_rule_and_grid(case.world)
+    rule, grid = parse_rule_and_grid(case.world, own=TABLE_RULE)
     grid = grid or PLANE
-    reference = NumpyEngine(grid, sparse=not grid.bounded)
+    reference = NumpyEngine(grid, sparse=not grid.bounded, rule=rule)
     box = grid.box if grid.bounded else FAR_SOUP.grown(sum(STEPS) + 3 * BLOCK)
     # Wrong cells are to be shown, not refused; and however small the world, it must sleep.
     choice = FixedKernel(device, case.kernel)
@@ -198,7 +231,7 @@ def _play(device: Device, case: Case, steps: tuple[int, ...]) -> tuple[int, Mism
         PooledEngine if case.pooled else GpuEngine,
         Policy(cheap_blocks=0, pool=TINY_SIZES),
     )
-    with closing(kind(device, grid, choice, policy)) as engine:
+    with closing(kind(device, grid, choice, policy, rule)) as engine:
         both: tuple[Engine, Engine] = (reference, engine)
         for each in both:
             each.set_rule(rule)
@@ -216,7 +249,7 @@ def _play(device: Device, case: Case, steps: tuple[int, ...]) -> tuple[int, Mism
             counted = recorded[-1] if recorded else engine.population
             if (
                 not np.array_equal(expected, found)
-                or counted != expected.sum()
+                or counted != np.count_nonzero(expected)
                 or right != recorded
             ):
                 return done, Mismatch(engine.generation, expected, found, counted)
@@ -226,7 +259,7 @@ def _play(device: Device, case: Case, steps: tuple[int, ...]) -> tuple[int, Mism
 def _fill(engine: Engine, grid: Grid, case: Case) -> None:
     corners = (Box(0, 0, 40, 30), Box(grid.width - 30, grid.height - 40, 30, 40))
     if not grid.bounded:
-        engine.fill(Shape.rectangle(FAR_SOUP), Noise.soup(0.45, 1, (-77, 5)))
+        _fill_box(engine, FAR_SOUP, Noise.soup(0.45, 1, (-77, 5)))
         return
     soup = Noise.soup(0.45, grid.width * 1000 + grid.height)
     if case.relief:
@@ -234,7 +267,15 @@ def _fill(engine: Engine, grid: Grid, case: Case) -> None:
             soup, relief=case.relief, corner=(301, 66) if case.relief.mirrored else (0, 0)
         )
     for box in corners if case.sparse else (grid.box,):
-        engine.fill(Shape.rectangle(box), soup)
+        _fill_box(engine, box, soup)
+
+
+def _fill_box(engine: Engine, box: Box, soup: Noise) -> None:
+    """With every state in the upper half."""
+    engine.fill(Shape.rectangle(box), soup)
+    if engine.rule.states > 2:
+        upper = box._replace(height=box.height // 2)
+        engine.fill(Shape.rectangle(upper), replace(soup, choices=engine.rule.states - 1))
 
 
 def _move_on(engine: Engine) -> None:

@@ -26,7 +26,7 @@ def read(text: Text, start: int) -> Document:
     if not prefix.startswith("x"):
         raise text.error(start, f"the apgcode {quoted(code)} holds no cells. Use the object's RLE")
     if "_" in body:
-        raise text.error(start, f"{quoted(code)} has more than two states. Open it in Golly")
+        raise text.error(start, f"{quoted(code)} has more than two states. Use its RLE")
     if len(body) > _LONGEST:
         raise text.error(start, f"the apgcode is over {_LONGEST:,} characters long. Use RLE")
     cells: list[tuple[int, int]] = []

@@ -1,6 +1,7 @@
 """A document's stream of tiles, in the shapes that writers need, a bounded amount at a time."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,7 +9,8 @@ from gpulife.core.arrays import Bits, Cells, Ints
 from gpulife.core.box import Box
 from gpulife.core.document import Document
 from gpulife.core.grid import BLOCK
-from gpulife.core.tiles import Tiles, unpack
+from gpulife.core.states import unpack
+from gpulife.core.tiles import Tiles
 
 _WORDS = 1 << 12
 _STRIP_CELLS = 1 << 22
@@ -60,6 +62,14 @@ def points(document: Document) -> Iterator[tuple[Ints, Ints]]:
         for start in range(0, len(words), _WORDS):
             part = slice(start, start + _WORDS)
             yield _cells(x[part], y[part], words[part])
+
+
+def cells(document: Document) -> Iterator[tuple[Ints, Ints, Cells]]:
+    """The same, with their states."""
+    for whole in document.bands():
+        for band in whole.bands(256):
+            for x, y in points(replace(document, bands=[band].__iter__)):
+                yield x, y, band.at(x, y)
 
 
 def runs(document: Document) -> Iterator[tuple[Ints, Ints, Ints]]:

@@ -1,5 +1,6 @@
 """Boards that are no Life format: a rectangle of values, or a list of the live cells' places."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from gpulife.core.arrays import Ints
 from gpulife.core.box import Box
 from gpulife.core.document import Document, Info
 from gpulife.core.errors import Error, printable
+from gpulife.core.rules.base import MOST_STATES
 from gpulife.core.tiles import Tiles
 from gpulife.formats import labels, limits
 from gpulife.formats.canvas import Canvas
@@ -25,16 +27,26 @@ def board(tiles: Tiles, width: int, height: int) -> Document:
 
 
 def of_numbers(values: NDArray[Any], lines: Ints | None = None) -> Document:
-    """0 is dead and 1 alive. So is 255, or any other whole number, if it is the only one."""
+    """States. Under a rule of two, any one whole number may stand for 1 throughout."""
     top = values.max(initial=0)
     if top == 1 and values.min() == -1 and values.all():
         values = values > 0
-    is_alive = values == (top if top >= 1 and top % 1 == 0 and not (values == 1).any() else 1)
-    if (wrong := ~is_alive & (values != 0)).any():
+    is_uniform = bool(top >= 1 and top % 1 == 0 and ((values == top) | (values == 0)).all())
+    if is_uniform and top >= MOST_STATES:
+        values = values > 0
+    wrong = (
+        ~((values >= 0) & (values < MOST_STATES)) if values.dtype != bool else np.zeros((), bool)
+    )
+    if values.dtype.kind == "f":
+        wrong |= values != np.floor(values)
+    if wrong.any():
         y, x = divmod(int(wrong.argmax()), values.shape[1])
         where = f"row {y + 1}" if lines is None else f"line {lines[y]}"
         raise Error(f"{where}: {values[y, x]:g} is no state. Write 0 for dead and 1 for alive")
-    return board(Tiles.from_array(is_alive), values.shape[1], len(values))
+    document = board(
+        Tiles.from_states(values.astype(np.uint8, copy=False)), values.shape[1], len(values)
+    )
+    return replace(document, info=replace(document.info, any_state_lives=is_uniform))
 
 
 def live_mark(counts: dict[str, int], choices: Choices) -> str | None:

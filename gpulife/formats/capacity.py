@@ -6,10 +6,13 @@ from gpulife.core.atomic import Path, write_error
 from gpulife.core.errors import Error
 from gpulife.core.start import Start
 from gpulife.formats import limits
+from gpulife.formats.writing import check_states
 
 
 def check_capacity(path: Path, start: Start) -> None:
     """A PNG or a matrix holds all of a grid. Else it is the live cells' box, which a soup fills."""
+    if path != "-":
+        check_states(path, start.rule.states)
     suffix = os.path.splitext(os.fspath(path).lower().removesuffix(".gz"))[1]
     is_table = suffix in (".csv", ".tsv", ".json")
     is_matrix = is_table or suffix == ".npy"

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from gpulife.core.errors import Error, notify, printable
+from gpulife.core.rules.rule_file import Beside, in_folder, nowhere
 
 Item = TypeVar("Item")
 
@@ -27,6 +28,8 @@ class Choices:
     def __init__(self, name: str, path: str | None = None, words: Sequence[str] = ()) -> None:
         """`name` is for messages. Text that came from memory has no path."""
         self.name, self._path, self.left = name, path, list(words)
+        self.beside: Beside = in_folder(os.path.dirname(path)) if path and path != "-" else nowhere
+        """Where the rule that it names may lie."""
 
     def take(self, pattern: str) -> re.Match[str] | None:
         for word in self.left:

@@ -1,7 +1,8 @@
-"""Golly's two-state macrocell format: a quadtree, children first, with 8x8 leaves.
+"""Golly's macrocell format: a quadtree, children first.
 
-A node of level k is 2^k cells a side, so a leaf is of level 3 and a tile of level 6. The root is
-centred, with the top-left cell of its south-east child at (0, 1).
+A node of level k is 2^k cells a side, so a tile is of level 6. With two states the leaves are
+pictures of level 3, and with more they are of level 1, with four states as their children. The root
+is centred, with the top-left cell of its south-east child at (0, 1).
 """
 
 import re
@@ -13,18 +14,25 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from gpulife.core.arrays import Bits, Ints
+from gpulife.core.arrays import Bits, Ints, Planes
 from gpulife.core.blocks import places
 from gpulife.core.document import Document, Info
 from gpulife.core.errors import Error
 from gpulife.core.grid import BLOCK
+from gpulife.core.rules import LifeRule
+from gpulife.core.rules.base import MOST_STATES
+from gpulife.core.rules.history import HistoryRule
+from gpulife.core.states import planes_of, states_of
 from gpulife.core.tiles import MAX_TILES, Tiles, check_tile_count
 from gpulife.formats import bands, labels, limits, rule_field
+from gpulife.formats.rle import history_cells
 from gpulife.formats.text import Text, is_prose, quoted
 
 _LEAF, _TILE = 3, 6
 _REMEDY = "Save it again from Golly"
 _NODE = re.compile(rb"([0-9]{1,9})" + rb"[ \t]++([0-9]{1,9})" * 4)
+_BY_ROWS = (0, *range(1, 13, 2), *range(2, 13, 2))
+"""From the axes of a tile's tree, y and x of each level, to those of y and then those of x."""
 _MOST_REMEMBERED = 1 << 19
 
 
@@ -47,6 +55,8 @@ def read(text: Text, start: int) -> Document:
             generation = labels.read_number(text, offset, line[2:].replace(b",", b""), "#G")
     with rule_field.reading_cells(info):
         tiles, origin = _Tree(text.part(nodes_at).without_comments()).tiles()
+    if isinstance(info.rule, HistoryRule):
+        tiles, info = history_cells(tiles, info)
     name, comments = labels.read_labels(text.data)
     info = replace(info, origin=origin, generation=generation, name=name, comments=comments)
     return Document.of(tiles, info)
@@ -62,6 +72,7 @@ class _Tree:
         self._children = array("i", [0] * 4)
         self._leaves = bytearray(8)
         self._weights = array("i", [0])  # Tiles under each node, or 1 if it is part of one.
+        self._has_states = bool(re.match(rb"\s*+1\s", body.data))
         rows = {
             spelling + b"." * dots: row
             for row, spelling in enumerate(_row_texts())
@@ -69,7 +80,7 @@ class _Tree:
         }
         for offset, line in body.lines():
             try:
-                if line[0] in b".*$":
+                if line[0] in b".*$" and not self._has_states:
                     self._add_leaf(line, rows)
                 elif match := _NODE.fullmatch(line):
                     self._add_node(*map(int, match.groups()))
@@ -98,8 +109,11 @@ class _Tree:
         self._add(_LEAF, (0, 0, 0, 0), leaf, 1 if any(leaf) else 0)
 
     def _add_node(self, level: int, *children: int) -> None:
-        if level <= _LEAF:
-            raise Error("this macrocell file is for more than two states. Open it in Golly")
+        if level == 1 and max(children) < MOST_STATES and self._has_states:
+            self._add(1, children, b"", int(any(children)))
+            return
+        if level < 2 or (level <= _LEAF and not self._has_states):
+            raise Error(f"this is no node of a tree like those before it. {_REMEDY}")
         if level > limits.MAX_LEVEL:
             raise Error(f"the tree is more than {limits.MAX_LEVEL} levels deep. {_REMEDY}")
         weight = 0
@@ -137,9 +151,23 @@ class _Tree:
             columns, rows = columns - columns.min(), rows - rows.min()
             limits.check_side(int(max(columns.max(), rows.max())) - 1 << level)
         order = np.lexsort((columns, rows))
-        tiles = Tiles(columns[order], rows[order], self._bits(children, nodes[order]))
+        cells = (self._planes if self._has_states else self._bits)(children, nodes[order])
+        tiles = Tiles(columns[order], rows[order], cells)
         limits.check_side(max(tiles.box.width, tiles.box.height))
         return tiles, (left * BLOCK - half, top * BLOCK - half + 1)
+
+    def _planes(self, children: NDArray[np.int32], nodes: Ints) -> Planes:
+        depth = int(children[np.asarray(self._levels) == 1].max()).bit_length()
+        check_tile_count(len(nodes) * depth)
+        planes = np.empty((len(nodes), depth, BLOCK), np.uint64)
+        for start in range(0, len(nodes), 1024):
+            distinct, which = np.unique(nodes[start : start + 1024], return_inverse=True)
+            cells = distinct.astype(np.int32)
+            for _ in range(_TILE):
+                cells = children[cells]
+            states = cells.astype(np.uint8).reshape(-1, *[2] * 12).transpose(_BY_ROWS)
+            planes[start : start + 1024] = planes_of(states.reshape(-1, BLOCK, BLOCK), depth)[which]
+        return planes
 
     def _bits(self, children: NDArray[np.int32], nodes: Ints) -> Bits:
         leaves = np.frombuffer(self._leaves, np.uint8).reshape(-1, 8)
@@ -166,11 +194,12 @@ def encode(document: Document) -> Iterator[bytes]:
     left, dx = divmod(info.origin[0], BLOCK)
     top, dy = divmod(info.origin[1] - 1, BLOCK)
     numbering = _Numbering()
-    found = []
+    found, has_states = [], document.top_state > 1 or not isinstance(info.rule, LifeRule | None)
     for whole in bands.moved(document, dx, dy):
         for start in range(0, len(whole), 1024):
             band = whole[start : start + 1024]
-            found.append(np.stack((band.columns, band.rows, numbering.tiles(band.bits))))
+            numbers = numbering.states(band.planes) if has_states else numbering.tiles(band.bits)
+            found.append(np.stack((band.columns, band.rows, numbers)))
             yield numbering.take_lines()
     if not found:
         return
@@ -218,6 +247,15 @@ class _Numbering:
         )[which]
         for level in range(_LEAF + 1, _TILE + 1):
             numbers = self.nodes(level, numbers.reshape(-1, 4))
+        return numbers
+
+    def states(self, planes: Planes) -> Ints:
+        cells = states_of(planes).reshape(-1, *[2] * 12).transpose(np.argsort(_BY_ROWS))
+        numbers = cells.astype(np.int64).ravel()
+        for level in range(1, _TILE + 1):
+            fours = numbers.reshape(-1, 4)
+            distinct, which = np.unique(fours.view("V32").ravel(), return_inverse=True)
+            numbers = self.nodes(level, distinct.view(np.int64).reshape(-1, 4))[which]
         return numbers
 
     def nodes(self, level: int, children: Ints) -> Ints:

@@ -3,14 +3,14 @@
 import re
 from dataclasses import replace
 
+import numpy as np
+
 from gpulife.core.document import Document, Info
 from gpulife.core.grid import Grid
-from gpulife.formats import labels, rule_field
-from gpulife.formats.canvas import Canvas
-from gpulife.formats.runs import Scanner
+from gpulife.core.rules.base import MOST_STATES
+from gpulife.formats import labels, rule_field, state_runs
 from gpulife.formats.text import Text, quoted
 
-_ADVICE = "MCell has . for a dead cell, A for a live one, and $ between rows"
 _GAMES = (b"", b"life", b"generations", b"larger than life", b"special rules", b"user dll")
 """Those whose #RULE means the same without the #GAME."""
 
@@ -23,12 +23,11 @@ def read(text: Text, start: int) -> Document:
         cells = re.sub(rb"(?im)^[ \t]*+(?:#L(?=\s)|(?!#L\s).*)", b"", whole.data + b"\n")
         if not cells.strip() and not re.search(rb"(?im)^[ \t]*+#L\b", whole.data):
             raise whole.error(0, "no #L line with cells follows. Copy all of the file")
-        if info.rule:  # Under two states, the letters only give the live cells colours.
-            cells = re.sub(rb"[a-j]?[A-X]", b"A", cells)
-        canvas = Canvas()
-        for runs in Scanner(b".", b"A", b"$", _ADVICE).scan(replace(whole, data=cells)):
-            canvas.add(*runs)
-    tiles = canvas.tiles()
+        tiles, _ = state_runs.read(replace(whole, data=cells), state_runs.MCELL_PREFIXES)
+    if info.rule and tiles.top_state >= info.rule.states:
+        # The letters can also give live cells colours, by their age.
+        states = np.arange(MOST_STATES)
+        tiles = tiles.mapped(np.where(states < info.rule.states, states, 1).astype(np.uint8))
     notes = re.findall(rb"(?im)^[ \t]*+#D(?:[ \t](.*))?$", whole.data)
     comments = labels.clean_all(note.decode(errors="replace") for note in notes)
     origin = labels.centred(tiles.box)

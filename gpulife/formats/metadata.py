@@ -11,11 +11,11 @@ from gpulife.core.errors import Error
 from gpulife.core.grid import PLANE
 from gpulife.formats import labels, limits, rule_field
 
-MAX_BYTES = 8 * limits.MIB
-"""Above the most that the limits on comments allow."""
+MAX_BYTES = 64 * limits.MIB
+"""Above the most that the limits on comments and on a rule allow."""
 
 
-def dump(info: Info, **extra: list[int]) -> bytes:
+def dump(info: Info, **extra: list[int] | int) -> bytes:
     limits.check_digits(*info.origin, info.generation, info.seed)
     view = [float(n) for n in astuple(info.camera)] if info.camera else []
     fields = {
@@ -29,6 +29,8 @@ def dump(info: Info, **extra: list[int]) -> bytes:
         "comments": labels.clean_all(info.comments),
         "view": view if _is_view(view) else None,
     }
+    if info.rule and info.rule.text:
+        fields["rule_text"] = info.rule.text
     return json.dumps(fields | extra, ensure_ascii=False, separators=(",", ":")).encode()
 
 
@@ -41,7 +43,7 @@ def load(data: bytes) -> tuple[Info, dict[str, Any]]:
     if not isinstance(fields, dict):
         raise _invalid("header")
     rule, grid = (_typed(fields, key, str, type(None)) or "" for key in ("rule", "grid"))
-    of_rule = rule_field.parse(rule)
+    of_rule = rule_field.parse(rule, own=_typed(fields, "rule_text", str, type(None)) or "")
     of_grid = Info(grid=PLANE) if grid == PLANE.edges else rule_field.parse(grid)
     x, y = integers(fields, "origin", 2)
     generation, seed = _typed(fields, "generation", int), _typed(fields, "seed", int)
@@ -75,6 +77,14 @@ def integers(fields: dict[str, Any], key: str, count: int) -> list[int]:
     if len(numbers) != count or any(type(n) is not int for n in numbers):
         raise _invalid(key)
     return numbers
+
+
+def depth_of(fields: dict[str, Any]) -> int:
+    """The bits of a state."""
+    depth: int = _typed(fields, "depth", int, type(None)) or 1
+    if not 1 <= depth <= 8:
+        raise _invalid("depth")
+    return depth
 
 
 def _is_view(view: list[float]) -> bool:

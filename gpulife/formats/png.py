@@ -5,13 +5,16 @@ import struct
 import zlib
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from gpulife.core.box import Box
-from gpulife.core.document import Document
+from gpulife.core.colours import state_colours
+from gpulife.core.document import Document, Info
 from gpulife.core.errors import Error
+from gpulife.core.theme import DEFAULT_THEME, THEMES
+from gpulife.core.tiles import Tiles
 from gpulife.formats import bands, labels, limits, metadata, picture
 from gpulife.formats.choices import Choices
 from gpulife.formats.rule_field import CellsError
@@ -32,13 +35,24 @@ def read(data: bytes, choices: Choices) -> Document:
             image = picture.opened(data, choices) or image
         return picture.read(image, choices)
     info, fields = metadata.load(note.encode(errors="replace"))
-    if info.rule_refusal and np.count_nonzero(picture.tone_counts(image)) > 2:
+    if (
+        info.rule_refusal
+        and "depth" not in fields
+        and np.count_nonzero(picture.tone_counts(image)) > 2
+    ):
         raise CellsError("its tones are more than two states. Use its own rule", info.rule_refusal)
+    if metadata.depth_of(fields) > 1:
+        if image.mode != "P":
+            raise Error("an editor has turned its states into colours. Use the original")
+        tiles = Tiles.from_states(np.asarray(image))
+        return _placed(tiles, image, info, fields)
     white = np.arange(picture.CLEAR + 1) >= (1 << 15 if image.mode.startswith("I") else 1 << 7)
     white[picture.CLEAR] = False
     tiles = picture.tiles_of(image, white)
-    if choices.left:
-        return picture.read(image, choices)
+    return picture.read(image, choices) if choices.left else _placed(tiles, image, info, fields)
+
+
+def _placed(tiles: Tiles, image: "Image", info: Info, fields: dict[str, Any]) -> Document:
     if list(image.size) != metadata.integers(fields, "size", 2):
         # An editor has cropped or scaled it and kept the note, whose geometry no longer holds.
         info = replace(info, grid=None, origin=labels.centred(Box(0, 0, *image.size)), camera=None)
@@ -71,11 +85,22 @@ def encode(document: Document) -> Iterator[bytes]:
     camera = info.camera and info.camera.moved(-box.x, -box.y)
     info = replace(info, origin=(box.x + dx, box.y + dy), camera=camera)
     note = PngImagePlugin.PngInfo()
-    note.add_itxt(_KEYWORD, metadata.dump(info, size=[box.width, box.height]))
-    image, top = Image.new("1", (box.width, box.height)), 0
+    depth = document.top_state.bit_length()
+    deeper = {"depth": depth} if depth > 1 else {}
+    note.add_itxt(_KEYWORD, metadata.dump(info, size=[box.width, box.height], **deeper))
+    image, top = Image.new("L" if deeper else "1", (box.width, box.height)), 0
     for cells in bands.strips(document, box):
-        image.paste(Image.fromarray(cells.view(bool)), (0, top))
+        image.paste(Image.fromarray(cells if deeper else cells.view(bool)), (0, top))
         top += len(cells)
+    if deeper:
+        greys = np.linspace(0, 255, document.top_state + 1).astype(np.uint8).repeat(3)
+        image.putpalette(
+            (
+                state_colours(info.rule, THEMES[DEFAULT_THEME])
+                if info.rule and info.rule.states > 2
+                else greys
+            ).tobytes()
+        )
     file = io.BytesIO()
     image.save(file, "PNG", pnginfo=note, compress_level=4)
     yield file.getvalue()

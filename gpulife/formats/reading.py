@@ -13,10 +13,11 @@ from typing import BinaryIO
 
 from gpulife.core.document import Document
 from gpulife.core.errors import Error, printable
+from gpulife.core.rules import LIFE
 from gpulife.formats import archive, limits, npy, picture, png, snapshot
 from gpulife.formats.choices import Choices, split_path
 from gpulife.formats.recognise import is_url, read_text, url_refusal
-from gpulife.formats.rule_field import CellsError
+from gpulife.formats.rule_field import CellsError, in_zip
 from gpulife.formats.text import Text, tidy
 
 _GZIP = b"\x1f\x8b"
@@ -76,6 +77,8 @@ def _with_usable_rule(
     if document.info.rule_refusal and not ignore_rule:
         raise Error(document.info.rule_refusal)
     choices.check_taken()
+    if not ignore_rule:
+        document = document.under(document.info.rule or LIFE)
     return replace(document, info=replace(document.info, rule_refusal=""))
 
 
@@ -108,7 +111,9 @@ def _read(file: BinaryIO, choices: Choices, packings: tuple[str, ...] = ()) -> D
     if start.startswith(archive.MAGIC):
         if packings:
             raise Error("it holds a zip archive in its turn. Unpack that first")
-        return _read(io.BytesIO(archive.member(_whole(start, file), choices)), choices, ("zip",))
+        data = _whole(start, file)
+        choices.beside = in_zip(data, choices.beside)
+        return _read(io.BytesIO(archive.member(data, choices)), choices, ("zip",))
     if start.startswith(_OTHERS):
         raise Error("it is compressed, and not by gzip or zip. Unpack it")
     if _PICKLE.match(start):

@@ -1,4 +1,4 @@
-"""Run-length encoding, with Golly's #CXRLE line and the states of LifeHistory."""
+"""Run-length encoding, with Golly's #CXRLE line, and a .rule file after the cells."""
 
 import re
 from collections.abc import Iterator
@@ -10,7 +10,10 @@ from gpulife.core.arrays import Cells, Ints
 from gpulife.core.box import Box
 from gpulife.core.document import Document, Info
 from gpulife.core.grid import Grid
-from gpulife.formats import bands, labels, limits, rule_field
+from gpulife.core.rules.history import WALL, HistoryRule
+from gpulife.core.rules.turmite import LANGTONS
+from gpulife.core.tiles import Tiles
+from gpulife.formats import bands, labels, limits, rule_field, state_runs
 from gpulife.formats.canvas import Canvas
 from gpulife.formats.runs import Scanner
 from gpulife.formats.text import Text, quoted
@@ -20,7 +23,7 @@ Fields = dict[bytes, tuple[int, bytes]]
 
 # The padding of a MAP rule also follows letters, but as two signs.
 _KEY = re.compile(rb"(?i)(?:^|(?<=[\s,;0-9])(?=y\s*=[^=]|rule)|(?<=[\s,;]))([a-z]++)\s*+=(?!=)")
-_HEADER_LINE = re.compile(rb"(?i)\s*+((?:x|y|rule)[ \t]*+=[^\n#]{0,1000})")
+_HEADER_LINE = re.compile(rb"(?i)\s*+((?:x|y|rule)[ \t]*+=[^\n#]{0,1200})")
 _CELLS_AFTER_HEADER = re.compile(rb"(?<=[^\s=])\s++(?=[0-9bo.A-X]*+[$!]|[0-9bo]{20})")
 _RULE_LINE = re.compile(rb"#r\s++(?![-+]?[0-9]++\s)(.*)|#R\s++(\S*/\S*)$|(?i:#?rule)\s*+=(.*)")
 _HISTORY = re.compile(rb"(?i)(?<=[^\s:])\s?(?:History|Super)(?=\s*+(?::|,?$))")
@@ -29,7 +32,8 @@ _STATES = re.compile(rb"(?i)(?:/[^/:]*+/[cg]?|,\s*+c)([0-9]{1,9})")
 ESCAPED_ROWS = re.compile(rb"\\n(?:[0-9bo.A-X]*+[$!]|[0-9bo]{20})")
 """Cells after a line end that is spelled as in JSON."""
 _BODY = re.compile(rb"(?:[^#!]++|#.*+){0,%d}+" % (2 * limits.MAX_MARKS + 3))
-_LINE = re.compile(rb".{0,69}[bo$!]")
+_OWN_RULE = re.compile(rb"(?m)^[ \t]*+@RULE\b")
+_LINE = re.compile(rb".{0,69}[bo.A-X$!]")
 
 
 def read(text: Text, start: int) -> Document:
@@ -38,31 +42,40 @@ def read(text: Text, start: int) -> Document:
     header, body_start = _header(text, start)
     fields |= header
     rule_at, spelling = fields.get(b"rule", (start, b""))
+    stop = end_of(text, body_start)
+    before, after, own = _around(text, start, text.line_end(stop))
+    info = rule_field.read(text, rule_at, spelling, own)
     plain, history = _HISTORY.subn(b"", spelling)
-    info = rule_field.read(text, rule_at, plain)
+    if (
+        history and info.rule_refusal
+    ):  # Its live cells can be read, even if its marks cannot be run.
+        info = rule_field.read(text, rule_at, plain)
+    else:
+        history = history and isinstance(info.rule, HistoryRule)
     with rule_field.reading_cells(info):
         width, height = (
             labels.read_number(text, *fields.get(key, (0, b"0")), f"the header's {key.decode()}")
             for key in (b"x", b"y")
         )
-        stop = end_of(text, body_start)
         body = text.part(body_start, stop).without_comments()
-        if history:  # The last state of a Super rule, 25, is spelled with two letters.
-            body = replace(body, data=body.data.replace(b"pA", b"A"))
-        scanner = _history_scanner(body) if history else _scanner(body.data, info, plain)
-        canvas = Canvas()
-        for runs in scanner.scan(body):
-            canvas.add(*runs)
-        tiles = canvas.tiles()
-        if info.rule_refusal and not history and b"B" in body.data and b"o" in body.data:
-            body.notify("has B beside o: it is read as dead, but may be a third state")
+        if scanner := None if history else _two_state_scanner(body.data, info, plain):
+            canvas = Canvas()
+            for runs in scanner.scan(body):
+                canvas.add(*runs)
+            tiles, rows = canvas.tiles(), scanner.rows
+            if info.rule_refusal and b"B" in body.data and b"o" in body.data:
+                body.notify("has B beside o: it is read as dead, but may be a third state")
+        else:
+            tiles, rows = state_runs.read(body, state_runs.GOLLY_PREFIXES)
+        if history:
+            tiles, info = history_cells(tiles, info)
         if stop == len(text.data):
-            _check_ending(body, height - scanner.rows, bool(tiles))
+            _check_ending(body, height - rows, bool(tiles))
 
     if position is None:
         position = _default_position(width, height, tiles.box, info.grid)
         info = replace(info, unplaced=info.grid is None)
-    name, comments = labels.read_labels(text.data[:start], text.data[text.line_end(stop) :])
+    name, comments = labels.read_labels(before, after)
     info = replace(info, origin=position, generation=generation, name=name, comments=comments)
     return Document.of(tiles, info)
 
@@ -115,19 +128,37 @@ def end_of(text: Text, start: int) -> int:
     return match.end() if match else stop
 
 
-def _history_scanner(body: Text) -> Scanner:
-    if b"F" in body.data:
-        body.notify("has boundary cells (state 6), which are read as plain dead cells")
-    return Scanner(b"b.BDFHJLNPRTVX", b"oACEGIKMOQSUW", b"$", "Its states are . and A to pA")
+def _around(text: Text, start: int, stop: int) -> tuple[bytes, bytes, Text | None]:
+    """The words before and after the pattern, and the .rule file that is among them, if any."""
+    if found := _OWN_RULE.search(text.data, stop):
+        return text.data[:start], text.data[stop : found.start()], text.part(found.start())
+    if found := _OWN_RULE.search(text.data, 0, start):
+        return text.data[: found.start()], text.data[stop:], text.part(found.start(), start)
+    return text.data[:start], text.data[stop:], None
 
 
-def _scanner(body: bytes, info: Info, rule_spelling: bytes) -> Scanner:
-    advice = "RLE has b (dead), o (alive), $ and !; patterns with more states need Golly"
+def history_cells(tiles: Tiles, info: Info) -> tuple[Tiles, Info]:
+    """The higher states of a Super rule are more marks, which become plain cells and trails."""
+    if not isinstance(info.rule, HistoryRule):
+        return tiles.odd(), info
+    if tiles.top_state > WALL:
+        tiles = tiles.mapped(
+            np.array([n if n <= WALL else 2 - n % 2 for n in range(256)], np.uint8)
+        )
+    return tiles, replace(info, marks_optional=True)
+
+
+def _two_state_scanner(body: bytes, info: Info, rule_spelling: bytes) -> Scanner | None:
+    """None if the letters are those of more states."""
+    advice = "RLE has b (dead), o (alive), $ and !; more states need a rule that has them"
+    if info.rule is None:
+        if b"A" in body or _capitals_are_states(body, info, rule_spelling):
+            return None
+    elif info.rule.states > 2:
+        return None
     # Beside the . and A of multi-state RLE, B is a third state and x starts a higher one.
     if b"A" in body:
         return Scanner(b"b.", b"oA", b"$", advice)
-    if info.rule is None and _capitals_are_states(body, info, rule_spelling):
-        return Scanner(b"b.", b"oxyz*", b"$", advice)
     if b"." in body:
         return Scanner(b"b.", b"oOxyz*", b"$", advice)
     return Scanner(b"bB", b"oOxyzXYZ*", b"$", advice)
@@ -168,10 +199,14 @@ def _default_position(width: int, height: int, live: Box, grid: Grid | None) -> 
 def encode(document: Document) -> Iterator[bytes]:
     yield _heading(document).encode()
     held = b""
-    for symbols in _symbols(document):
+    rule = document.info.rule
+    has_states = document.top_state > 1 or (rule and rule.states > 2)
+    for symbols in state_runs.symbols(document) if has_states else _symbols(document):
         *lines, held = _LINE.findall(held + symbols)
         yield b"\n".join([*lines, b""])
     yield held + b"\n"
+    if rule and rule.text and rule.name != LANGTONS:  # Golly comes with that one.
+        yield b"\n" + rule.text.encode()
 
 
 def _heading(document: Document) -> str:

@@ -3,14 +3,19 @@
 One that cannot be run is recorded and not refused, since the caller may have another in its place.
 """
 
+import io
+import zipfile
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from pathlib import PurePosixPath
 
 from gpulife.core.document import Info
 from gpulife.core.errors import Error
 from gpulife.core.grid import parse_rule_and_grid
-from gpulife.core.rules import LIFE
+from gpulife.core.rules import LIFE, rule_file
+from gpulife.core.rules.rule_file import Beside, nowhere
 from gpulife.formats.text import Text
 
 
@@ -33,12 +38,17 @@ def reading_cells(info: Info) -> Iterator[None]:
         raise
 
 
-def parse(spelling: str) -> Info:
-    """An Info with only the rule, the grid and the refusal."""
+def parse(spelling: str, beside: Beside = nowhere, own: str = "", own_line: int = 1) -> Info:
+    """An Info with only the rule, the grid and the refusal.
+
+    `own` is the text of a .rule file that comes within the pattern's, from the line `own_line`.
+    """
     if not spelling.strip():
         return Info()
     try:
-        return Info(*parse_rule_and_grid(spelling))
+        return Info(
+            *parse_rule_and_grid(spelling, beside, rule_file.read(own, own_line) if own else None)
+        )
     except Error as error:
         refusal = str(error)
     grid = None
@@ -47,12 +57,30 @@ def parse(spelling: str) -> Info:
     return Info(grid=grid, rule_refusal=refusal)
 
 
-def read(text: Text, offset: int, spelling: bytes) -> Info:
+def read(text: Text, offset: int, spelling: bytes, own: Text | None = None) -> Info:
     """As `parse`, with the line's number in the refusal."""
-    info = parse(spelling[:1000].decode(errors="replace").strip(" \t,;\"'"))
-    if info.rule_refusal:
+    name = spelling[:1200].decode(errors="replace").strip(" \t,;\"'")
+    own_text, own_line = (own.data.decode(errors="replace"), own.first_line) if own else ("", 1)
+    info = parse(name, text.choices.beside, own_text, own_line)
+    if info.rule_refusal and not info.rule_refusal.startswith("line "):
         return replace(info, rule_refusal=str(text.error(offset, info.rule_refusal)))
     return info
+
+
+def in_zip(data: bytes, otherwise: Beside) -> Beside:
+    def read_member(name: str) -> bytes | None:
+        with (
+            suppress(zipfile.BadZipFile, zlib.error, EOFError, RuntimeError),
+            zipfile.ZipFile(io.BytesIO(data)) as archive,
+        ):
+            for file in archive.infolist():
+                is_plain = file.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+                if is_plain and PurePosixPath(file.filename).name == name:
+                    with archive.open(file) as packed:
+                        return packed.read(rule_file.MOST_BYTES + 1)
+        return otherwise(name)
+
+    return read_member
 
 
 def spell(info: Info) -> str:

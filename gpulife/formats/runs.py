@@ -20,7 +20,15 @@ _MOST_DIGITS = len(str(limits.MAX_SIDE))
 
 
 class Scanner:
-    def __init__(self, dead: bytes, live: bytes, row: bytes, advice: str, counts: bool = True):
+    def __init__(
+        self,
+        dead: bytes,
+        live: bytes,
+        row: bytes,
+        advice: str,
+        counts: bool = True,
+        skipped: bytes = b"",
+    ):
         table = bytearray([_BAD]) * 256
         for kind, symbols in ((_DEAD, dead), (_LIVE, live), (_ROW, row)):
             for symbol in symbols:
@@ -28,7 +36,7 @@ class Scanner:
         if counts:
             table[ord("0") : ord("9") + 1] = _DIGITS
         self._table = bytes(table)
-        self._skipped = bytes(space for space in b" \t\n\v\f" if table[space] == _BAD)
+        self._skipped = bytes(space for space in b" \t\n\v\f" if table[space] == _BAD) + skipped
         self._advice = advice
         self.rows = 0
         """How many rows have been begun."""

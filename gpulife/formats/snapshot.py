@@ -27,13 +27,12 @@ from gpulife.formats import limits, metadata
 
 MAGIC = b"\x89GPULIFE\r\n\x1a\n"
 VERSION = 2
-"""Only the plane needs it. All else is written as version 1, which every release reads."""
+"""For the plane, more states and rule files. All else is version 1, which every release reads."""
 
 _HEADER = struct.Struct("<12sII")  # Magic, version, bytes of JSON.
 _RECORD = struct.Struct("<III")  # Tiles, codec, bytes stored.
 _CRC = struct.Struct("<I")
 _RAW, _ZLIB = 0, 1
-_TILE_BYTES = 8 + 8 + 8 * BLOCK
 _RECORD_TILES = 8192
 _SAMPLE_TILES = 32
 _FARTHEST = 1 << 56  # In tiles. The cells of one beyond this would overflow 64 bits.
@@ -42,11 +41,13 @@ _FARTHEST = 1 << 56  # In tiles. The cells of one beyond this would overflow 64 
 class Writer:
     """Writes a snapshot in slices. `box` holds all the cells that will be added."""
 
-    def __init__(self, file: BinaryIO, info: Info, box: Box) -> None:
+    def __init__(self, file: BinaryIO, info: Info, box: Box, top_state: int = 1) -> None:
         self._file, self._box, self._crc = file, box, 0
+        self._depth = max(top_state.bit_length(), info.rule.depth if info.rule else 1)
         self._last: tuple[int, int] | None = None
-        fields = metadata.dump(info, box=[int(n) for n in box])
-        version = VERSION if info.grid == PLANE else 1
+        deeper = {"depth": self._depth} if self._depth > 1 else {}
+        fields = metadata.dump(info, box=[int(n) for n in box], **deeper)
+        version = VERSION if info.grid == PLANE or deeper or (info.rule and info.rule.text) else 1
         self._write(_HEADER.pack(MAGIC, version, len(fields)), fields)
 
     def add(self, tiles: Tiles) -> None:
@@ -60,7 +61,7 @@ class Writer:
         for start in range(0, len(tiles), _RECORD_TILES):
             part = tiles[start : start + _RECORD_TILES]
             arrays = part.columns.astype("<i8"), part.rows.astype("<i8")
-            bits = np.ascontiguousarray(part.bits, "<u8")
+            bits = np.ascontiguousarray(part.planes_over(part.blocks, self._depth), "<u8")
             payload = b"".join(array.data for array in (*arrays, bits))
             # Deflating a soup takes many times longer than writing it, and saves next to nothing.
             sample = bits[:: -(-len(part) // _SAMPLE_TILES)].tobytes()
@@ -79,7 +80,7 @@ class Writer:
 
 def encode(document: Document) -> Iterator[bytes]:
     buffer = io.BytesIO()
-    writer = Writer(buffer, document.info, document.box)
+    writer = Writer(buffer, document.info, document.box, document.top_state)
     for band in document.bands():
         writer.add(band)
         yield buffer.getvalue()
@@ -92,7 +93,7 @@ def encode(document: Document) -> Iterator[bytes]:
 def read(start: bytes, file: BinaryIO, name: str) -> Document:
     """`start` has been read from `file` already. The caller may close the file afterwards."""
     reader = _Reader(start, file, name)
-    return Document(reader.info, reader.box, reader.bands)
+    return Document(reader.info, reader.box, reader.bands, top_state=reader.top_state)
 
 
 class _Reader:
@@ -114,6 +115,8 @@ class _Reader:
         stored, self._header_crc = self._checked(head, _HEADER.size, size, 0)
         self._first = _HEADER.size + size + _CRC.size
         self.info, fields = metadata.load(stored)
+        self._depth = metadata.depth_of(fields)
+        self.top_state = self.info.rule.states - 1 if self.info.rule else 2**self._depth - 1
         self.box = Box(*metadata.integers(fields, "box", 4))
         if min(self.box[2:]) < 0 or max(map(abs, self.box[:2])) >= _FARTHEST * BLOCK:
             raise _damaged("its box is not valid")
@@ -138,7 +141,9 @@ class _Reader:
             count, codec, size = _RECORD.unpack(head)
             stored, crc = self._checked(head, offset, size, crc)
             if count:
-                tiles = _decode(stored, count, codec)
+                tiles = _decode(stored, count, codec, self._depth)
+                if self._depth > 1 and tiles.top_state > self.top_state:
+                    raise _damaged("it has a state that its rule lacks")
                 if not _follows(tiles, last, self.box):
                     raise _damaged("its tiles are out of place")
                 last = int(tiles.rows[-1]), int(tiles.columns[-1])
@@ -150,7 +155,11 @@ class _Reader:
         while count:
             head = self._bytes(offset, _RECORD.size)
             count, codec, size = _RECORD.unpack(head)
-            if count > _RECORD_TILES or codec > _ZLIB or size > 2 * count * _TILE_BYTES:
+            if (
+                count > _RECORD_TILES
+                or codec > _ZLIB
+                or size > 2 * count * _tile_bytes(self._depth)
+            ):
                 raise _damaged("a record is not valid")
             yield head, offset + _RECORD.size
             offset += _RECORD.size + size + _CRC.size
@@ -188,16 +197,20 @@ def _keep(start: bytes, file: BinaryIO) -> tuple[IO[bytes], int]:
     return copy, 0
 
 
-def _decode(stored: bytes, count: int, codec: int) -> Tiles:
+def _tile_bytes(depth: int) -> int:
+    return 8 + 8 + 8 * BLOCK * depth
+
+
+def _decode(stored: bytes, count: int, codec: int, depth: int) -> Tiles:
     if codec == _ZLIB:
         try:
-            stored = zlib.decompressobj().decompress(stored, count * _TILE_BYTES + 1)
+            stored = zlib.decompressobj().decompress(stored, count * _tile_bytes(depth) + 1)
         except zlib.error:
             raise _damaged("a record does not unpack") from None
-    if len(stored) != count * _TILE_BYTES:
+    if len(stored) != count * _tile_bytes(depth):
         raise _damaged("a record has the wrong size")
     columns, rows = np.frombuffer(stored, "<i8", 2 * count).reshape(2, count).astype(np.int64)
-    bits = np.frombuffer(stored, "<u8", offset=16 * count).reshape(count, BLOCK)
+    bits = np.frombuffer(stored, "<u8", offset=16 * count).reshape(count, depth, BLOCK)
     return Tiles(columns, rows, bits.astype(np.uint64))
 
 
@@ -234,7 +247,7 @@ def _joined(parts: list[Tiles]) -> Tiles:
     return Tiles(
         np.concatenate([part.columns for part in parts]),
         np.concatenate([part.rows for part in parts]),
-        np.concatenate([part.bits for part in parts]),
+        np.concatenate([part.planes for part in parts]),
     )
 
 

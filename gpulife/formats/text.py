@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from gpulife.core.encoding import decode
 from gpulife.core.errors import Error, printable
 from gpulife.formats import limits
 from gpulife.formats.choices import Choices
-from gpulife.formats.encoding import decode
 
 # What browsers and word processors put in place of plain characters.
 _TYPOGRAPHY = {

@@ -53,10 +53,13 @@ def write_still(path: Path, pixels: Pixels) -> None:
 
 
 @contextmanager
-def film(path: Path, theme: Theme) -> Iterator[AddFrame]:
-    """The file appears only when the block ends well."""
-    encoder = _mp4 if suffix_of(path) == ".mp4" else _gif
-    with replacing(path) as file, encoder(file, theme) as add:
+def film(path: Path, theme: Theme, states: Pixels | None = None) -> Iterator[AddFrame]:
+    """The file appears only when the block ends well. `states` are the colours that cells have."""
+    palette = _palette(theme) if states is None else _state_palette(theme, states)
+    with (
+        replacing(path) as file,
+        _mp4(file) if suffix_of(path) == ".mp4" else _gif(file, palette) as add,
+    ):
         yield add
 
 
@@ -90,12 +93,28 @@ def _palette(theme: Theme) -> bytes:
     return np.asarray(np.concatenate(colours) * 255 + 0.5, np.uint8).tobytes()
 
 
+def _state_palette(theme: Theme, states: Pixels) -> bytes:
+    """The states' colours, their blends with one another, and each fading into the background."""
+    from PIL import Image
+
+    colours = np.unique(np.concatenate([states, [np.multiply(theme.text, 255)]]), axis=0)
+    few = colours[:: -(-len(colours) // 24)]
+    shares, ground = np.linspace(0, 1, 9)[:, None, None], np.multiply(theme.background, 255)
+    blends = np.concatenate(
+        [colours, (few[:, None] + (few - few[:, None]) * shares[::2, None]).reshape(-1, 3)]
+    )
+    faded = (ground + (blends - ground) * shares + 0.5).astype(np.uint8)
+    found = Image.fromarray(faded).quantize(254 - len(few), Image.Quantize.MAXCOVERAGE).getpalette()
+    exact = np.concatenate([few, [ground, np.multiply(theme.outside, 255)]]) + 0.5
+    return bytes(exact.astype(np.uint8)) + bytes(found or ())[: 3 * (254 - len(few))]
+
+
 @contextmanager
-def _gif(file: BinaryIO, theme: Theme) -> Iterator[AddFrame]:
+def _gif(file: BinaryIO, colours: bytes) -> Iterator[AddFrame]:
     from PIL import GifImagePlugin, Image
 
     palette = Image.new("P", (1, 1))
-    palette.putpalette(_palette(theme))
+    palette.putpalette(colours)
     shown = wanted = 0.0
 
     def add(pixels: Pixels, seconds: float) -> None:
@@ -114,7 +133,7 @@ def _gif(file: BinaryIO, theme: Theme) -> Iterator[AddFrame]:
 
 
 @contextmanager
-def _mp4(file: BinaryIO, theme: Theme) -> Iterator[AddFrame]:
+def _mp4(file: BinaryIO) -> Iterator[AddFrame]:
     import av
 
     clock, tick = 0.0, Fraction(1, 3000)

@@ -29,10 +29,11 @@ class _Format(NamedTuple):
     is_text: bool = True
     keeps_rule: bool = True
     keeps_mutation: bool = False
+    keeps_states: bool = True
 
 
-_PLAINTEXT = _Format("plaintext", plaintext.encode, keeps_rule=False)
-_LIFE_106 = _Format("Life 1.06", life106.encode, keeps_rule=False)
+_PLAINTEXT = _Format("plaintext", plaintext.encode, keeps_rule=False, keeps_states=False)
+_LIFE_106 = _Format("Life 1.06", life106.encode, keeps_rule=False, keeps_states=False)
 _SNAPSHOT = _Format("gpulife snapshot", snapshot.encode, is_text=False, keeps_mutation=True)
 _FORMATS = {
     ".rle": _Format("RLE", rle.encode),
@@ -62,6 +63,12 @@ def check_destination(path: Path) -> None:
 def write(path: Path, document: Document) -> None:
     check_destination(path)
     kind, zipped = _format_of(path)
+    if (
+        document.top_state > 1
+        and not kind.keeps_states
+        and any(band.top_state > 1 for band in document.bands())
+    ):
+        raise _too_many_states(path, kind)
     size = 0
     with replacing(path) as file:
         # With no name and no time in its header, the same cells give the same bytes.
@@ -76,6 +83,15 @@ def write(path: Path, document: Document) -> None:
     _notify_losses(name, kind, document.info)
     if kind is not _SNAPSHOT and size > limits.most_unpacked(stored):
         notify(f"{name} is too large for gpulife to read back. Save as .gpulife to continue it")
+
+
+def check_states(path: Path, states: int) -> None:
+    if states > 2 and not (kind := _format_of(path)[0]).keeps_states:
+        raise _too_many_states(path, kind)
+
+
+def _too_many_states(path: Path, kind: _Format) -> Error:
+    return write_error(path, f"{kind.label} has only two states. Save it as .rle, .mc or .gpulife")
 
 
 def rle_text(document: Document) -> str:
@@ -94,7 +110,11 @@ def _format_of(path: Path) -> tuple[_Format, bool]:
 
 
 def _notify_losses(name: str, kind: _Format, info: Info) -> None:
-    if not kind.keeps_rule and info.rule and info.rule.table != LIFE.table:
+    if not kind.keeps_rule and info.rule and info.rule.identity != LIFE.identity:
         notify(f"{name} does not record the rule {info.rule}. Save as .rle to keep it")
+    if not kind.keeps_mutation and info.rule and info.rule.is_random:
+        notify(
+            f"{name} does not record the seed of the rule's chances. Save as .gpulife to keep it"
+        )
     if not kind.keeps_mutation and info.mutation:
         notify(f"{name} does not record the mutation rate. Save as .gpulife to keep it")

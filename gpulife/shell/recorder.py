@@ -23,6 +23,7 @@ FRAME_SECONDS = 1 / 30
 
 class Recorder:
     def __init__(self, settings: Settings, messages: Messages) -> None:
+        self._states: Pixels | None = None
         self._settings, self._messages = settings, messages
         self.recording = self._screenshot_wanted = False
         self._frames: queue.Queue[tuple[Pixels | None, float]] | None = None
@@ -42,7 +43,9 @@ class Recorder:
     def toggle_recording(self) -> None:
         self.recording = not self.recording
 
-    def see_frame(self, read: Callable[[], Pixels]) -> None:
+    def see_frame(self, read: Callable[[], Pixels], states: Pixels | None = None) -> None:
+        """`states` are the colours that the cells have, if not the theme's."""
+        self._states = states
         """Call once a frame, when the picture has been drawn."""
         for text, trouble in self._finished():
             self._messages.say(text, trouble)
@@ -76,11 +79,11 @@ class Recorder:
 
     def _start(self, first: Pixels) -> None:
         path = self._new_path(".mp4" if video.can_write_mp4() else ".gif")
-        theme, started = self._settings.coloured(), time.perf_counter()
+        theme, states, started = self._settings.coloured(), self._states, time.perf_counter()
         frames = self._frames = queue.Queue()
 
         def write() -> None:
-            with video.film(path, theme) as add:
+            with video.film(path, theme, states) as add:
                 pixels: Pixels | None = first
                 since = started
                 while pixels is not None:

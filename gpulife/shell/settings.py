@@ -10,9 +10,10 @@ from typing import Any
 import platformdirs
 
 from gpulife.core.checks import MAX_RESOLUTION, parse_size, real, whole
+from gpulife.core.encoding import decode
 from gpulife.core.errors import Error, notify, printable
 from gpulife.core.rules import parse_rule
-from gpulife.core.start import DEFAULT_DENSITY
+from gpulife.core.rules.presets import LIFE_DENSITY
 from gpulife.core.theme import (
     COLOUR_NAMES,
     DEFAULT_THEME,
@@ -24,7 +25,6 @@ from gpulife.core.theme import (
     colour,
     theme_named,
 )
-from gpulife.formats.encoding import decode
 from gpulife.shell.pace import parse_speed
 
 MAX_BYTES = 1 << 20
@@ -36,7 +36,7 @@ class Settings:
     theme: str = DEFAULT_THEME
     view: str = "cells"
     speed: float = 30
-    density: float = DEFAULT_DENSITY
+    density: float = LIFE_DENSITY
     rule: str | None = None
     size: tuple[int, int] | None = None
     window: tuple[int, int] = (1280, 720)

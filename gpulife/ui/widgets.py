@@ -170,7 +170,7 @@ class Widgets:
 
     def choice(self, label: str, current: str, action: str, choices: Mapping[str, object]) -> None:
         """The action gets the value of the name that is chosen."""
-        if imgui.begin_combo(self.label(label), current):
+        if imgui.begin_combo(self.label(label), current, imgui.ComboFlags_.height_large):
             for name, value in choices.items():
                 if imgui.selectable(name, name == current)[0]:
                     self.request(action, value)

@@ -14,19 +14,25 @@
 //             16: its middle, in 1/16384 of a bin from the start of the first texel
 // palette  4096 premultiplied colours, by the fourth root of density. In the other views, 128 of
 //          those for each of 32 steps of the same for active cells, or of the square root of age.
+//          With colours by state, only their opacity counts.
+// states   Close up, where a bin's colour is its state in place of red and green: row 0 has each
+//          state's colour. For an ant, row 1 has the colour under it, and 1 + its heading.
 //
 // With hexagons, the axes have a texel for each column and row of cells instead.
 //
-// Defined by the host: VIEW (0 cells, 1 activity, 2 age; 3 gives the density alone), NEAR (cells are
-// big enough for outlines), HEXAGONS, SCREEN_LINES.
+// Defined by the host: VIEW (0 cells, 1 activity, 2 age; 3 gives the density alone; 4 colours by
+// state), NEAR (cells are big enough for outlines), HEXAGONS, SCREEN_LINES.
 
 #include "counts.glsl"
 #include "lattice.glsl"
 
 uniform usampler2D counts;
 uniform usampler2D axes;
-#if VIEW < 3
+#if VIEW != 3
 uniform sampler2D palette;
+#endif
+#if VIEW == 4 && NEAR
+uniform sampler2D states;
 #endif
 #if VIEW == 1
 uniform sampler2D halos;
@@ -57,6 +63,9 @@ float weighed(vec4 a, vec4 b, vec4 c, vec4 d) {
 #define CHANGING(q) vec4(ivec4(q >> 20))
 #define AGES(q) CELLS(q) * vec4(ivec4(q >> 20 & 63u))
 #define TRAIL(q) vec4(ivec4(q >> 26))
+#define RED(q) CELLS(q) * vec4(ivec4(q >> 20 & 15u))
+#define GREEN(q) CELLS(q) * vec4(ivec4(q >> 24 & 15u))
+#define BLUE(q) CELLS(q) * vec4(ivec4(q >> 28))
 
 void main() {
 #if HEXAGONS
@@ -99,7 +108,7 @@ void main() {
 #endif
 
     float live = SUM(CELLS), density = min(sqrt(sqrt(live * to_density)), 1.0);
-#if VIEW == 0
+#if VIEW == 0 || VIEW == 4
     int swatch = int(density * 4095.0 + 0.5);
 #else
 #if VIEW == 1
@@ -111,6 +120,21 @@ void main() {
     int swatch = int(density * 127.0 + 0.5) + 128 * int(min(second, 1.0) * 31.0 + 0.5);
 #endif
     vec4 paint = texelFetch(palette, ivec2(swatch, 0), 0);
+#if VIEW == 4 && NEAR
+    ivec2 bin = ivec2(middle);
+    uvec4 quad = texelFetch(counts, ivec2(bin.x < 2 ? a.x : b.x, bin.y < 2 ? a.y : b.y), 0);
+    int state = int(quad[(bin.x & 1) + 2 * (bin.y & 1)] >> 20 & 255u);
+    paint = vec4(texelFetch(states, ivec2(state, 0), 0).rgb, 1.0) * float(state > 0);
+    vec4 ant = texelFetch(states, ivec2(state, 1), 0);
+    int heading = int(ant.a * 255.0 + 0.5);
+    vec2 point_in = fract(middle) - 0.5;
+    if (heading == 2 || heading == 4) point_in = point_in.yx;
+    float ahead = heading == 1 || heading == 4 ? -point_in.y : point_in.y;
+    float beyond = max(abs(point_in.x) * 0.9 + ahead * 0.45 - 0.2, -0.36 - ahead) * outline.x;
+    if (heading > 0) paint.rgb = mix(paint.rgb, ant.rgb, outline.w * clamp(beyond + 0.5, 0.0, 1.0));
+#elif VIEW == 4
+    paint.rgb = paint.a * vec3(SUM(RED), SUM(GREEN), SUM(BLUE)) / (15.0 * live + 1.0);
+#endif
     vec3 cells = paint.rgb + ground * (1.0 - paint.a);
 
 #if HEXAGONS

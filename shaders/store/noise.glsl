@@ -12,13 +12,17 @@ uvec4 mix32(uvec4 h) {
     return h ^ h >> 16;
 }
 
-uvec4 first_state(uvec4 x, uvec4 y) {
+uvec4 keyed_state(uvec2 key, uvec4 x, uvec4 y) {
     return mix32(mix32(x ^ key.x) + 3u * mix32(y ^ key.y));
 }
 
+uvec4 first_state(uvec4 x, uvec4 y) {
+    return keyed_state(key, x, y);
+}
+
 // Four words of 32 cells. x counts words and y counts cells.
-uvec4 noise(uvec4 x, uvec4 y) {
-    uvec4 state = first_state(x, y);
+uvec4 noise_of(uvec2 key, uint threshold, uvec4 x, uvec4 y) {
+    uvec4 state = keyed_state(key, x, y);
     uvec4 alive = uvec4(0u), undecided = uvec4(~0u);
     for (uint rest = threshold; rest != 0u && undecided != uvec4(0u); rest <<= 1) {
         state += GOLDEN;
@@ -26,5 +30,9 @@ uvec4 noise(uvec4 x, uvec4 y) {
         alive |= rest >> 31 == 1u ? differs : uvec4(0u);
         undecided ^= differs;
     }
-    return solid ? uvec4(~0u) : alive;
+    return alive;
+}
+
+uvec4 noise(uvec4 x, uvec4 y) {
+    return solid ? uvec4(~0u) : noise_of(key, threshold, x, y);
 }

@@ -11,6 +11,6 @@ layout(rgba32ui, binding = 0) writeonly uniform uimage2D cells;
 
 void main() {
     ivec2 place = ivec2(gl_GlobalInvocationID.xy);
-    if (place.x >= (place.y < 3 ? texels.x : texels.y)) return;
+    if (place.x >= (place.y < STRIPS ? texels.x : texels.y)) return;
     imageStore(cells, rim_texel(place.y, place.x), texelFetch(rim, place, 0));
 }

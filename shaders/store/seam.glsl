@@ -42,12 +42,12 @@ uvec4 rolled(uvec4 rows, int count) {
 // as come unreversed from a single texel, or else one.
 uvec4 piece(ivec2 corner, ivec2 at, out ivec2 size) {
     ivec2 point = corner + at;
-    point -= ivec2(greaterThanEqual(point, world + 8)) * texels * TEXEL;
+    point -= ivec2(greaterThanEqual(point, world + margin)) * texels * TEXEL;
     bvec2 forwards;
-    ivec2 cell = fold(max(point, -8), forwards), within = cell & (TEXEL - 1);
-    size = min((copy_of(point) + 1) * world, world + 8) - point;
+    ivec2 cell = fold(max(point, -margin), forwards), within = cell & (TEXEL - 1);
+    size = min((copy_of(point) + 1) * world, world + margin) - point;
     size = max(min(size, min(world - cell, TEXEL - within)) * ivec2(forwards), 1);
-    size += (-8 - point - size) * ivec2(lessThan(point, ivec2(-8)));  // too far away to matter
+    size += (-margin - point - size) * ivec2(lessThan(point, ivec2(-margin)));  // too far to matter
     size = min(size, TEXEL - at);
     uvec4 source = rolled(texelFetch(front, cell >> ivec2(4, 3), 0), within.y - at.y);
     return source >> uint(within.x) << uint(at.x) & span(at.x, at.x + size.x) * 0x10001u;

@@ -5,8 +5,8 @@ import warnings
 import pytest
 
 from gpulife import formats
+from gpulife.core.encoding import decode
 from gpulife.core.errors import Error
-from gpulife.formats.encoding import decode
 from gpulife.shell import settings
 
 UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]

@@ -1,50 +1,71 @@
-"""The table of rule families. docs/design.md says how to add one."""
-
-import re
-from collections.abc import Callable
-from typing import NamedTuple
+"""The families of rules. docs/design.md says how to add one."""
 
 from gpulife.core.errors import Error
-from gpulife.core.rules import life
+from gpulife.core.rules import (
+    chance,
+    generations,
+    history,
+    larger,
+    life,
+    rule_file,
+    turmite,
+    wireworld,
+)
+from gpulife.core.rules.base import Rule
+from gpulife.core.rules.life import LIFE, LifeRule
+from gpulife.core.rules.names import spelled_out
 from gpulife.core.rules.refusal import refusal
 
-Rule = life.LifeRule
-"""A rule of any family."""
+__all__ = ["LIFE", "LifeRule", "Rule", "life_rule", "parse_built_in", "parse_rule"]
+
+FAMILIES = (life, generations, larger, history, wireworld, turmite, chance)
+"""Each has a `parse`. That returns None if the text is not in its notation, and raises Error if it
+is and has a mistake."""
+LONGEST = 1000
+_IN_GOLLY_ALONE = ("jvn29", "nobili32", "hutton32")
 
 
-class Family(NamedTuple):
-    parse: Callable[[str], Rule | None]
-    """None if the text is not in its notation. Raises Error if it is, and has a mistake."""
-    shader: str
-    """The file in shaders/step/ that computes a generation, which the kernels include."""
-
-
-FAMILIES = {
-    "life": Family(life.parse, "life.glsl"),
-}
-
-_NOT_RUN = {
-    r"r[0-9]+,.*": "Larger than Life rules look beyond the eight nearest cells",
-    r"[^/_]*[/_][^/_]*[/_][cg]?[0-9]+[hv]?|g[0-9]+[/_]?b.*": (
-        "Generations rules have more than two states"
-    ),
-}
-"""Notations of other programs that no family reads, and why."""
-
-
-def parse_rule(text: str) -> Rule:
-    """Read a rule that has no grid suffix."""
+def parse_rule(text: str, beside: rule_file.Beside | None = None, own: Rule | None = None) -> Rule:
+    """A rule that has no grid suffix. A pattern that names it gives what lies `beside` it, and any
+    rule of its `own` that it holds.
+    """
     if not isinstance(text, str):
         raise Error(f"a rule is text, such as 'B3/S23', not {type(text).__name__}")
-    if len(text) > 400:
+    if len(text) > LONGEST:
         raise refusal(text, "it is too long")
-    for family in FAMILIES.values():
-        if rule := family.parse(text):
-            return rule
-    for notation, reason in _NOT_RUN.items():
-        if re.fullmatch(notation, "".join(text.lower().split())):
-            raise refusal(text, reason)
-    raise refusal(text, "it is unknown, or has more than two states")
+    base, _, synchrony = text.rpartition("~")
+    if base and synchrony.strip().replace(".", "", 1).replace("e-", "", 1).isdecimal():
+        return chance.with_synchrony(parse_rule(base, beside, own), float(synchrony))
+    if own and own.name == text.strip():
+        ant = turmite.parse(text)
+        return ant if ant and ant.identity == own.identity else own
+    try:
+        rule = parse_built_in(text)
+    except Error:
+        # A table may well be named as if it were in a notation, such as B3_S23-a4ei9.
+        if not (rule := rule_file.find(text.strip(), beside)):
+            raise
+    if rule := rule or rule_file.find(text.strip(), beside):
+        return rule
+    if text.strip().lower() in _IN_GOLLY_ALONE:
+        raise refusal(text, "it is built into Golly, which has no .rule file of it")
+    raise refusal(
+        text,
+        "it is unknown, and no .rule file has that name beside the pattern, in this folder, in "
+        f"{rule_file.user_folder()} or in the folders of {rule_file.FOLDERS_VARIABLE}",
+    )
 
 
-LIFE = parse_rule("B3/S23")
+def parse_built_in(text: str) -> Rule | None:
+    spelling = spelled_out(text)
+    return next(filter(None, (family.parse(spelling) for family in FAMILIES)), None)
+
+
+def life_rule(rule: Rule, what: str) -> LifeRule:
+    """For `what` works on Life's family alone."""
+    if not isinstance(rule, LifeRule):
+        raise Error(
+            f"{what} is for two-state rules on the nearest cells, with no chance, and {rule} is "
+            "not one"
+        )
+    return rule

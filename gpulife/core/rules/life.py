@@ -8,13 +8,12 @@ import base64
 import re
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gpulife.core.arrays import Cells
-from gpulife.core.rules.names import spelled_out
+from gpulife.core.rules.base import Dice, Rule, no_dice
 from gpulife.core.rules.refusal import refusal
 
 CENTRE = 0b000_010_000
@@ -54,20 +53,20 @@ _TURNED = _reindex(np.rot90(SQUARES, axes=(1, 2)))
 
 
 @dataclass(frozen=True)
-class LifeRule:
-    family: ClassVar[str] = "life"
-
-    name: str
-    """The spelling that Golly would write."""
+class LifeRule(Rule):
     table: bytes
     """The next state of the centre for each neighbourhood."""
 
-    def __str__(self) -> str:
-        return self.name
-
-    def step(self, padded: Cells, generation: int) -> Cells:
-        """The reference: the next state of all but the outermost cells, looked up in the table."""
+    def step(self, padded: Cells, generation: int, dice: Dice = no_dice) -> Cells:
         return self.phase(generation).take(neighbourhoods(padded))
+
+    @property
+    def identity(self) -> bytes:
+        return self.table
+
+    @property
+    def cycle(self) -> int:
+        return len(self.phases)
 
     @cached_property
     def phases(self) -> tuple[NDArray[np.uint8], ...]:
@@ -86,12 +85,10 @@ class LifeRule:
 
     @property
     def hexagonal(self) -> bool:
-        """Whether it is written for six neighbours, which leaves out north-east and south-west."""
         return len(self.name) == 25 if self.name.startswith("MAP") else self.name.endswith("H")
 
     @cached_property
     def isotropic(self) -> bool:
-        """Whether a pattern evolves the same when it is turned or mirrored."""
         table = self.phases[0]
         return all(np.array_equal(table, table[m]) for m in (_MIRRORED, _FLIPPED, _TURNED))
 
@@ -99,18 +96,20 @@ class LifeRule:
 def neighbourhoods(padded: Cells) -> NDArray[np.uint16]:
     """The index into a table of all but the outermost cells."""
     cells = padded.astype(np.uint16)
-    triples = cells[:, :-2] << 2 | cells[:, 1:-1] << 1 | cells[:, 2:]
-    return np.asarray(triples[:-2] << 6 | triples[1:-1] << 3 | triples[2:])
+    triples = cells[..., :-2] << 2 | cells[..., 1:-1] << 1 | cells[..., 2:]
+    return np.asarray(triples[..., :-2, :] << 6 | triples[..., 1:-1, :] << 3 | triples[..., 2:, :])
 
 
-def parse(text: str) -> LifeRule | None:
-    """None if the text is in none of this family's notations."""
-    spelling = "".join(spelled_out(text).split())
+def parse(text: str, whole: str = "") -> LifeRule | None:
+    """`whole` is for messages, if the text is a part of another family's rule."""
+    spelling = "".join(text.split())
+    if re.search(r"(?i)^MAP(?:\S{6}|\S{22}|\S{86})(?:==)?(?:/\d{1,3}|History|Super)$", spelling):
+        return None
     if spelling[:3].upper() == "MAP":
         return _map_rule(spelling)
     if re.fullmatch(r"[Ww][0-9]{1,3}", spelling):
         return _wolfram_rule(spelling)
-    return _counting_rule(spelling, text)
+    return _counting_rule(spelling, whole or text)
 
 
 def _map_rule(text: str) -> LifeRule:
@@ -206,3 +205,8 @@ def _spell(chosen: set[int], kind: str) -> str:
         absent = "".join(letter for letter in classes if letter not in present)
         text += digit + (min(present, "-" + absent, key=len) if absent else "")
     return text
+
+
+LIFE = LifeRule(
+    "B3/S23", bytes((i & ~CENTRE).bit_count() == 3 or i.bit_count() == 3 for i in range(512))
+)

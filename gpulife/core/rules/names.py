@@ -42,7 +42,19 @@ LeapLife B2n3/S23-q, Salad B2i34c/S2-i3, Snowflakes B2ci3ai4c8/S02ae3eijkq4iz5ar
 tHighLife B36/S2-i34q, tDryLife B37/S2-i34q, SilverLife B367/S2-i34q, klife B34n/S23,
 qlife B3-q/S23, wlife B34w/S23, Omosso B2k3acijr4ijqy6i7c/S2aek3ijnqr4it5n,
 Movostill B2i3acijk6i/S23-a4, Wild Seas B2c3-cekq4ikt5i8/S2-in3-acky4aijry5eiky6i,
-Banks-I B3e4ejr5cinqy6-ei78/S012-e3-ajk4-akqw5-ajk6-e78
+Banks-I B3e4ejr5cinqy6-ei78/S012-e3-ajk4-akqw5-ajk6-e78,
+Brian's Brain /2/3, Star Wars 345/2/4, Banners 2367/3457/5, BelZhab 23/23/8,
+Bloomerang 234/34678/24, Bombers 345/24/25, Brain 6 6/246/3, Burst 0235678/3468/9,
+Caterpillars 124567/378/4, Cooties 23/2/8, Ebb & Flow 012478/36/18, Faders 2/2/25,
+Fireworks 2/13/21, Frogs 12/34/3, Frozen Spirals 356/23/6, Lava 12345/45678/8,
+Lines 012345/458/3, Meteor Guns 01245678/3/8, Nova 45678/2478/25, OrthoGo 3/2/4,
+Prairie on Fire 345/34/6, RainZha 2/23/8, Rake 3467/2678/6, SediMental 45678/25678/4,
+Snake 03467/25/6, Spirals 2/234/5, Sticks 3456/2/6, Swirl 23/34/8, Transers 345/26/5,
+Wanderers 345/34678/5, Worms 3467/25/6, Xtasy 1456/2356/16,
+Bosco R5,C0,M1,S34..58,B34..45,NM, Bosco's Rule R5,C0,M1,S34..58,B34..45,NM,
+Bugsmovie R10,C0,M1,S123..212,B123..170,NM, Globe R8,C0,M0,S163..223,B74..252,NM,
+Majority R4,C0,M1,S41..81,B41..81,NM, Majorly R7,C0,M1,S113..225,B113..225,NM,
+ModernArt R10,C255,M1,S2..3,B3..3,NM, Waffle R7,C0,M1,S100..200,B75..170,NM
 """
 
 

@@ -5,6 +5,6 @@ from gpulife.core.errors import Error, printable
 
 def refusal(text: str, reason: str) -> Error:
     return Error(
-        f"cannot run the rule '{printable(text.strip(), 60)}': {reason}. Use a two-state rule such "
-        "as B3/S23, B3/S2-i34q, B2/S34H or MAP..., or a name such as HighLife"
+        f"cannot run the rule '{printable(text.strip(), 60)}': {reason}. Rules look like B3/S23, "
+        "B2/S34H or 345/2/4, or have names such as HighLife"
     )

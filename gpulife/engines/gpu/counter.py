@@ -2,21 +2,32 @@
 
 from typing import TYPE_CHECKING
 
+import moderngl
 import numpy as np
 
 from gpulife.core.blocks import Blocks
 from gpulife.core.box import Box
 from gpulife.engines.gpu.changes import Changes
+from gpulife.engines.gpu.layers import each_layer
 from gpulife.engines.gpu.pool_store import PoolStore
 from gpulife.engines.gpu.store import Store
 from gpulife.engines.gpu.tally import Tally
 from gpulife.engines.host_counter import HostCounter
 from gpulife.engines.sparse_counter import SparseCounter
+from gpulife.gl.device import Device
 from gpulife.gl.program import Program
 from gpulife.gl.target import Target
 
 if TYPE_CHECKING:
     from gpulife.engines.gpu.engine import GpuEngine
+
+COMPARED_LAYERS = 7
+"""Drivers need have no more than 16 samplers, so the activity view leaves out any higher ones."""
+Textures = dict[str, moderngl.Texture]
+
+
+def _colour_texture(device: Device) -> moderngl.Texture:
+    return device.texture((256, 1), 4, "u1")
 
 
 class GpuCounter(HostCounter):
@@ -44,16 +55,30 @@ class GpuCounter(HostCounter):
         self, target: Target, area: Box, origin: tuple[int, int], level: int, activity: bool
     ) -> None:
         store, side = self._store, 2 << level
-        program = self._program("cover.vert", level, activity)
-        program.set(front=store.front.texture, back=store.back.texture, **store.sizes)
+        program, textures = self._program("cover.vert", level, activity)
+        program.set(**textures, **store.sizes)
         period = -(-self.grid.width // side), -(-self.grid.height // side)
         program.set(origin=origin, period=period)
         program.cover(target.framebuffer, area)
 
-    def _program(self, vertices: str, level: int, activity: bool) -> Program:
-        store = self._store
+    def _program(self, vertices: str, level: int, activity: bool) -> tuple[Program, Textures]:
+        store, device = self._store, self._store.device
         defines = {"ACTIVITY": activity, "HAS_GAP": store.has_gap, "POOL": store.pooled}
-        return store.device.program(vertices, "count.frag", generated=None, LEVEL=level, **defines)
+        if store.cells.layers == 1 and self.colours is None:
+            program = device.program(vertices, "count.frag", generated=None, LEVEL=level, **defines)
+            return program, {"front": store.front.texture, "back": store.back.texture}
+        count = min(store.cells.layers, COMPARED_LAYERS) if activity else store.cells.layers
+        textures = store.front.named("layer", count)
+        if activity:
+            textures |= store.back.named("back", count)
+        elif self.colours is not None:
+            textures["colours"] = device.shared(_colour_texture)
+            textures["colours"].write(np.pad(self.colours, ((0, 0), (0, 1))))
+        defines |= {"COLOURS": "colours" in textures}
+        program = device.program(
+            vertices, "states.frag", generated=each_layer(count), LEVEL=level, **defines
+        )
+        return program, textures
 
 
 class PoolCounter(SparseCounter, GpuCounter):
@@ -83,12 +108,11 @@ class PoolCounter(SparseCounter, GpuCounter):
     def _count_blocks(
         self, target: Target, cells: Box, corner: tuple[int, int], level: int, activity: bool
     ) -> None:
-        store, pool = self._store, self._store.layout
+        pool = self._store.layout
         slots = pool.within(cells)
         slots = slots[(self._tally.live[slots] > 0) | self._changes.uncounted()[slots]]
         x, y = self._texels_of(pool.blocks(slots), corner, level)
         row, column = np.divmod(slots, pool.across)
         dots = np.column_stack([x, y, x, y, column, row, column, row])
-        textures = {"front": store.front.texture, "back": store.back.texture}
-        program = self._program("dots.vert", level, activity)
+        program, textures = self._program("dots.vert", level, activity)
         self._draw_dots(program, textures, target, 32 >> level, dots)

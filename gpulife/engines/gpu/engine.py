@@ -1,6 +1,8 @@
 """The engine on the GPU: a Stepper whose cells can be counted, read and written."""
 
+import math
 import time
+from contextlib import closing
 
 import numpy as np
 
@@ -10,8 +12,12 @@ from gpulife.core.box import Box
 from gpulife.core.engine import Survey
 from gpulife.core.jobs import Job, finish
 from gpulife.core.noise import Noise
+from gpulife.core.rules import LifeRule, Rule
+from gpulife.core.rules.turmite import Turmite
 from gpulife.core.shapes import Shape
+from gpulife.core.states import occupied
 from gpulife.core.tiles import Tiles
+from gpulife.engines.boards import filled
 from gpulife.engines.gpu.counter import GpuCounter
 from gpulife.engines.gpu.recording import Recorder
 from gpulife.engines.gpu.slicing import SLICE_SECONDS
@@ -19,9 +25,17 @@ from gpulife.engines.gpu.stepper import Stepper
 from gpulife.engines.gpu.table import table_cost
 from gpulife.engines.gpu.tally import Tally
 from gpulife.engines.surveys import digest_of, record_by_steps
+from gpulife.engines.walker import Walker, can_walk
+
+WALK_AGAIN = 4096
+"""Generations after which ants that were too many to walk are counted again."""
 
 
 class GpuEngine(Stepper):
+    _walker: Walker | None = None
+    _crowded = range(0)
+    """The generations for which ants are left to the shader."""
+
     @property
     def name(self) -> str:
         return self.kernel.name
@@ -42,14 +56,29 @@ class GpuEngine(Stepper):
     def population(self) -> int:
         return self._counted().population
 
+    def set_rule(self, rule: Rule) -> None:
+        super().set_rule(rule)
+        self._walker, self._crowded = None, range(0)
+        if isinstance(rule, Turmite) and can_walk(self.grid):
+            self._walker = Walker(rule, self.grid)
+
+    def advance(self, generations: int, until: float = math.inf) -> Job[None]:
+        if self._walker:
+            return self._walk(self._walker, self.generation + generations, until)
+        return super().advance(generations, until)
+
     def counter(self) -> GpuCounter:
         return GpuCounter(self, self._store, self._changes, self._tally)
 
     def record(self, generations: int, populations: list[int]) -> Job[None]:
         """Where a pass of the table kernel fits a slice, starting passes is most of the cost."""
-        small = self._layout.count * table_cost(self.rule) <= self._slicer.size
-        if small and self.room is None and not self.mutation:
-            return self._run_passes(self._record(generations, populations))
+        rule, is_plain = self.rule, self.room is None and not self.mutation
+        if (
+            is_plain
+            and isinstance(rule, LifeRule)
+            and self._layout.count * table_cost(rule) <= self._slicer.size
+        ):
+            return self._run_passes(self._record(rule, generations, populations))
         return record_by_steps(self, generations, populations)
 
     def count(self) -> Job[None]:
@@ -71,19 +100,26 @@ class GpuEngine(Stepper):
             finish(self.look_ahead())
         numbers = self._layout.numbers(blocks)
         with self.device:
-            bits = self._store.read(numbers)
+            planes = self._store.read_planes(numbers, self._store.front)
             if changing:
-                bits &= ~self._store.read(numbers, self._store.back)
-        return Tiles.from_blocks(blocks, bits)
+                later = self._store.read_planes(numbers, self._store.back)
+                planes &= occupied(planes ^ later)[:, None]
+        return Tiles.from_blocks(blocks, planes)
 
     def write(self, blocks: Blocks, tiles: Tiles) -> None:
         numbers = self._layout.claim(blocks)
         self._note_edit(numbers)
+        self._note_blocks(blocks)
         with self.device:
-            self._store.write(numbers, tiles.over(blocks))
+            self._store.write_planes(numbers, tiles.planes_over(blocks, self.rule.depth))
 
     def fill(self, shape: Shape, noise: Noise) -> None:
-        blocks = self._layout.claim(shape.blocks())
+        touched = shape.blocks()
+        if noise.choices > 1 and noise.threshold:  # The shaders' noise has one state.
+            self.write(touched, filled(self.read(touched), touched, shape, noise, self.rule.depth))
+            return
+        self._note_blocks(touched)
+        blocks = self._layout.claim(touched)
         if not noise.threshold:  # What is known to be empty needs no clearing.
             blocks = blocks[(self._tally.live[blocks] > 0) | self._changes.uncounted()[blocks]]
         if len(blocks):
@@ -96,7 +132,7 @@ class GpuEngine(Stepper):
         with self.device:
             self._store.close()
 
-    def _record(self, generations: int, populations: list[int]) -> Job[None]:
+    def _record(self, rule: LifeRule, generations: int, populations: list[int]) -> Job[None]:
         goal, recorder = self.generation + generations, Recorder(self._store)
         try:
             while self.generation < goal:
@@ -105,7 +141,7 @@ class GpuEngine(Stepper):
                 until = time.perf_counter() + SLICE_SECONDS
                 while self.generation < goal and time.perf_counter() < until:
                     stride = min(goal - self.generation, self._lookahead)
-                    found = recorder.fill_back(self.rule, self.generation, stride)
+                    found = recorder.fill_back(rule, self.generation, stride)
                     self._store.swap()
                     self.generation += stride
                     populations += found
@@ -114,6 +150,27 @@ class GpuEngine(Stepper):
         finally:
             with self.device:
                 recorder.release()
+
+    def _walk(self, walker: Walker, goal: int, until: float) -> Job[None]:
+        first = self.generation
+        while self.generation < goal:
+            if self.generation in self._crowded:
+                walker.forget()
+                job = super().advance(min(goal, self._crowded.stop) - self.generation, until)
+            else:
+                job = walker.advance(self, goal, until)
+            before = self.generation
+            with closing(job):
+                for _ in job:
+                    yield (self.generation - first) / (goal - first)
+            if self.generation == before:
+                self._crowded = range(before, before + WALK_AGAIN)
+            elif time.perf_counter() > until:
+                return
+
+    def _note_blocks(self, edited: Blocks) -> None:
+        if self._walker:
+            self._walker.forget(edited)
 
     def _counted(self) -> Tally:
         if not self._tally.current:

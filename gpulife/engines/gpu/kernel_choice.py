@@ -8,7 +8,8 @@ from dataclasses import replace
 
 from gpulife.core.errors import notify
 from gpulife.core.jobs import Job, portion
-from gpulife.core.rules import Rule
+from gpulife.core.rules import LifeRule, Rule
+from gpulife.engines.gpu.family_shader import FamilyShader, FamilyShaders, Shader
 from gpulife.engines.gpu.kernels import PLAIN_KERNELS, SEAM_REACH, TABLE_KERNELS, Kernel
 from gpulife.engines.gpu.sleep import PassKind
 from gpulife.engines.gpu.step_shader import StepShader, StepShaders, Variant
@@ -27,7 +28,16 @@ class KernelChoice:
         self._device, self._wanted, self._faulty = device, wanted, set[Kernel]()
         self.kernel, self.capacity = self._best()
 
-    def shader(self, kind: PassKind, store: Store) -> StepShader:
+    def shader(self, kind: PassKind, store: Store) -> Shader:
+        if not isinstance(kind.rule, LifeRule):
+            place = store.grid.edges == "dead", store.pooled
+            return self._family_shader(kind.rule, *place).with_stride(kind.stride)
+        return self._life_shader(kind, store)
+
+    def _family_shader(self, rule: Rule, dead_edges: bool, pooled: bool) -> FamilyShader:
+        return self._device.shared(FamilyShaders).get(rule, dead_edges, pooled)
+
+    def _life_shader(self, kind: PassKind, store: Store) -> StepShader:
         shaders, variant = self._device.shared(StepShaders), _variant(self.kernel, kind, store)
         if variant in shaders:
             return shaders.get(variant)
@@ -35,9 +45,11 @@ class KernelChoice:
             return shaders.get(_variant(TABLE_KERNELS[self.kernel.name], kind, store))
         except ShaderFault as fault:
             self._fall_back(fault)
-            return self.shader(kind, store)
+            return self._life_shader(kind, store)
 
     def is_compiled(self, kind: PassKind, store: Store) -> bool:
+        if not isinstance(kind.rule, LifeRule):
+            return True
         return _variant(self.kernel, kind, store) in self._device.shared(StepShaders)
 
     def all_compiled(self, rule: Rule, store: Store) -> bool:
@@ -94,7 +106,10 @@ class FixedKernel(KernelChoice):
     def __init__(self, device: Device, kernel: Kernel) -> None:
         self._device, self.kernel, self.capacity = device, kernel, usual_capacity(device)
 
-    def shader(self, kind: PassKind, store: Store) -> StepShader:
+    def _family_shader(self, rule: Rule, dead_edges: bool, pooled: bool) -> FamilyShader:
+        return FamilyShader(self._device, rule, dead_edges, pooled)
+
+    def _life_shader(self, kind: PassKind, store: Store) -> StepShader:
         return StepShader(self._device, *_variant(self.kernel, kind, store))
 
     def is_compiled(self, kind: PassKind, store: Store) -> bool:
@@ -108,7 +123,7 @@ class FixedKernel(KernelChoice):
 
 
 def _longest_stride(kernel: Kernel, rule: Rule, store: Store) -> int:
-    if (usual := lookahead(rule, store.grid)) < USUAL:
+    if (usual := lookahead(rule, store.grid)) < USUAL or not isinstance(rule, LifeRule):
         return usual
     # A rule that is no mere count takes about twice the registers for each generation.
     return min(kernel.stride, SEAM_REACH) if store.has_seam or not counts(rule) else kernel.stride
@@ -120,10 +135,11 @@ def _variants(kernel: Kernel, rule: Rule, store: Store) -> list[Variant]:
     return [
         _variant(kernel, PassKind(stride, rule, phase), store)
         for stride in sorted(strides)
-        for phase in range(len(rule.phases))
+        for phase in range(rule.cycle)
     ]
 
 
 def _variant(kernel: Kernel, kind: PassKind, store: Store) -> Variant:
+    assert isinstance(kind.rule, LifeRule)
     kernel, dead_edges = replace(kernel, stride=kind.stride), store.grid.edges == "dead"
     return Variant(kernel, kind.rule, kind.phase, dead_edges, store.pooled)

@@ -1,8 +1,8 @@
 """The kernels that there are, and their sources."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from gpulife.core.rules import FAMILIES, Rule
+from gpulife.core.rules import LifeRule
 from gpulife.engines.gpu.circuits import rule_glsl
 from gpulife.gl.device import Device
 
@@ -38,6 +38,8 @@ class Kernel:
     def __str__(self) -> str:
         if not self.compiled:
             return f"{self.name}, from a table"
+        if self == replace(FAMILY_KERNEL, stride=self.stride):
+            return "fragment, for the other families"
         details = {
             "step.frag": "",
             "step.comp": f", {self.words * 32}-bit rows",
@@ -62,16 +64,18 @@ class Kernel:
             "HAS_GAP": False,
         }
 
-    def includes(self, rule: Rule, phase: int) -> dict[str, str]:
+    def includes(self, rule: LifeRule, phase: int) -> dict[str, str]:
         """The text of those that are no files."""
         if not self.compiled:
             return {"family.glsl": ""}
         return {
-            "family.glsl": f'#include "{FAMILIES[rule.family].shader}"',
+            "family.glsl": '#include "life.glsl"',
             "rule.glsl": rule_glsl(rule, phase, self.gate_inputs),
         }
 
 
+FAMILY_KERNEL = Kernel("family.frag")
+"""For every rule beyond Life's family. The others are for that alone."""
 TABLE_KERNELS = {
     "fragment": Kernel("step.frag", gate_inputs=0),
     "compute": Kernel("texel.comp", gate_inputs=0),

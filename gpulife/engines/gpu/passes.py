@@ -5,12 +5,13 @@ import numpy as np
 from gpulife.core.arrays import Ints
 from gpulife.core.jobs import Job
 from gpulife.core.noise import Flips
+from gpulife.engines.gpu.family_shader import Shader
+from gpulife.engines.gpu.layers import Layers
 from gpulife.engines.gpu.layout import Layout
 from gpulife.engines.gpu.parts import Part
 from gpulife.engines.gpu.slicing import Slicer
-from gpulife.engines.gpu.step_shader import Launch, StepShader
+from gpulife.engines.gpu.step_shader import Launch
 from gpulife.engines.gpu.store import MAX_LISTED, Store
-from gpulife.gl.target import Target
 
 
 class Passes:
@@ -29,7 +30,7 @@ class Passes:
         return unfinished
 
     def run(
-        self, shader: StepShader, capacity: int, awake: Part | None, flips: Flips | None
+        self, shader: Shader, capacity: int, awake: Part | None, flips: Flips | None
     ) -> Job[bool]:
         """Blocks that are edited between its slices are done again before it ends.
 
@@ -49,7 +50,7 @@ class Passes:
         self._edits = None
         return True
 
-    def whole(self, shader: StepShader, capacity: int, awake: Part | None) -> Launch:
+    def whole(self, shader: Shader, capacity: int, awake: Part | None) -> Launch:
         """For passes so short that several fit in a slice."""
         store = self._store
         if awake is None:
@@ -57,7 +58,7 @@ class Passes:
         else:
             launch = shader.on_part(store, awake)
 
-        def across_seams(front: Target, back: Target) -> None:
+        def across_seams(front: Layers, back: Layers) -> None:
             store.join_seams()
             launch(front, back)
 
@@ -67,7 +68,7 @@ class Passes:
         return self._store.has_seam and (awake is None or self._layout.near_edge(awake.blocks))
 
     def _slices(
-        self, shader: StepShader, capacity: int, awake: Part | None, flips: Flips | None
+        self, shader: Shader, capacity: int, awake: Part | None, flips: Flips | None
     ) -> Job[None]:
         store, layout, slicer = self._store, self._layout, self._slicer
         if self._crosses_seam(awake):
@@ -99,7 +100,7 @@ class Passes:
             if slicer.full(self._layout.across):
                 yield from slicer.pause()
 
-    def _redo(self, shader: StepShader, edited: Ints, flips: Flips | None) -> None:
+    def _redo(self, shader: Shader, edited: Ints, flips: Flips | None) -> None:
         store, blocks = self._store, self._layout.around(np.unique(edited))
         for start in range(0, len(blocks), MAX_LISTED):
             shader.on_part(store, Part(blocks[start : start + MAX_LISTED]))(store.front, store.back)

@@ -1,7 +1,7 @@
 """Which blocks a pass must compute in a sparse world, and so which need slots.
 
 The argument of sleep.py holds, since a block with no slot is empty in both textures. But "all" is
-never awake: at most the blocks that hold cells, and a ring round them, good for 64 generations.
+never awake: at most the blocks that hold cells, and a ring round them, good for 64 cells of travel.
 """
 
 import numpy as np
@@ -44,19 +44,20 @@ class PoolSleep(Sleep):
         self._planned_kind = kind
         if kind != self._last_kind:
             used = self._used(tally)
-            bordering = tally.occupied[used, None] & _BORDERING > 0
+            bordering = (tally.occupied[used, None] & _BORDERING > 0) | (kind.span > TEXEL[1])
             self._set(State.PROBING, Part(pool.beside(used, bordering)), passes=1)
             return
         changing = awake[(tally.quarters[awake] > 0) | self._edited[awake]]
-        if 2 * len(changing) <= cheap:  # So few that trimming would cost more than it saves.
-            self._set(State.SPARSE, Part(pool.around(changing)), BLOCK // kind.stride)
+        # Of so few, trimming would cost more than it saves.
+        if 2 * len(changing) <= cheap or kind.span > BLOCK // 2:
+            self._set(State.SPARSE, Part(pool.around(changing)), BLOCK // kind.span)
         elif len(changing) > SOLID_SHARE * len(awake) and self._most_of_all(changing, tally):
             # The last pass has the usual stride, for the next plan to go by.
-            passes = (BLOCK - kind.stride) // longest + 1
+            passes = (BLOCK - kind.span) // (longest * kind.rule.reach) + 1
             self._set(State.DENSE, Part(pool.around(self._used(tally))), passes)
         else:
             columns = np.where(self._edited[changing], np.uint8(255), tally.columns[changing])
-            self._set(State.SPARSE, pool.near(changing, columns), BLOCK // 2 // kind.stride)
+            self._set(State.SPARSE, pool.near(changing, columns), BLOCK // 2 // kind.span)
 
     def idle(self, tally: Tally) -> Ints:
         """The slots that could be given back, by a tally that is up to date."""

@@ -11,6 +11,7 @@ from gpulife.core.arrays import Ints
 from gpulife.core.engine import NoRoom
 from gpulife.core.grid import BLOCK, LONGEST_SIDE, Grid
 from gpulife.core.tiles import MAX_TILES
+from gpulife.engines.gpu.layers import TWO_STATES, CellFormat
 from gpulife.engines.gpu.parts import Part, tall_strips
 from gpulife.engines.gpu.pool import Pool
 from gpulife.engines.gpu.store import BLOCK_TEXELS, Store, Transfer
@@ -37,7 +38,14 @@ class PoolStore(Store):
     pooled = True
     layout: Pool
 
-    def __init__(self, device: Device, grid: Grid, compute: bool, sizes: PoolSizes) -> None:
+    def __init__(
+        self,
+        device: Device,
+        grid: Grid,
+        compute: bool,
+        sizes: PoolSizes,
+        cells: CellFormat = TWO_STATES,
+    ) -> None:
         across = min(sizes.across, device.max_texture // BLOCK_TEXELS[0])
         self.layout = Pool(grid, across, self._make_room)
         self._most_rows = min(sizes.most // across, device.max_texture // BLOCK_TEXELS[1])
@@ -45,7 +53,7 @@ class PoolStore(Store):
         self.on_resize: Callable[[int], None] = lambda _: None
         """Is told the new number of slots."""
         self._links: moderngl.Texture | None = None
-        super().__init__(device, grid, compute)
+        super().__init__(device, grid, compute, cells)
 
     @property
     def room(self) -> int:
@@ -67,7 +75,7 @@ class PoolStore(Store):
     def erase(self, slots: Ints) -> None:
         """Empty them in both textures."""
         nothing = np.broadcast_to(np.uint64(0), (len(slots), BLOCK))
-        for target in (self.front, self.back):
+        for target in (*self.front.all, *self.back.all):
             self.write(slots, nothing, target)
 
     def shrink(self) -> None:
@@ -116,19 +124,20 @@ class PoolStore(Store):
             try:
                 targets = []
                 for _ in ("front", "back"):
-                    targets.append(self._new_target(texels))
+                    targets.append(self._new_side(texels))
                     stack.callback(targets[-1].release)
                 links = device.texture(self._padded((3 * self.across, rows)), 4, "u4")
             except MemoryError:
                 return False
-            if self._targets:
+            if self._sides:
                 program = self._painter("copy.glsl")
-                for source, target in zip((self.front, self.back), targets, strict=True):
+                sources = (*self.front.all, *self.back.all)
+                for source, target in zip(sources, (*targets[0].all, *targets[1].all), strict=True):
                     program.set(source=source.texture)
                     self._paint(program, target, texels[0], min(old[1], texels[1]))
             stack.pop_all()
             self.close()
-            self._targets, self._links, self.texels = targets, links, texels
+            self._sides, self._links, self.texels = targets, links, texels
         self.front, self.back = targets
         world = min(self.grid.width, LONGEST_SIDE), min(self.grid.height, LONGEST_SIDE)
         self.sizes = {"world": world, "texels": texels}

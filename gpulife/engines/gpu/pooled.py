@@ -46,12 +46,13 @@ class PooledEngine(GpuEngine):
     def write(self, blocks: Blocks, tiles: Tiles) -> None:
         emptied = self._layout.numbers(blocks[tiles.blocks.find(blocks.columns, blocks.rows) < 0])
         super().write(tiles.blocks, tiles)
+        self._note_blocks(blocks)
         if len(emptied := emptied[emptied != VOID]):
             self._drop(emptied)
             self._store.shrink()
 
     def _make_store(self, compute: bool) -> tuple[PoolStore, PoolSleep]:
-        store = PoolStore(self.device, self.grid, compute, self._policy.pool)
+        store = PoolStore(self.device, self.grid, compute, self._policy.pool, self._cells)
         store.on_resize = self._resize
         return store, PoolSleep(store.layout)
 

@@ -3,7 +3,7 @@
 import moderngl
 import numpy as np
 
-from gpulife.core.rules import Rule
+from gpulife.core.rules import LifeRule
 from gpulife.engines.gpu.kernels import TABLE_KERNELS
 from gpulife.engines.gpu.store import Store
 from gpulife.engines.gpu.table import table_uniforms
@@ -29,12 +29,12 @@ class Recorder:
         for cells in (store.front, store.back):
             self._framebuffers[cells] = device.gl.framebuffer([cells.texture, self._counts.texture])
 
-    def fill_back(self, rule: Rule, generation: int, stride: int) -> list[int]:
+    def fill_back(self, rule: LifeRule, generation: int, stride: int) -> list[int]:
         """Make a pass, and return the population after each of its generations."""
         store = self._store
         if store.has_seam:
             store.join_seams()
-        uniforms = table_uniforms(rule, generation % len(rule.phases), stride)
+        uniforms = table_uniforms(rule, generation % rule.cycle, stride)
         self._program.set(front=store.front.texture, **store.sizes, **uniforms)
         self._program.cover(self._framebuffers[store.back], (0, 0, *store.texels))
         counts = np.frombuffer(self._counts.read(*store.texels), np.uint8).reshape(-1, 16)

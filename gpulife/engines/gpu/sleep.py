@@ -4,8 +4,8 @@ If a pass left a block and its neighbours unchanged, then another pass of the sa
 and the back texture already holds the result. So the block can sleep. Passes of six generations
 leave still lifes and oscillators of period 2 and 3 unchanged.
 
-Change travels one cell a generation. The blocks within 32 or 64 cells of any change are therefore
-enough for as many generations, after which front and back are compared again. "Unchanged" holds
+Change travels no faster than the rule reaches. The blocks within 32 or 64 cells of any change are
+therefore enough for a while, after which front and back are compared again. "Unchanged" holds
 only for the kind of pass that showed it; "empty" holds for all, so a new kind wakes the rest.
 
 The invariant: outside `part`, front and back are equal.
@@ -33,6 +33,11 @@ class PassKind(NamedTuple):
     stride: int
     rule: Rule
     phase: int
+
+    @property
+    def span(self) -> int:
+        """The cells that a change can travel in one."""
+        return self.stride * self.rule.reach
 
 
 class State(Enum):
@@ -140,8 +145,8 @@ class Sleep:
         else:
             changing = awake[(tally.quarters[awake] > 0) | self._edited[awake]]
         # Half the reach wakes about half as much, and needs planning twice as often.
-        reach = BLOCK // 2 if 2 * len(changing) > cheap else BLOCK
-        self._state, self._passes_left = State.SPARSE, reach // kind.stride
+        reach = BLOCK // 2 if 2 * len(changing) > cheap and kind.span <= BLOCK // 2 else BLOCK
+        self._state, self._passes_left = State.SPARSE, reach // kind.span
         edited, layout = self._edited[changing], self._layout
         if reach == BLOCK:
             self._set_awake(Part(layout.around(changing)))

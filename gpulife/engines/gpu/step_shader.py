@@ -10,9 +10,10 @@ from gpulife.core.blocks import Blocks
 from gpulife.core.grid import Grid
 from gpulife.core.noise import Noise
 from gpulife.core.reference import next_generation
-from gpulife.core.rules import Rule
+from gpulife.core.rules import LifeRule
 from gpulife.core.tiles import Tiles
 from gpulife.engines.gpu.kernels import Kernel
+from gpulife.engines.gpu.layers import Layers
 from gpulife.engines.gpu.parts import Part
 from gpulife.engines.gpu.pool_store import TINY_SIZES, PoolStore
 from gpulife.engines.gpu.store import BLOCK_TEXELS, GROUP, LIST_WIDTH, Store, draw_blocks
@@ -25,13 +26,13 @@ from gpulife.gl.target import Target
 MAX_SHADERS = 128
 _ALL = slice(None)
 
-Launch = Callable[[Target, Target], None]
+Launch = Callable[[Layers, Layers], None]
 """Makes a pass from one texture into another, for a few microseconds of Python. It may be used
 again and again, until its shader or the list is set up for something else."""
 
 
 def _drawing(draw: Callable[[Target], None]) -> Launch:
-    def launch(front: Target, back: Target) -> None:
+    def launch(front: Layers, back: Layers) -> None:
         front.texture.use(0)
         draw(back)
 
@@ -42,7 +43,13 @@ class StepShader:
     """A kernel under one rule, which advances blocks from the front texture into the back."""
 
     def __init__(
-        self, device: Device, kernel: Kernel, rule: Rule, phase: int, dead_edges: bool, pooled: bool
+        self,
+        device: Device,
+        kernel: Kernel,
+        rule: LifeRule,
+        phase: int,
+        dead_edges: bool,
+        pooled: bool,
     ) -> None:
         self._device, self.kernel, self._rule, self._phase = device, kernel, rule, phase
         self._dead_edges, self._pooled = dead_edges, pooled
@@ -128,7 +135,7 @@ class StepShader:
         run, barrier = self._program.gl.run, self._device.gl.memory_barrier
         barrier()  # The first pass's stores must follow earlier draws and fetches.
 
-        def launch(front: Target, back: Target) -> None:
+        def launch(front: Layers, back: Layers) -> None:
             front.texture.use(0)
             back.texture.bind_to_image(0, False, True)
             run(across, down)
@@ -141,7 +148,7 @@ class Variant(NamedTuple):
     """All that a step shader is made from."""
 
     kernel: Kernel
-    rule: Rule
+    rule: LifeRule
     phase: int
     dead_edges: bool
     pooled: bool = False

@@ -6,19 +6,21 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gpulife.core.dice import Moment
 from gpulife.core.grid import BLOCK, Grid
 from gpulife.core.jobs import Job, aside
 from gpulife.core.noise import Flips
-from gpulife.core.rules import LIFE, Rule
+from gpulife.core.rules import LIFE, LifeRule, Rule
 from gpulife.engines.gpu.changes import Changes
+from gpulife.engines.gpu.family_shader import Shader
 from gpulife.engines.gpu.kernel_choice import KernelChoice
-from gpulife.engines.gpu.kernels import Kernel
+from gpulife.engines.gpu.kernels import FAMILY_KERNEL, Kernel
+from gpulife.engines.gpu.layers import CellFormat
 from gpulife.engines.gpu.mutating import MutationSchedule
 from gpulife.engines.gpu.passes import Passes
 from gpulife.engines.gpu.pool_store import USUAL_SIZES, PoolSizes
 from gpulife.engines.gpu.sleep import PassKind, Sleep
 from gpulife.engines.gpu.slicing import Slicer
-from gpulife.engines.gpu.step_shader import StepShader
 from gpulife.engines.gpu.store import MAX_LISTED, Store
 from gpulife.engines.gpu.table import table_cost
 from gpulife.engines.gpu.tally import Tally
@@ -49,9 +51,17 @@ USUAL_POLICY = Policy()
 
 class Stepper:
     def __init__(
-        self, device: Device, grid: Grid, choice: KernelChoice, policy: Policy = USUAL_POLICY
+        self,
+        device: Device,
+        grid: Grid,
+        choice: KernelChoice,
+        policy: Policy = USUAL_POLICY,
+        rule: Rule = LIFE,
     ) -> None:
-        self.device, self.grid, self.rule = device, grid, LIFE
+        """It can run whatever needs the same storage as this rule."""
+        self.device, self.grid, self.rule = device, grid, rule
+        self._cells = CellFormat.of(rule)
+        policy = policy._replace(sleep=policy.sleep and self._cells.can_sleep)
         self.mutation, self.seed, self.generation = 0.0, 0, 0
         self.computed = 0
         self._choice, self._policy = choice, policy
@@ -64,7 +74,7 @@ class Stepper:
         self._passes = Passes(self._store, layout, self._slicer)
         self._mutations = MutationSchedule(grid)
         self._lookahead = lookahead(self.rule, grid)
-        self._shaders: dict[PassKind, StepShader] = {}
+        self._shaders: dict[PassKind, Shader] = {}
         """The compiled ones of the present rule."""
         self._table_work = 0.0
         """What this rule has cost so far for not being compiled, in the slicer's blocks."""
@@ -73,21 +83,27 @@ class Stepper:
 
     @property
     def kernel(self) -> Kernel:
-        return self._choice.kernel
+        return self._choice.kernel if isinstance(self.rule, LifeRule) else FAMILY_KERNEL
 
     @property
     def looked_ahead(self) -> bool:
         return self._ahead == self._kind(self._lookahead)
 
+    def can_run(self, rule: Rule) -> bool:
+        return CellFormat.of(rule) == self._cells
+
     def set_rule(self, rule: Rule) -> None:
+        assert self.can_run(rule)
         with self.device:  # A driver that cannot run it is found out now.
             self._shaders.clear()
-            self._shader(PassKind(1, rule, self.generation % len(rule.phases)))
-        self._table_work = 0.0
+            self._shader(PassKind(1, rule, self.generation % rule.cycle))
+        self._table_work, self._ahead = 0.0, None if rule.is_random else self._ahead
         self.rule, self._lookahead = rule, lookahead(rule, self.grid)
         self._changes.mark(np.empty(0, np.int64))
 
     def prepare(self, generations: int) -> Job[None]:
+        if not isinstance(self.rule, LifeRule):
+            return
         blocks = self._awake_count()
         work = max(blocks, LAUNCH_COST) * generations / USUAL
         race = self.grid.box.area >= LARGE_WORLD and blocks * BLOCK**2 * generations >= LONG_RUN
@@ -105,7 +121,7 @@ class Stepper:
         return self._run_passes(self._look_ahead())
 
     def _make_store(self, compute: bool) -> tuple[Store, Sleep]:
-        store = Store(self.device, self.grid, compute)
+        store = Store(self.device, self.grid, compute, self._cells)
         return store, Sleep(store.layout, all_awake=not self._policy.sleep)
 
     def _awake_count(self) -> int:
@@ -122,12 +138,14 @@ class Stepper:
             raise
 
     def _kind(self, stride: int) -> PassKind:
-        return PassKind(stride, self.rule, self.generation % len(self.rule.phases))
+        return PassKind(stride, self.rule, self.generation % self.rule.cycle)
 
-    def _shader(self, kind: PassKind) -> StepShader:
+    def _shader(self, kind: PassKind) -> Shader:
+        if kind.rule.is_random:
+            self._store.moment = Moment(self.seed, self.generation)
         if not (shader := self._shaders.get(kind)):
             shader = self._choice.shader(kind, self._store)
-            self._store.compute = self.kernel.name == "compute"
+            self._store.compute = self._choice.kernel.name == "compute"
             if shader.kernel.compiled:
                 self._shaders[kind] = shader
         return shader
@@ -195,7 +213,7 @@ class Stepper:
         count = min((left - USUAL if long else left) // stride, self._slicer.room(until) / cost + 1)
         if self._policy.sleep:
             count = min(count, sleep.passes_left - 1 if long else sleep.passes_left)
-        count = 1 if stride % len(self.rule.phases) else max(int(count), 1)
+        count = 1 if stride % self.rule.cycle or self.rule.is_random else max(int(count), 1)
         launch = self._passes.whole(shader, self._choice.capacity, sleep.part)
         self._ahead = None
         sleep.end_passes(kind, count)
@@ -216,7 +234,7 @@ class Stepper:
         self._store.swap()
         self.generation, self._ahead = self.generation + kind.stride, None
 
-    def _note_work(self, shader: StepShader, blocks: int) -> None:
+    def _note_work(self, shader: Shader, blocks: int) -> None:
         self.computed += blocks * BLOCK**2 * shader.kernel.stride
         if not shader.kernel.compiled:
             self._table_work += blocks * shader.cost

@@ -1,16 +1,20 @@
-"""A world's two textures, and every way in and out of them. cells.glsl has the layout."""
+"""A world's front and back textures, and all ways in and out. cells.glsl has the layout."""
 
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack
 
 import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
-from gpulife.core.arrays import Bits, Ints
+from gpulife.core.arrays import Bits, Ints, Planes
+from gpulife.core.dice import Moment
 from gpulife.core.engine import CellsLost, NoRoom
 from gpulife.core.grid import BLOCK, LONGEST_SIDE, Grid
-from gpulife.core.noise import Flips, Noise
+from gpulife.core.hashes import mix32
+from gpulife.core.noise import DEAD, Flips, Noise
 from gpulife.core.shapes import Shape
+from gpulife.engines.gpu.layers import TWO_STATES, CellFormat, Layers, layers_of, planes_from
 from gpulife.engines.gpu.layout import Layout
 from gpulife.engines.gpu.noise_uniforms import NoiseUniforms
 from gpulife.engines.gpu.parts import Part, strips
@@ -72,18 +76,23 @@ class Store:
 
     pooled = False
 
-    def __init__(self, device: Device, grid: Grid, compute: bool) -> None:
+    def __init__(
+        self, device: Device, grid: Grid, compute: bool, cells: CellFormat = TWO_STATES
+    ) -> None:
         """With `compute`, it uses no fragment shader once its textures are made."""
         self.device, self.grid, self.compute = device, grid, compute
-        self.has_seam = has_seam(grid)
+        self.cells, self.has_seam = cells, has_seam(grid)
+        self.moment = Moment(0, 0)
+        """That of the next pass, for rules with chances."""
         self.has_gap = self.has_seam or grid.width % BLOCK > 0 or grid.height % BLOCK > 0
-        self._targets: list[Target] = []
+        self._sides: list[Layers] = []
+        self._rim: Target | None = None
         self._strips: tuple[Part, int, Ints] | None = None
         """The part that was last cut into strips, their width, and their entries."""
         self._noise_uniforms = NoiseUniforms(device)
         self._resets = device.resets()
         self._allocate()
-        self.front, self.back = self._targets[:2]
+        self.front, self.back = self._sides
 
     @property
     def across(self) -> int:
@@ -95,7 +104,10 @@ class Store:
 
     def _allocate(self) -> None:
         device, grid = self.device, self.grid
-        size, spare = f"a {grid.width}x{grid.height} world", 16 if self.has_seam else 0
+        size, spare = (
+            f"a {grid.width}x{grid.height} world",
+            2 * self.cells.margin if self.has_seam else 0,
+        )
         across, down = (-(-(side + spare) // BLOCK) for side in (grid.width, grid.height))
         self.layout, self.texels = Layout(grid), (across * BLOCK_TEXELS[0], down * BLOCK_TEXELS[1])
         self.sizes = {"world": (grid.width, grid.height), "texels": self.texels}
@@ -105,20 +117,24 @@ class Store:
         try:
             self._transfer = device.shared(Transfer)
             for _ in ("front", "back"):
-                self._targets.append(self._new_target(self.texels))
+                self._sides.append(self._new_side(self.texels))
             if self.has_seam:
-                self._targets.append(device.target((max(self.texels), 6)))
+                self._rim = device.target((max(self.texels), self.cells.margin // 2 + 2))
         except MemoryError:
             self.close()
-            needed = self.texels[0] * self.texels[1] * 32 / 2**30
+            needed = self.texels[0] * self.texels[1] * 32 * self.cells.layers / 2**30
             raise NoRoom(
                 f"{size} needs {needed:.1f} GiB, and {device.name} has no room for it: {REMEDY}"
             ) from None
 
-    def _new_target(self, texels: tuple[int, int]) -> Target:
-        target = self.device.target(self._padded(texels))
-        target.framebuffer.viewport = (0, 0, *texels)
-        return target
+    def _new_side(self, texels: tuple[int, int]) -> Layers:
+        with ExitStack() as stack:
+            layers = []
+            for _ in range(self.cells.layers + self.cells.is_random):
+                layers.append(self.device.target(self._padded(texels)))
+                stack.callback(layers[-1].release)
+            stack.pop_all()
+        return Layers(layers, texels)
 
     def _padded(self, texels: tuple[int, int]) -> tuple[int, int]:
         """Never a power of two on llvmpipe, which would compile each shader anew for that."""
@@ -128,8 +144,9 @@ class Store:
 
     def close(self) -> None:
         self._noise_uniforms.release()
-        while self._targets:
-            self._targets.pop().release()
+        for target in filter(None, (*self._sides, self._rim)):
+            target.release()
+        self._sides, self._rim = [], None
         if self.texels[0] * self.texels[1] > 2**19:
             self.device.free_released()
 
@@ -199,12 +216,24 @@ class Store:
             self._transfer.tray.texture.write(rows, (0, 0, 512, len(rows)))
             self._scatter(target or self.front, blocks[batch])
 
+    def read_planes(self, blocks: Ints, side: Layers) -> Planes:
+        layers = [self.read(blocks, layer) for layer in side.all[: self.cells.layers]]
+        stacked = layers[0][:, None] if len(layers) == 1 else np.stack(layers, axis=1)
+        return planes_from(stacked, (self.cells.states - 1).bit_length())
+
+    def write_planes(self, blocks: Ints, planes: Planes) -> None:
+        layers = layers_of(planes, self.cells.layers).swapaxes(0, 1)
+        for bits, layer in zip(layers, self.front.all, strict=False):
+            self.write(blocks, bits, layer)
+
     def fill(self, blocks: Ints, shape: Shape, noise: Noise) -> None:
         spans = self._numbers(np.stack([shape.starts, shape.stops], axis=1))
         for batch in _batches(len(blocks), TRAY_BLOCKS):
             part, rows = blocks[batch], ((shape.top + 2**31) % 2**32 - 2**31, len(shape.starts))
-            self._gather(self.front, part, "FILL", noise, numbers=spans, shape_rows=rows)
-            self._scatter(self.front, part)
+            for index, layer in enumerate(self.front.all[: self.cells.layers]):
+                own = noise if 2 * noise.state - 1 >> index & 1 else DEAD
+                self._gather(layer, part, "FILL", own, numbers=spans, shape_rows=rows)
+                self._scatter(layer, part)
         spans.release()
 
     def mutate_back(self, blocks: Ints, flips: Flips) -> None:
@@ -215,9 +244,27 @@ class Store:
             first.release()
 
     def summarise(self, blocks: Ints) -> NDArray[np.uint32]:
-        """The words that survey.glsl gives for each of at most MAX_LISTED blocks."""
+        """The words that survey.glsl gives for each of at most MAX_LISTED blocks.
+
+        Of several layers, the cells that differ are those of the layer that has most.
+        """
+        first, *others = map(
+            self._summarise, [blocks] * len(self.front.all), self.front.all, self.back.all
+        )
+        words, differing = first.copy() if others else first, 0x1FFF << 13
+        for index, other in enumerate(others, 1):
+            words[:, 0] |= other[:, 0] >> 26 << 26
+            words[:, 2] &= other[:, 2]
+            if index < self.cells.layers:
+                words[:, 0] = np.maximum(
+                    words[:, 0], words[:, 0] & ~np.uint32(differing) | other[:, 0] & differing
+                )
+                words[:, 1] = mix32(words[:, 1]) + other[:, 1]
+        return words
+
+    def _summarise(self, blocks: Ints, front: Target, back: Target) -> NDArray[np.uint32]:
         program = self._painter("survey.glsl")
-        textures = {"front": self.front.texture, "back": self.back.texture}
+        textures = {"front": front.texture, "back": back.texture}
         program.set(**textures, list=self.listing(blocks), **self.sizes)
         size = min(len(blocks), LIST_WIDTH), -(-len(blocks) // LIST_WIDTH)
         self._paint(program, self._transfer.summaries, *size)
@@ -227,25 +274,30 @@ class Store:
 
     def join_seams(self) -> None:
         """Fill the front texture's gap with what lies beyond the edges."""
-        grid, rim = self.grid, self._targets[2]
+        for layer in self.front.all[: self.cells.layers]:
+            self._join_seams(layer)
+
+    def _join_seams(self, layer: Target) -> None:
+        grid, rim, sizes = self.grid, self._rim, {**self.sizes, "margin": self.cells.margin}
+        assert rim
         klein, cross = grid.edges == "klein", grid.edges == "cross"
         seam = self._painter("seam.glsl")
         seam.set(
-            front=self.front.texture,
+            front=layer.texture,
             shift=(grid.shift_x, grid.shift_y),
             twisted=(cross or (klein and not grid.twist_sides), cross or grid.twist_sides),
             sphere=grid.edges == "sphere",
-            **self.sizes,
+            **sizes,
         )
         self._paint(seam, rim, *rim.size)
         files = ("rim.comp",) if self.compute else ("rim.vert", "rim.frag")
         copy = self.device.program(*files, HAS_GAP=True)
-        copy.set(rim=rim.texture, **self.sizes)
+        copy.set(rim=rim.texture, **sizes)
         if self.compute:
-            self.dispatch(copy, self.front, -(-rim.size[0] // GROUP), 6)
+            self.dispatch(copy, layer, -(-rim.size[0] // GROUP), rim.size[1])
         else:
-            self.front.framebuffer.use()
-            copy.array.render(moderngl.TRIANGLE_STRIP, 4, instances=6)
+            layer.framebuffer.use()
+            copy.array.render(moderngl.TRIANGLE_STRIP, 4, instances=rim.size[1])
 
     def _painter(self, name: str, **defines: int) -> Program:
         """The program that runs a shader's `paint`: see paint.frag."""

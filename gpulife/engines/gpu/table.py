@@ -4,24 +4,24 @@ from functools import lru_cache
 
 import numpy as np
 
-from gpulife.core.rules import Rule
+from gpulife.core.rules import LifeRule
 from gpulife.core.rules.life import CENTRE
 
 COUNTING_COST, LOOKING_UP_COST = 8, 50
 """How many times slower table.glsl's two ways are than a compiled circuit."""
 
 
-def counts(rule: Rule) -> bool:
+def counts(rule: LifeRule) -> bool:
     """Whether the rule goes by the number of a cell's eight neighbours alone."""
     return bool(table_uniforms(rule, 0, 1)["counting"])
 
 
-def table_cost(rule: Rule) -> int:
+def table_cost(rule: LifeRule) -> int:
     return COUNTING_COST if counts(rule) else LOOKING_UP_COST
 
 
 @lru_cache(maxsize=64)
-def table_uniforms(rule: Rule, phase: int, stride: int) -> dict[str, object]:
+def table_uniforms(rule: LifeRule, phase: int, stride: int) -> dict[str, object]:
     tables = np.stack([rule.phase(phase), rule.phase(phase + 1)])
     index = np.arange(512)
     places = np.bitwise_count(index) + np.where(index & CENTRE, 10, 0)

@@ -14,7 +14,7 @@ from dataclasses import astuple
 from pathlib import Path
 
 from gpulife.core.jobs import Job, portion
-from gpulife.core.rules import parse_rule
+from gpulife.core.rules import life_rule, parse_rule
 from gpulife.engines.gpu.kernels import Kernel
 from gpulife.engines.gpu.step_shader import StepShaders, Variant
 from gpulife.gl.context import headless_device, list_devices
@@ -76,7 +76,7 @@ def _compile(request: str) -> None:
     for index, (fields, rule, *rest) in enumerate(listed):
         started = time.process_time()  # The window keeps the processors busy meanwhile.
         with device, suppress(ShaderFault):  # The window meets the fault too, and reports it.
-            variant = Variant(Kernel(*fields), parse_rule(rule), *rest)
+            variant = Variant(Kernel(*fields), life_rule(parse_rule(rule), "warming"), *rest)
             device.shared(StepShaders).get(variant)
         print("#", flush=True)
         if index and time.process_time() - started > slow:

@@ -8,8 +8,10 @@ from imgui_bundle import ImVec2, imgui
 
 from gpulife import formats
 from gpulife.core.camera import Camera
+from gpulife.core.colours import colours_by_state
 from gpulife.core.errors import printable
 from gpulife.core.picture import draw_tiles
+from gpulife.core.rules import LIFE
 from gpulife.formats import library
 from gpulife.gl.device import Device
 from gpulife.shell.messages import Messages
@@ -105,12 +107,13 @@ class Browser:
     def _draw_thumbnail(self, entry: library.Entry, size: tuple[int, int]) -> moderngl.Texture:
         ratio = imgui.get_io().display_framebuffer_scale.x
         size = round(size[0] * ratio), round(size[1] * ratio)
-        tiles = formats.read(entry.path).tiles()
+        document, theme = formats.read(entry.path), self._widgets.theme
+        tiles, colours = document.tiles(), colours_by_state(document.info.rule or LIFE, theme)
         box = tiles.box
         zoom = Camera.fitting(box, size, 0.9, size[1] / 7).zoom
         if zoom >= 1:
             zoom = math.floor(zoom)
         # An odd number of spare pixels would put every cell across a pixel's edge.
         x, y = (box[i] + (size[i] / 2 - (size[i] - box[2 + i] * zoom) // 2) / zoom for i in (0, 1))
-        pixels = draw_tiles(tiles, Camera(x, y, zoom), size, self._widgets.theme)
+        pixels = draw_tiles(tiles, Camera(x, y, zoom), size, theme, 0, colours)
         return self._device.texture(size, 3, "f1", pixels.tobytes())

@@ -80,7 +80,8 @@ class Picture:
             self._turns.end()
             self._freshness = Freshness(current=True)
             self._screen.clear(shot)
-        self._recorder.see_frame(partial(self._screen.pixels, shot.size))
+        states = self._renderer.state_colours(shot) if self._renderer else None
+        self._recorder.see_frame(partial(self._screen.pixels, shot.size), states)
         if not (ghost := self._editor.tools.ghost()):
             self._ghost_retries.forget()
         elif self._ghost_retries.due:

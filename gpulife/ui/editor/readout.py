@@ -41,7 +41,7 @@ def readout(editor: Editor) -> list[Field]:
         for piece, dx, dy in grid.pieces(Box(*cell, 1, 1)):
             if grid.wraps or not (dx or dy):
                 fields.append(Field("cell", f"{piece.x + dx}, {piece.y + dy}", 120))
-    fields.append(Field("", printable(engine.rule.name, 24)))
+    fields.append(Field("", printable(engine.rule.name, 30)))
     fields.append(Field("", str(grid)))
     if editor.timeline.from_soup:
         fields.append(Field("seed", str(engine.seed)))

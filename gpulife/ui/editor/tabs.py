@@ -8,11 +8,16 @@ from gpulife.app.editor import Editor
 from gpulife.app.tools import PASTE_MODES, TOOLS
 from gpulife.core.errors import printable
 from gpulife.core.grid import EDGES
+from gpulife.core.rules import LifeRule
+from gpulife.core.rules.chance import synchronous, synchrony_of
+from gpulife.core.rules.history import HistoryRule
 from gpulife.core.rules.names import LIFE_PRESETS
+from gpulife.core.rules.presets import PRESETS
 from gpulife.core.terrain import TERRAINS
 from gpulife.core.theme import THEMES, VIEWS
 from gpulife.shell.pace import STEPS
 from gpulife.shell.settings import MAX_BRUSH
+from gpulife.ui.editor.states import States
 from gpulife.ui.look import ICONS
 from gpulife.ui.widgets import Widgets
 
@@ -20,6 +25,7 @@ SIZES = {size: size for size in (f"{2**n}x{2**n}" for n in (*range(8, 17), 20))}
 STEP_CHOICES = {str(step): str(step) for step in STEPS}
 TERRAIN_CHOICES = {name: name for name in (*TERRAINS, "text:HELLO")}
 MUTATIONS = {"None": "0", "Rare": "1e-09", "Some": "1e-06", "Restless": "0.0001", "Boiling": "0.01"}
+SYNCHRONIES = {"All cells": "1", "Nearly all": "0.95", "Most": "0.8", "Half": "0.5"}
 BUDGETS = (0, 64, 256, 512, 1024, 2048, 4096, 8192)
 VIEW_NOTES = {
     "cells": "Live cells. From afar, brightness is their density.",
@@ -32,17 +38,23 @@ VIEW_NOTES = {
 class Tabs:
     def __init__(self, widgets: Widgets, editor: Editor) -> None:
         self._widgets, self._editor, self._settings = widgets, editor, editor.shell.settings
+        self._states = States(widgets, editor)
 
     def world(self) -> None:
         widgets, engine = self._widgets, self._editor.engine
         grid = engine.grid
-        tip = "B3/S23, a name, an isotropic, hexagonal or MAP rule. A suffix sets the grid too."
-        widgets.field("Rule", engine.rule.name, "set-rule", tip, LIFE_PRESETS)
+        widgets.choice("Try", "Another kind of life...", "set-preset", {n: n for n in PRESETS})
+        tip = "B3/S23, 345/2/4, a name, or a .rule file. A suffix sets the grid too."
+        widgets.field("Rule", synchronous(engine.rule).name, "set-rule", tip, LIFE_PRESETS)
         size = f"{grid.width}x{grid.height}" if grid.bounded else grid.edges
         widgets.field("Size", size, "set-size", "Cells across and down", SIZES)
         widgets.choice("Edges", grid.edges, "set-edges", {name: name for name in EDGES})
         tip = "The chance that a cell flips after each generation"
         widgets.field("Mutation", f"{engine.mutation:g}", "set-mutation", tip, MUTATIONS)
+        tip = "Synchrony: the chance that a cell updates in a generation"
+        widgets.field(
+            "Updates", f"{synchrony_of(engine.rule):g}", "set-synchrony", tip, SYNCHRONIES
+        )
         tip = "Generations at a time, when stepping or running"
         widgets.field("Step", str(self._editor.pace.step), "set-step", tip, STEP_CHOICES)
         imgui.separator_text("Soup")
@@ -72,6 +84,8 @@ class Tabs:
         if dragged is not None:
             widgets.request("set-brush", round(MAX_BRUSH**dragged))
         widgets.tooltip("Its width on the screen, at any zoom", "brush-smaller", "brush-larger")
+        if self._editor.engine.rule.states > 2:
+            self._states.picker()
         box = tools.selection
         imgui.separator_text(f"Selection: {box.width:,} x {box.height:,}" if box else "Selection")
         widgets.row("select-all:Select all", "paste:Paste")
@@ -118,6 +132,12 @@ class Tabs:
 
     def objects(self) -> None:
         widgets, objects = self._widgets, self._editor.objects
+        rule = self._editor.engine.rule
+        if rule.states > 2:
+            self._states.populations()
+        if not isinstance(rule, LifeRule | HistoryRule):
+            widgets.note("Objects are counted and named only under two-state rules like Life.")
+            return
         widgets.row("census:Count objects", "identify:Identify selection")
         if objects.identity:
             imgui.text_wrapped(objects.identity)

@@ -1,6 +1,6 @@
 """Compiles a rule's table to a small circuit of bitwise operations, written as GLSL."""
 
-from gpulife.core.rules import LIFE, Rule
+from gpulife.core.rules import LIFE, LifeRule
 from gpulife.engines.gpu.circuits import three_input, two_input
 from gpulife.engines.gpu.circuits.signals import Circuit, best_count
 
@@ -13,7 +13,7 @@ def circuit(table: bytes, gate_inputs: int) -> Circuit:
     return two_input.compile_table(table)
 
 
-def rule_glsl(rule: Rule, phase: int, gate_inputs: int) -> str:
+def rule_glsl(rule: LifeRule, phase: int, gate_inputs: int) -> str:
     """The text of rule.glsl, for passes that start at this phase of the rule."""
     tables = [rule.phase(phase + turn).tobytes() for turn in (0, 1)]
     if tables == [LIFE.table] * 2:

@@ -1,0 +1,9 @@
+"""Objects are found under rules of Life's family. A History rule is one, on its odd states."""
+
+from gpulife.core.rules import LifeRule, Rule, life_rule
+from gpulife.core.rules.history import HistoryRule
+
+
+def plain_rule(rule: Rule, what: str) -> LifeRule:
+    """That of the cells of `Tiles.odd`. Raises Error if there is none, saying `what` needs it."""
+    return life_rule(rule.base if isinstance(rule, HistoryRule) else rule, what)

@@ -1,0 +1,99 @@
+"""What every family of rules has to say of itself. The defaults are those of Life."""
+
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gpulife.core.arrays import Cells
+
+Dice = Callable[[float, int], NDArray[np.bool_]]
+"""For each cell that is being stepped, whether it wins at these odds. The second argument tells one
+throw from another in the same generation."""
+MOST_STATES, LONGEST_REACH = 256, 64
+
+
+@dataclass(frozen=True)
+class Rule:
+    name: str
+    """The spelling that Golly would write, where it has one."""
+
+    def __str__(self) -> str:
+        return self.name
+
+    def step(self, padded: Cells, generation: int, dice: Dice) -> Cells:
+        """The reference: the next state of all but the outermost `reach` cells, as [..., y, x]."""
+        raise NotImplementedError
+
+    @property
+    def identity(self) -> Hashable:
+        """The same for rules that differ only in their spelling."""
+        return self.name
+
+    @property
+    def states(self) -> int:
+        return 2
+
+    @property
+    def depth(self) -> int:
+        """The bits of a state."""
+        return (self.states - 1).bit_length()
+
+    @property
+    def live_states(self) -> tuple[int, ...]:
+        """Those that stay alive when the world changes to a rule with two states."""
+        return (1,)
+
+    @property
+    def soup_states(self) -> int:
+        """A soup's cells have the states from 1 to this."""
+        return 1
+
+    @property
+    def state_names(self) -> Mapping[int, str]:
+        return {}
+
+    @property
+    def reach(self) -> int:
+        """How far a cell looks."""
+        return 1
+
+    @property
+    def cycle(self) -> int:
+        """Equal cells go on alike only if they are a multiple of so many generations apart."""
+        return 1
+
+    @property
+    def hexagonal(self) -> bool:
+        """Whether it is written for six neighbours, which leaves out north-east and south-west."""
+        return False
+
+    @property
+    def isotropic(self) -> bool:
+        """Whether a pattern is known to evolve the same when it is turned or mirrored."""
+        return False
+
+    @property
+    def is_random(self) -> bool:
+        return False
+
+    @property
+    def fills_space(self) -> bool:
+        """Whether cells can be born with none in reach. Then no part of the world can sleep."""
+        return False
+
+    @property
+    def text(self) -> str:
+        """The .rule file that defines it, if its name alone does not."""
+        return ""
+
+
+def no_dice(chance: float, throw: int) -> NDArray[np.bool_]:
+    raise ValueError("a rule with chances needs a seed and a place in the world")
+
+
+def inner(padded: Cells, reach: int, dx: int = 0, dy: int = 0) -> Cells:
+    """All but the outermost cells, or else the neighbour of each that lies so far off."""
+    height, width = padded.shape[-2:]
+    return padded[..., reach + dy : height - reach + dy, reach + dx : width - reach + dx]

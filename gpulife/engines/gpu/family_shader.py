@@ -1,0 +1,131 @@
+"""The kernel of the rules beyond Life's family, as a program for one of them."""
+
+from collections.abc import Callable
+from copy import copy
+from dataclasses import replace
+from functools import lru_cache
+
+import moderngl
+import numpy as np
+
+from gpulife.core.blocks import Blocks
+from gpulife.core.dice import Moment
+from gpulife.core.grid import Grid
+from gpulife.core.noise import Noise
+from gpulife.core.reference import next_generation
+from gpulife.core.rules import Rule
+from gpulife.core.tiles import Tiles
+from gpulife.engines.gpu.families import chances_of, family_of, family_recipe
+from gpulife.engines.gpu.kernels import FAMILY_KERNEL
+from gpulife.engines.gpu.layers import CellFormat, Layers
+from gpulife.engines.gpu.parts import Part
+from gpulife.engines.gpu.pool_store import TINY_SIZES, PoolStore
+from gpulife.engines.gpu.step_shader import Launch, StepShader
+from gpulife.engines.gpu.store import BLOCK_TEXELS, Store
+from gpulife.gl.device import Device
+from gpulife.gl.errors import ShaderFault
+
+MOST_KEPT = 16
+_ALL = slice(None)
+
+
+class FamilyShader:
+    """It is used as a StepShader is. One program serves every stride."""
+
+    def __init__(self, device: Device, rule: Rule, dead_edges: bool, pooled: bool) -> None:
+        self._device, self._rule, self._family = device, rule, family_of(rule)
+        self._dead_edges, self._pooled, self._chances = dead_edges, pooled, chances_of(rule)
+        self._program = device.program_of(family_recipe(rule, self._family, dead_edges, pooled))
+        self._tables = {
+            name: device.texture((table.shape[1], len(table)), table.shape[2], "u4", table)
+            for name, table in (self._family.tables or {}).items()
+        }
+        self.kernel = replace(FAMILY_KERNEL, stride=1)
+
+    def with_stride(self, stride: int) -> "FamilyShader":
+        other = copy(self)
+        other.kernel = replace(FAMILY_KERNEL, stride=stride)
+        return other
+
+    @property
+    def cost(self) -> float:
+        return self._family.cost * (self.kernel.stride + 1) / 2
+
+    def on_rows(self, store: Store, first: int, stop: int, capacity: int) -> Launch:
+        width, height = BLOCK_TEXELS
+        area = 0, first * height, store.across * width, (stop - first) * height
+        return self._launch(store, 0, lambda into: self._program.cover(into, area))
+
+    def on_part(self, store: Store, part: Part, chosen: slice = _ALL) -> Launch:
+        count = store.list_blocks(part, chosen)
+
+        def draw(into: moderngl.Framebuffer) -> None:
+            into.use()
+            self._program.array.render(moderngl.POINTS, count, instances=2)
+
+        return self._launch(store, count, draw)
+
+    def check(self) -> None:
+        """Raise ShaderFault unless a generation of a small soup comes out exactly right."""
+        rule, grid = self._rule, Grid(192, 128, "dead" if self._dead_edges else "torus")
+        blocks, cells = Blocks.covering(grid.box), CellFormat.of(rule)
+        soup = Noise.soup(0.4).planes(blocks, rule.depth)
+        soup[::2] = replace(Noise.soup(0.6), choices=rule.states - 1).planes(
+            blocks[::2], rule.depth
+        )
+        expected = next_generation(Tiles.from_blocks(blocks, soup).to_array(grid.box), rule, grid)
+        if self._pooled:
+            store: Store = PoolStore(self._device, grid, False, TINY_SIZES, cells)
+        else:
+            store = Store(self._device, grid, False, cells)
+        try:
+            numbers = store.layout.claim(blocks)
+            store.write_planes(numbers, soup)
+            self.with_stride(1).on_part(store, Part(numbers))(store.front, store.back)
+            found = Tiles.from_blocks(blocks, store.read_planes(numbers, store.back))
+        finally:
+            store.close()
+        if not np.array_equal(found.to_array(grid.box), expected):
+            raise ShaderFault(
+                f"the kernel for {rule} gives wrong cells on {self._device.name}. Update the "
+                "driver or use the numpy engine; `gpulife verify` shows the fault"
+            )
+
+    def _launch(
+        self, store: Store, listed: int, draw: Callable[[moderngl.Framebuffer], None]
+    ) -> Launch:
+        uniforms = {"list": store.list_texture, **store.links(), **self._tables, **store.sizes}
+        uniforms |= {
+            "listed": listed,
+            "stride": self.kernel.stride,
+            **(self._family.uniforms or {}),
+        }
+        uniforms |= {f"throw{n}": _odds(store.moment, n, each) for n, each in self._chances.items()}
+
+        def launch(front: Layers, back: Layers) -> None:
+            layers = front.named("layer", store.cells.layers) | {"restless": front.all[-1].texture}
+            for group, framebuffer in enumerate(back.groups):
+                self._program.set(**layers, **uniforms, group=group)
+                draw(framebuffer)
+
+        return launch
+
+
+def _odds(moment: Moment, throw: int, chance: float) -> tuple[int, int, int]:
+    noise = moment.noise(chance, throw)
+    return noise.key % 2**32, noise.key >> 32, noise.threshold
+
+
+Shader = StepShader | FamilyShader
+
+
+class FamilyShaders:
+    """Those lately made on a device, each checked against the reference."""
+
+    def __init__(self, device: Device) -> None:
+        self._device, self.get = device, lru_cache(MOST_KEPT)(self._make)
+
+    def _make(self, rule: Rule, dead_edges: bool, pooled: bool) -> FamilyShader:
+        shader = FamilyShader(self._device, rule, dead_edges, pooled)
+        shader.check()
+        return shader

@@ -1,0 +1,52 @@
+"""Writes a world as a matrix of its states: CSV, TSV, JSON or numpy's own format."""
+
+import io
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+from numpy.lib import format as npy
+
+from gpulife.core.box import Box
+from gpulife.core.document import Document
+from gpulife.formats import bands, limits
+
+
+def encode_delimited(document: Document, delimiter: bytes) -> Iterator[bytes]:
+    return (row + b"\n" for row in _rows(document, delimiter))
+
+
+def encode_json(document: Document) -> Iterator[bytes]:
+    for index, row in enumerate(_rows(document, b",")):
+        yield (b",\n[" if index else b"[\n[") + row + b"]"
+    yield b"\n]\n"
+
+
+def encode_npy(document: Document) -> Iterator[bytes]:
+    box, header = _box(document), io.BytesIO()
+    limits.check_picture(box.width, box.height, "Save it as .rle, .mc or .gpulife")
+    fields = {"descr": "|u1", "fortran_order": False, "shape": (box.height, box.width)}
+    npy.write_array_header_1_0(header, fields)
+    yield header.getvalue()
+    for cells in bands.strips(document, box):
+        yield cells.tobytes()
+
+
+def _box(document: Document) -> Box:
+    """The whole grid or board, but never all of a torus that nobody asked for."""
+    info = document.info
+    if info.board and not info.grid:
+        return Box(0, 0, *info.board)
+    if info.stands_in:
+        document = replace(document, info=replace(info, grid=None))
+    return bands.world_box(document)
+
+
+def _rows(document: Document, delimiter: bytes) -> Iterator[bytes]:
+    box = _box(document)
+    box = box._replace(width=max(box.width, 3))  # Two numbers to a line could be an x and a y.
+    limits.check_table(box.area, remedy="Save it as .npy, .rle or .gpulife")
+    spellings = np.array([b"%d%s" % (state, delimiter) for state in range(256)])
+    for cells in bands.strips(document, box):
+        for row in cells:
+            yield spellings[row].tobytes().replace(b"\0", b"")[:-1]

@@ -1,0 +1,11 @@
+// The throws of rules with chances: the twin of core/dice.py. A throw is its key and its threshold.
+
+#include "noise.glsl"
+
+uniform uvec3 throw0;  // for whether a cell updates at all
+
+// The cells of a texel that win.
+uvec4 dice(uvec3 odds, ivec2 texel) {
+    uvec2 place = uvec2(texel + to_world() * BLOCK);
+    return noise_of(odds.xy, odds.z, uvec4(place.x), 4u * place.y + uvec4(0u, 1u, 2u, 3u));
+}
