@@ -169,6 +169,8 @@ PERIODS = {
     "twin-bees-shuttle": 46,
     "gabriels-p138": 138,
 }
+OF_LIFE = [entry for entry in library.entries() if entry.kind != "more-states"]
+"""The others are tried in tests/families."""
 CLAIMS = {
     **{name: partial(repeats, period, 0, 0) for name, period in PERIODS.items()},
     "glider": partial(repeats, 4, 1, 1),
@@ -214,10 +216,10 @@ CLAIMS = {
 
 
 def test_every_pattern_has_a_claim_and_every_claim_a_pattern():
-    assert sorted(CLAIMS) == sorted(entry.name for entry in library.entries())
+    assert sorted(CLAIMS) == sorted(entry.name for entry in OF_LIFE)
 
 
-@pytest.mark.parametrize("entry", library.entries(), ids=lambda entry: entry.name)
+@pytest.mark.parametrize("entry", OF_LIFE, ids=lambda entry: entry.name)
 def test_claim(entry):
     CLAIMS[entry.name](entry)
 

@@ -1,5 +1,6 @@
 """bgolly as a peer, if it is installed."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -11,6 +12,8 @@ from gpulife import formats
 from gpulife.core.copying import describe, document_of
 from gpulife.core.engine import Engine
 from gpulife.core.errors import Error
+from gpulife.core.rules import Rule, rule_file
+from gpulife.core.rules.rule_file import in_folder
 from gpulife.core.tiles import Tiles
 
 
@@ -18,14 +21,24 @@ def installed() -> bool:
     return shutil.which("bgolly") is not None
 
 
-def quicklife(engine: Engine, generations: int, bounded: bool) -> tuple[float, Tiles]:
+def rule_of_its_own(name: str) -> Rule | None:
+    """From the folders in which Linux packages put Golly's rules."""
+    folders = (Path(prefix, "share/golly/Rules") for prefix in ("/usr", "/usr/local"))
+    return next(filter(None, (rule_file.find(name, in_folder(each)) for each in folders)), None)
+
+
+def run(
+    engine: Engine, generations: int, algorithm: str = "QuickLife", bounded: bool = True
+) -> tuple[float, Tiles]:
     """Golly's seconds for stepping the engine's cells, less loading and saving, and its result."""
     with tempfile.TemporaryDirectory() as folder:
         start, end = Path(folder, "start.rle"), Path(folder, "end.rle")
         info = describe(engine) if bounded else replace(describe(engine), grid=None)
         formats.write(start, document_of(engine, info))
-        steps = ["-m", str(generations), "-i", str(generations)]
-        command = ["bgolly", "-a", "QuickLife", "-b", *steps, "-o", str(end), str(start)]
+        steps = ["-m", str(generations), "-i", str(generations), "-s", folder + os.sep]
+        if engine.rule.text:
+            Path(folder, f"{engine.rule}.rule").write_text(engine.rule.text, "utf-8")
+        command = ["bgolly", "-a", algorithm, "-b", *steps, "-o", str(end), str(start)]
         output = subprocess.run(command, capture_output=True, text=True).stdout
         # It stamps each generation that it reaches, then its population, and then saves it.
         stamps = re.findall(r"([0-9.e-]+) ([0-9,]+)$", output, re.MULTILINE)

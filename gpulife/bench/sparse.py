@@ -50,7 +50,7 @@ def _beside_golly(key: str, start: Start, engine: Engine, count: int, ours: floa
         return Figure(key, what, None, "s", NO_GOLLY)
     found = cells(engine)
     finish(start.apply(engine))
-    seconds, theirs = golly.quicklife(engine, count, bounded=False)
+    seconds, theirs = golly.run(engine, count, bounded=False)
     return Figure(
         key, what, seconds, "s", f"auto takes {ours / seconds:.1f} times that", theirs == found
     )

@@ -152,7 +152,7 @@ def _peers(engine: Engine, start: Start, count: int, best: Lap, result: Tiles) -
     ):
         what = f"  bgolly QuickLife, {where}"
         if golly.installed():
-            seconds, theirs = golly.quicklife(engine, count, bounded=key == "golly_torus")
+            seconds, theirs = golly.run(engine, count, bounded=key == "golly_torus")
             yield figure(
                 key, what, count, seconds, theirs == result if key == "golly_torus" else None
             )
@@ -168,7 +168,7 @@ def _peers(engine: Engine, start: Start, count: int, best: Lap, result: Tiles) -
 def life(scale: Scale) -> Iterator[Figure]:
     third = scale.third_of_life
     with closing(metered_engine(soup(scale.soup))) as engine:
-        theirs = golly.quicklife(engine, 3 * third, bounded=False)[0] if golly.installed() else None
+        theirs = golly.run(engine, 3 * third, bounded=False)[0] if golly.installed() else None
         first, second, last = (timed(engine, third) for _ in range(3))
     total = first + second + last
     yield Figure("life", f"{scale.soup}^2 soup, {3 * third:,} generations", total, "s")

@@ -20,15 +20,15 @@ def bench(
         str | None,
         Option(
             metavar="PARTS",
-            help="Some of dense, life, sparse, plane, rules, populations, files, frames, history, "
-            "memory and startup, between commas.",
+            help="Some of dense, life, sparse, plane, rules, families, populations, files, frames, "
+            "history, memory and startup, between commas.",
         ),
     ] = None,
     quick: Annotated[bool, Option("--quick", help="Small worlds, to check that it runs.")] = False,
     number: o.Device = None,
 ) -> None:
     """Measure this machine. Exits with 1 if any result differs from a peer's."""
-    from gpulife.bench import curves, files, interaction, plane, sparse, stepping
+    from gpulife.bench import curves, families, files, interaction, plane, sparse, stepping
     from gpulife.bench.figures import QUICK, Figure, Scale
 
     parts = {
@@ -37,6 +37,7 @@ def bench(
         "sparse": sparse.sparse,
         "plane": plane.plane,
         "rules": sparse.rules,
+        "families": families.families,
         "populations": curves.populations,
         "files": files.files,
         "frames": interaction.frames,

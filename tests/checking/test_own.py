@@ -13,7 +13,7 @@ from gpulife.checking import pictures, programs
 from gpulife.checking.audit import AuditedDevice
 from gpulife.core.resources import resource_dir
 from gpulife.engines import verification
-from gpulife.engines.gpu.kernels import TABLE_KERNELS, Kernel
+from gpulife.engines.gpu.kernels import FAMILY_KERNEL, TABLE_KERNELS, Kernel
 from gpulife.gl.context import headless_device, new_headless_device
 from gpulife.gl.errors import ShaderFault
 from gpulife.gl.sources import Line, Sources, faults
@@ -66,14 +66,14 @@ SLIPS = {
     "relief.glsl": ("- 128", "- 120", FRAGMENT),
     "copy.glsl": ("source, place", "source, place.yx", FRAGMENT),
     "paint.frag": ("gl_FragCoord.xy", "gl_FragCoord.yx", FRAGMENT),
-    "rim.frag": ("strip < 3", "strip < 2", FRAGMENT),
+    "rim.frag": ("strip < STRIPS", "strip < 2", FRAGMENT),
     "blocks.vert": ("2 + 4 * gl_InstanceID", "2", FRAGMENT),
     "cover.vert": ("== 1 ? 3", "== 1 ? 0", FRAGMENT),
     "cells.glsl": ("min(room.x, 16)", "min(room.x, 15)", FRAGMENT),
     "gather.glsl": ("quarters.xz >> 16", "quarters.xz >> 15", FRAGMENT),
     "list.glsl": ("entry >> 16", "entry >> 17", FRAGMENT),
     "pool.glsl": ("row.x : step.x", "row.y : step.x", FRAGMENT),
-    "rim.glsl": ("TEXEL + strip % 3", "TEXEL + 1", FRAGMENT),
+    "rim.glsl": ("TEXEL + nth", "TEXEL + 1", FRAGMENT),
     "rim.vert": ("ivec2(texels.x, 1)", "ivec2(1, 1)", FRAGMENT),
     "scatter.frag": ("ivec2(3, 7)", "ivec2(3, 3)", FRAGMENT),
     "scatter.glsl": ("halves.y << 16", "halves.y << 15", FRAGMENT),
@@ -84,6 +84,18 @@ SLIPS = {
     "paint.comp": ("< painted_width", "< painted_width - 1", COMPUTE),
     "rim.comp": ("place.y, place.x", "place.y, place.x + 1", COMPUTE),
     "scatter.comp": ("ivec2(4, 8) + texel", "ivec2(4, 8) + texel.yx", COMPUTE),
+    "family.frag": ("& ~rows_above(-first.y)", "", FAMILY_KERNEL),
+    "layers.glsl": ("layer##k, place", "layer0, place", FAMILY_KERNEL),
+    "window.glsl": ("ROW(15)", "ROW(14)", FAMILY_KERNEL),
+    "counting.glsl": ("g < stride", "g < 1", FAMILY_KERNEL),
+    "decay.glsl": ("& ~gone;", ";", FAMILY_KERNEL),
+    "generations.glsl": ("here, lives)", "below, lives)", FAMILY_KERNEL),
+    "wireworld.glsl": ("~sparks", "sparks", FAMILY_KERNEL),
+    "history.glsl": ("counted(here) & walled", "walled", FAMILY_KERNEL),
+    "larger.glsl": ("<= REACH)", "< REACH)", FAMILY_KERNEL),
+    "tree.glsl": ("x + 9u", "x + 8u", FAMILY_KERNEL),
+    "chance.glsl": ("cells & winners", "cells", FAMILY_KERNEL),
+    "dice.glsl": ("4u * place.y", "place.y", FAMILY_KERNEL),
     "conway2.glsl": ("ones | here.cell", "ones", Kernel("step.frag")),
     "conway3.glsl": ("| ~ones_even", "| ones_even", Kernel("team.comp", 16, gate_inputs=3)),
     "team.comp": ("wests[i] >> 31", "wests[i] >> 30", Kernel("team.comp", 8)),
@@ -96,6 +108,8 @@ def test_a_slip_in_stepping_or_storing_is_caught(name, tmp_path):
     device = new_headless_device(edited(tmp_path, name, old, new))
     cases = [case for case in verification.cases(device) if case.kernel == kernel]
     likely = {"relief": "terrain", "copy": "plane", "pool": "plane", "seam": "+", "record": "each"}
+    likely |= {"wireworld": "Wire", "history": "History", "larger": "Bosco", "tree": "Table"}
+    likely |= {"family": "/3:P", "chance": "0.02", "dice": "0.02"}
     word = likely.get(name.partition(".")[0], "")
     # One generation a pass is enough to show these, and is by far the quickest to compile.
     if kernel.shader == "team.comp":
@@ -113,6 +127,7 @@ DRAWING_SLIPS = [
     ("lattice.glsl", "at.x > at.y", "at.x < at.y", "stamp.frag"),
     ("counts.glsl", "4095u) << 20", "4095u) << 20 | 1u", "coarsen.frag"),
     ("count.frag", "cell.y < 4", "cell.y < 8", "count.frag"),
+    ("states.frag", "1 << k - 1", "1 << k", "states.frag"),
     ("dots.frag", "= carried", "= carried.yxzw", "dots.frag"),
     ("zero.frag", "uvec4(0u)", "uvec4(1u)", "dots.frag"),
     ("dots.vert", "+ side - size", "+ side + 2 - size", "dots.frag"),
@@ -128,7 +143,10 @@ def test_every_shader_that_has_a_right_answer_is_given_a_slip():
 def test_a_slip_in_drawing_is_caught(name, old, new, blamed, tmp_path):
     device = new_headless_device(edited(tmp_path, name, old, new))
     with device:
-        audited, counts = AuditedDevice(device), blamed in ("count.frag", "dots.frag")
+        audited, counts = (
+            AuditedDevice(device),
+            blamed in ("count.frag", "states.frag", "dots.frag"),
+        )
         found = pictures._counting(audited) if counts else pictures._drawing(audited, quick=True)
         with closing(found):
             assert blamed in (mismatch[0] for mismatch in found if mismatch)

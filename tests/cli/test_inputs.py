@@ -12,7 +12,6 @@ from tests.command import gpulife
 
 FOLDER = Path(__file__).parents[1] / "cases" / "inputs"
 CASES = json.loads((FOLDER / "expected.json").read_text())
-CASES = [case for case in CASES if case["id"] not in ("history-wall", "generations", "rule-table")]
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])

@@ -25,9 +25,9 @@ NEIGHBOURHOODS = {
 }
 """The order of a line's cells, and the symmetries beside none and permute."""
 MOST_ROWS = 300_000
-MOST_WORK = 1 << 35
+MOST_WORK = 1 << 34
 """Rows that are compared, in all. That takes about a second."""
-_LEAST_WORK = 20_000
+_LEAST_WORK = 4000
 """For a comparison, however few its rows."""
 
 States = tuple[int, ...]
@@ -39,7 +39,7 @@ def read_table(lines: Lines, start: int) -> Tree:
     """From a @TABLE section, which begins at the line `start`."""
     table = _Table(lines, start)
     for number, line in lines:
-        if variable := re.fullmatch(r"var\s+([^\s=]+)\s*=\s*\{(.*)\}", line):
+        if variable := re.fullmatch(r"var\s+([^\s={]+)[\s={]+([^{}]*)\}?[\s;]*", line):
             table.define(number, variable[1], variable[2])
         elif ":" not in line:
             table.add(number, line)
@@ -154,11 +154,11 @@ def _compiled(rows: dict[Row, int], states: int, width: int, start: int) -> tupl
     sure = [(1 << len(rows)) - 1]  # The rows that match whatever the later cells are.
     for column in allowing[:0:-1]:
         sure.insert(0, reduce(operator.and_, column, sure[0]))
-    nodes, levels, work = [sure[-1]], [], 0
+    nodes, levels, work = [sure[-1]], list[Level](), 0
     for column, decided in zip(allowing, sure, strict=True):
         distinct = dict.fromkeys(column)
         work += len(nodes) * len(distinct) * max(len(rows), _LEAST_WORK)
-        if work > MOST_WORK or len(nodes) * states > MOST_ENTRIES:
+        if work > MOST_WORK or (len(nodes) + sum(map(len, levels))) * states > MOST_ENTRIES:
             raise mistake(start, "the table is too intricate to compile. Give it as a @TREE")
         found: dict[int, int] = {}
         level = [
@@ -191,7 +191,9 @@ def _merged(levels: list[Level], results: list[int]) -> tuple[Level, ...]:
     """With nodes that lead to the same states made one."""
     below, merged = np.array(results, np.int32), list[Level]()
     for level in reversed(levels):
-        nodes, which = np.unique(below[level], axis=0, return_inverse=True)
-        merged.insert(0, nodes)
-        below = which.ravel().astype(np.int32)
+        found: dict[bytes, int] = {}
+        below = np.array(
+            [found.setdefault(node.tobytes(), len(found)) for node in below[level]], np.int32
+        )
+        merged.insert(0, np.frombuffer(b"".join(found), np.int32).reshape(len(found), -1))
     return tuple(merged)

@@ -13,7 +13,7 @@ from gpulife.core.rules.base import MOST_STATES, Dice, Rule, inner
 
 OFFSETS = {"C": (0, 0), "N": (0, -1), "E": (1, 0), "S": (0, 1), "W": (-1, 0)}
 OFFSETS |= {"NE": (1, -1), "SE": (1, 1), "SW": (-1, 1), "NW": (-1, -1)}
-MOST_ENTRIES = 1 << 22
+MOST_ENTRIES = 1 << 24
 """Of a tree: its nodes times its states."""
 
 Level = NDArray[np.int32]
