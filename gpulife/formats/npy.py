@@ -4,20 +4,40 @@ import io
 import math
 import warnings
 from tokenize import TokenError
+from typing import Any
 
 import numpy as np
 from numpy.lib import format as npy
+from numpy.typing import NDArray
 
 from gpulife.core.document import Document
 from gpulife.core.errors import Error
-from gpulife.formats import board, limits
+from gpulife.formats import board, limits, picture
 from gpulife.formats.choices import Choices
 
 MAGIC = b"\x93NUMPY"
 _DAMAGED = "the .npy file is damaged or cut short. Save it again"
+_CHANNELS = (3, 4)
+"""Of RGB and RGBA."""
 
 
 def read(data: bytes, choices: Choices) -> Document:
+    values = _array(data)
+    if _is_picture(values) and not any(map(str.isdecimal, choices.left)):
+        limits.check_table(values[..., 0].size)
+        choices.notify(
+            f"has the shape {values.shape}, and was read as a colour picture. For the first of "
+            f"{len(values):,} boards, {choices.advice('1')}"
+        )
+        return picture.read(picture.of_values(values[..., :3]), choices)
+    if values.ndim == 3:
+        is_grey = values.shape[2] == 1
+        values = values[..., 0] if is_grey else values[choices.pick(range(len(values)), "boards")]
+    limits.check_table(values.size, most=limits.MAX_PICTURE)
+    return _as_list(values, choices) or board.of_numbers(values)
+
+
+def _array(data: bytes) -> NDArray[Any]:
     file = io.BytesIO(data)
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -33,20 +53,25 @@ def read(data: bytes, choices: Choices) -> Document:
         raise Error(f"its array has the shape {shape[:9]}. Save the board as one of [y, x]")
     if math.prod(shape) * dtype.itemsize > len(data) - file.tell():
         raise Error(_DAMAGED)
-    values = np.ndarray(shape, dtype, data, file.tell(), order="F" if by_columns else "C")
-    if values.ndim == 3:
-        values = (
-            values[..., 0] if shape[2] == 1 else values[choices.pick(range(shape[0]), "boards")]
+    return np.ndarray(shape, dtype, data, file.tell(), order="F" if by_columns else "C")
+
+
+def _is_picture(values: NDArray[Any]) -> bool:
+    """Boards that are so much narrower than they are high are seldom stacked."""
+    return values.ndim == 3 and values.shape[2] in _CHANNELS and values.shape[1] > max(_CHANNELS)
+
+
+def _as_list(values: NDArray[Any], choices: Choices) -> Document | None:
+    if values.shape[1] != 2:
+        return None
+    if choices.left:
+        return board.as_pairs(values, choices, "matrix")
+    # gpulife writes bytes, and np.argwhere never does, so they are a board however narrow.
+    if values.dtype in (np.uint8, np.bool_) or (values.any() and np.isin(values, (0, 255)).all()):
+        return None
+    if pairs := board.as_pairs(values, choices, "matrix"):
+        choices.notify(
+            "was read as a list of x and y. For rows and columns, as np.argwhere gives, "
+            + choices.advice("yx")
         )
-    limits.check_table(values.size, most=limits.MAX_PICTURE)
-    # An array has a type and a shape, so 0s and 1s are a board however narrow it is.
-    if values.shape[1] == 2 and (choices.left or not np.isin(values, (0, 1, 255)).all()):
-        asked = bool(choices.left)
-        if pairs := board.as_pairs(values, choices, "matrix"):
-            if not asked:
-                choices.notify(
-                    "was read as a list of x and y. For rows and columns, as np.argwhere gives, "
-                    + choices.advice("yx")
-                )
-            return pairs
-    return board.of_numbers(values)
+    return pairs

@@ -1,12 +1,13 @@
 """Pictures of any kind that Pillow opens, at one pixel a cell or as magnified diagrams."""
 
 import io
+import math
 import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,7 +20,7 @@ from gpulife.core.tiles import Tiles
 from gpulife.formats import limits
 from gpulife.formats.board import board
 from gpulife.formats.choices import Choices
-from gpulife.formats.lattice import Lattice, find_lattice, lattice_of
+from gpulife.formats.lattice import Lattice, find_lattice, find_panel, lattice_of
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -29,14 +30,28 @@ CLEAR = 1 << 16
 _STRIP_PIXELS = 1 << 22
 _STUDIED = 2048
 """The side of the part in which cells of several pixels are looked for."""
-_IN_TEXT = re.compile(rb"P[1-6]\s|#define |/\* XPM")
+_LEAD = 64
+"""How far before the live pixels that part starts."""
+_MOST_PLOT_PIXELS = 1 << 23
+_FRAME_SHARE = 1 / 150
+"""Of a plot's side, what its frame may cover."""
+_DOUBTFUL_SHARE, _EVEN_SHARE = 1 / 3, 0.4
+"""From the first, the rarer shade may well be the dead one. From the second, it is no sign."""
+_INK_NOISE = 32
+_ALIVE = "gpulife alive"
+"""The key in an image's info for the shade that its format makes the ink."""
+_TEXT = re.compile(rb"[^\0-\x08\x0e-\x1f]*+")
+_IN_TEXT = re.compile(
+    rb"P[1-6](?:(?:\s|#.*+)++[1-9][0-9]*+\b){2}|P[1-6](?:\s++#.*+)++\s*+\Z|#define |/\* XPM"
+)
+"""The starts of pictures that are text. P1 alone may be a title."""
 _LEFT_OUT = ("EPS", "WMF", "MPEG", "BUFR", "GRIB", "HDF5")
 """Pillow needs another program for these."""
 
 
 def may_be_picture(start: bytes) -> bool:
     """By a file's first bytes."""
-    if re.fullmatch(rb"[\t\n\r -~]*", start) and not _IN_TEXT.match(start):
+    if _TEXT.fullmatch(start) and not _IN_TEXT.match(start):
         return False
     from PIL import Image
 
@@ -63,35 +78,46 @@ def opened(data: bytes, choices: Choices) -> "Image | None":
         limits.check_picture(*image.size, "Crop it or scale it down")
         image.seek(choices.pick(range(getattr(image, "n_frames", 1)), "frames"))
         image = ImageOps.exif_transpose(image) or image
-        if image.mode in ("I", "F"):  # Their values have no set range.
-            values = np.nan_to_num(np.asarray(image, np.float64))
-            values = (values - values.min()) / (np.ptp(values) or 1)
-            return Image.fromarray((values * 255).astype(np.uint8))
+        if data.startswith(b"P1"):  # Its 0s and 1s are typed as a matrix is, and 1 is black.
+            image.info[_ALIVE] = "dark"
+        if image.mode in ("I", "F"):
+            return of_values(np.asarray(image))
         return image.getchannel("L") if image.mode == "LAB" else image
     return None
 
 
+def of_values(values: NDArray[Any]) -> "Image":
+    """From brightnesses or colours that have no set range."""
+    from PIL import Image
+
+    with np.errstate(all="ignore"):
+        values = np.nan_to_num(values.astype(np.float64), posinf=0, neginf=0)
+        if values.ndim == 3:
+            values = values.mean(axis=2)
+        values = (values - values.min()) / (np.ptp(values) or 1)
+        return Image.fromarray((values * 255).astype(np.uint8))
+
+
 def read(image: "Image", choices: Choices) -> Document:
     """Someone else's picture, with no word of what is alive."""
-    shade = choices.take("alive=(light|dark)")
-    live = _live_tones(image, shade and shade[1])
-    tiles = tiles_of(image, live)
-    left, top = max(tiles.box.x - 64, 0), max(tiles.box.y - 64, 0)
-    part = Box(left, top, _STUDIED, _STUDIED).overlap(Box(0, 0, *image.size))
-    tones = _tones(image.crop((left, top, part.right, part.bottom)))
-    lattice = find_lattice(tones.clip(max=tones[tones < CLEAR].max(initial=0) + 255), live[tones])
-    if asked := choices.take(r"cell=([1-9][0-9]{0,5}(?:\.[0-9]{1,9})?)"):
-        if not (lattice and abs(lattice.pitch / float(asked[1]) - 1) < 0.01):
-            lattice = lattice_of(tones, float(asked[1]))
-        image = _sampled(image, lattice._replace(x=lattice.x + left, y=lattice.y + top))
-        tiles = tiles_of(image, _live_tones(image, shade and shade[1]))
-    elif lattice:
+    named = choices.take("alive=(light|dark)")
+    shade = named[1] if named else image.info.get(_ALIVE)
+    pitch = choices.take(r"cell=([1-9][0-9]{0,5}(?:\.[0-9]{1,9})?)")
+    if pitch:
+        image = _diagram_cells(image, float(pitch[1]))
+    counts = tone_counts(image)
+    likelier, is_doubtful = _likelier_shade(counts, is_diagram=bool(pitch))
+    tiles = tiles_of(image, _live_tones(counts, shade or likelier))
+    if not pitch and (advice := _scale_advice(image, tiles.box, choices)):
+        choices.notify(advice)
+    elif is_doubtful and not shade:
+        other = "dark" if likelier == "light" else "light"
         choices.notify(
-            f"looks magnified, at {lattice.pitch:g} pixels a cell, but was read at one pixel a "
-            f"cell. For the diagram's own cells, {choices.advice(f'cell={lattice.pitch:g}')}"
+            f"has much of both shades, and the {likelier} was taken as alive. For the {other}, "
+            + choices.advice(f"alive={other}")
         )
     document = board(tiles, *image.size)
-    # PNG was read before boards had sizes of their own, and keeps the room that it was given.
+    # A PNG gets room round it whatever the edges are, as a Life file does.
     is_plain_png = image.format == "PNG"
     return replace(document, info=replace(document.info, board=None)) if is_plain_png else document
 
@@ -128,20 +154,72 @@ def _kinds() -> list[str]:
     return [kind for kind in Image.ID if kind not in _LEFT_OUT]
 
 
+def _scale_advice(image: "Image", live_box: Box, choices: Choices) -> str | None:
+    """For a picture that is not at one pixel a cell."""
+    panel = _panel(image)
+    if lattice := _found_lattice(_cropped(image, _studied_part(image, panel, live_box))):
+        return (
+            f"looks magnified, at {lattice.pitch:g} pixels a cell, but was read at one pixel a "
+            f"cell. For the diagram's own cells, {choices.advice(f'cell={lattice.pitch:g}')}"
+        )
+    if panel:
+        return (
+            "looks like a plot, but was read at one pixel a cell, margin and all. Save the array "
+            f"itself, or for cells of N pixels, {choices.advice('cell=N')}"
+        )
+    return None
+
+
+def _diagram_cells(image: "Image", pitch: float) -> "Image":
+    """With one pixel for each cell of about this pitch, and no margin of a plot."""
+    panel = _panel(image)
+    part = _studied_part(image, panel, tiles_of(image, _rarer_tones(tone_counts(image))).box)
+    studied = _cropped(image, part)
+    lattice = _found_lattice(studied)
+    if not (lattice and math.isclose(lattice.pitch, pitch, rel_tol=0.01)):
+        lattice = lattice_of(_tones(studied), pitch)
+    box = panel or Box(0, 0, *image.size)
+    return _sampled(_cropped(image, box), lattice.moved(part.x - box.x, part.y - box.y))
+
+
+def _panel(image: "Image") -> Box | None:
+    return find_panel(_tones(image)) if math.prod(image.size) <= _MOST_PLOT_PIXELS else None
+
+
+def _found_lattice(studied: "Image") -> Lattice | None:
+    tones = _tones(studied)
+    live = _rarer_tones(tone_counts(studied))[tones]
+    # An edge of a clear part should weigh no more than any other.
+    return find_lattice(tones.clip(max=tones[tones < CLEAR].max(initial=0) + 255), live)
+
+
+def _studied_part(image: "Image", panel: Box | None, live_box: Box) -> Box:
+    """The inside of a plot's frame, or else a part that starts just before the live pixels."""
+    if panel:
+        frame = math.ceil(min(panel.width, panel.height) * _FRAME_SHARE)
+        x, y = panel.x + frame, panel.y + frame
+        return Box(x, y, panel.width - 2 * frame, panel.height - 2 * frame)
+    x, y = max(live_box.x - _LEAD, 0), max(live_box.y - _LEAD, 0)
+    return Box(x, y, _STUDIED, _STUDIED).overlap(Box(0, 0, *image.size))
+
+
+def _cropped(image: "Image", box: Box) -> "Image":
+    is_whole = (box.width, box.height) == image.size
+    return image if is_whole else image.crop((box.x, box.y, box.right, box.bottom))
+
+
 def _sampled(image: "Image", lattice: Lattice) -> "Image":
-    """The middle pixel of each cell."""
+    """The middle pixel of each cell whose middle is in the picture."""
     from PIL import Image
 
-    x, y = lattice.centres(0, image.width), lattice.centres(1, image.height)
-    if not (len(x) and len(y)):
-        raise Error(f"a cell of {lattice.pitch:g} pixels is larger than the picture. Give less")
-    pitch, (left, top) = (
-        lattice.pitch,
-        ((each + lattice.pitch / 2) % lattice.pitch - lattice.pitch / 2 for each in lattice[1:]),
-    )
-    return image.transform(
-        (len(x), len(y)), Image.Transform.AFFINE, (pitch, 0, left, 0, pitch, top)
-    )
+    pitch = lattice.pitch
+    first_x, first_y = (lattice.x + pitch / 2) % pitch, (lattice.y + pitch / 2) % pitch
+    size = math.ceil((image.width - first_x) / pitch), math.ceil((image.height - first_y) / pitch)
+    if min(size) < 1:
+        raise Error(f"a cell of {pitch:g} pixels is larger than the picture. Give less")
+    # Pillow samples each new pixel at its middle, so it is given the first cell's corner.
+    left, top = first_x - pitch / 2, first_y - pitch / 2
+    return image.transform(size, Image.Transform.AFFINE, (pitch, 0, left, 0, pitch, top))
 
 
 def _strips(image: "Image") -> Iterator[tuple[int, NDArray[np.int32]]]:
@@ -165,19 +243,32 @@ def _tones(image: "Image") -> NDArray[np.int32]:
     return tones
 
 
-def _live_tones(image: "Image", shade: str | None) -> NDArray[np.bool_]:
-    """The rarer of light and dark is alive, unless a shade is named. Clear pixels are dead."""
-    counts = tone_counts(image)
-    opaque = np.arange(CLEAR + 1) < CLEAR
+def _likelier_shade(counts: NDArray[np.int64], is_diagram: bool) -> tuple[str, bool]:
+    """The one to take as alive, and whether it is in doubt."""
+    light, dark = (int(counts[_live_tones(counts, shade)].sum()) for shade in ("light", "dark"))
+    rarer = "light" if light <= dark else "dark"
+    if _is_one_ink(counts):
+        return rarer, False
+    share = min(light, dark) / (light + dark)
+    # A diagram is ink on paper more often than not.
+    return "dark" if is_diagram and share >= _EVEN_SHARE else rarer, share >= _DOUBTFUL_SHARE
+
+
+def _rarer_tones(counts: NDArray[np.int64]) -> NDArray[np.bool_]:
+    return _live_tones(counts, _likelier_shade(counts, is_diagram=False)[0])
+
+
+def _is_one_ink(counts: NDArray[np.int64]) -> bool:
+    """On a clear ground, give or take the noise of smoothed edges. So is no ink at all."""
     used = np.flatnonzero(counts[:CLEAR])
-    if not len(used):
+    return bool(counts[CLEAR]) and (not len(used) or bool(np.ptp(used) < _INK_NOISE))
+
+
+def _live_tones(counts: NDArray[np.int64], shade: str) -> NDArray[np.bool_]:
+    """Light and dark part half way between the extremes. Clear pixels are dead."""
+    opaque = np.arange(CLEAR + 1) < CLEAR
+    if _is_one_ink(counts):
         return opaque
-    darkest, lightest = int(used[0]), int(used[-1])
-    # One ink on a clear ground, give or take the noise of smoothed edges.
-    if counts[CLEAR] and lightest - darkest < 32:
-        return opaque
-    light = opaque & (2 * np.arange(CLEAR + 1) > darkest + lightest)
-    dark = opaque & ~light
-    if shade:
-        return light if shade == "light" else dark
-    return light if counts[light].sum() <= counts[dark].sum() else dark
+    used = np.flatnonzero(counts[:CLEAR])
+    is_light = 2 * np.arange(CLEAR + 1) > int(used[0] + used[-1])
+    return opaque & (is_light if shade == "light" else ~is_light)
