@@ -15,7 +15,8 @@ _BESIDE_PATTERNS = (
     *(".rule", ".table", ".tree", ".colors", ".icons"),
 )
 _SELDOM_PATTERNS = ("", ".txt", ".png", ".jpg", ".jpeg", ".gif")
-"""These count only if there is nothing likelier."""
+"""These are opened unasked only if there is nothing likelier."""
+_MOST_NAMED = 8
 _OFFICE = {"xl/workbook.xml": "an Excel workbook", "content.xml": "an OpenDocument file"}
 
 
@@ -46,17 +47,30 @@ def _chosen(files: list[zipfile.ZipInfo], choices: Choices) -> zipfile.ZipInfo:
         and path.stem.lower() not in ("readme", "license", "licence", "copying")
         and not any(part.startswith((".", "__MACOSX")) for part in path.parts)
     ]
-    found = [file for file in found if paths[file].suffix.lower() not in _SELDOM_PATTERNS] or found
     if not found:
         raise Error("the zip archive holds no pattern. Scripts and rules alone cannot be opened")
+    likely = [file for file in found if paths[file].suffix.lower() not in _SELDOM_PATTERNS]
+    others = [file for file in found if paths[file].suffix.lower() in _SELDOM_PATTERNS]
+    found = likely + others
     if len(found) == 1 or (choices.left and choices.left[0].isdecimal()):
         return choices.pick(found)
-    names = ", ".join(printable(file.filename, 60) for file in found[:8])
+    if len(likely) == 1:
+        choices.notify(
+            f"was read from {_names(likely)}, but also holds {_names(others)}. For another, "
+            + choices.advice(others[0].filename)
+        )
+        return likely[0]
+    found = likely or others
     unknown = f"no one member is {printable(choices.left[0], 60)}. " if choices.left else ""
     raise Error(
-        f"{unknown}it holds {len(found):,} patterns: {names}{', ...' if len(found) > 8 else ''}. "
+        f"{unknown}it holds {len(found):,} patterns: {_names(found)}. "
         f"Choose one: {choices.advice(found[0].filename)}"
     )
+
+
+def _names(files: list[zipfile.ZipInfo]) -> str:
+    names = [printable(file.filename, 60) for file in files[:_MOST_NAMED]]
+    return ", ".join([*names, "..."] if len(files) > _MOST_NAMED else names)
 
 
 def _unpacked(archive: zipfile.ZipFile, file: zipfile.ZipInfo) -> bytes:
