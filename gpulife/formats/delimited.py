@@ -1,28 +1,38 @@
-"""CSV, TSV and numbers between spaces."""
+"""CSV, TSV, Markdown tables and numbers between spaces."""
 
 import csv
-import io
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from gpulife.core.document import Document
 from gpulife.core.errors import Error
-from gpulife.formats import limits
-from gpulife.formats.sheet import NUMBER, TRUTHS, Sheet
-from gpulife.formats.text import Text, is_life_format
+from gpulife.formats import life106, limits, lists, sheet, titles
+from gpulife.formats.table import FAILED_FORMULA, MISSING, NUMERAL, TRUTHS, Row, Table
+from gpulife.formats.text import Text
 
-_VALUE = rf"(?:{NUMBER}|(?i:{'|'.join(TRUTHS)}))"
+Lines = dict[int, str]
+"""By their numbers."""
+
+_STUDIED_LINES = 5000
+_VALUE = rf"(?:{NUMERAL.pattern}|(?i:{'|'.join(sorted([*TRUTHS, *MISSING], reverse=True))}))"
+_R_LABEL = r'(?:"[^"]*+"|\[[0-9]++,\])'
+_NO_COMMENT = re.compile(rf"#N/A|{FAILED_FORMULA.pattern}")
+_NUMBERED_TITLE = re.compile(r". *+[A-Za-z]{3,}+ *+[0-9]++[: ]*+")
+_MARKDOWN_RULER = re.compile(r" *+\|?+(?: *+:?+-++:?+ *+(?:\||$))++ *+")
+_PAIRS_IN_LINES = re.compile(r"(?:\s*+-?+[0-9]++,-?+[0-9]++(?!\S))++\s*+")
 
 
 def _row_pattern(delimiter: str) -> re.Pattern[str]:
-    """Two or more entries that are numbers, marks or blank; or a label and two numbers or more."""
+    """Two or more numbers, marks or blanks, perhaps with a label before or a remark after."""
     if delimiter == " ":
-        return re.compile(rf"\s*+(?:{_VALUE}\s++)+{_VALUE}\s*+")
+        return re.compile(rf"\s*+(?:{_R_LABEL}\s++)?+(?:{_VALUE}\s++(?=\S))++{_VALUE}\s*+")
     value, apart = _VALUE.replace(",", "" if delimiter == "," else ","), re.escape(delimiter)
     space = " *+" if delimiter == "\t" else r"\s*+"
     entry = rf"""{space}["']?+(?:{value}|[^{apart}\s"']\ufe0f?+)?+["']?+{space}"""
-    labelled = rf"[^{apart}]*+(?:{apart}{entry}){{2,}}+"
-    return re.compile(rf"{entry}(?:{apart}{entry})++|{labelled}")
+    labelled = rf"[{apart} ]*+[^{apart}]*+(?:{apart}{entry}){{2,}}+"
+    remarked = rf"(?:{value}{apart}){{2,}}+.*+"
+    return re.compile(rf"{entry}(?:{apart}{entry})++|{labelled}|{remarked}")
 
 
 _ROWS = {delimiter: _row_pattern(delimiter) for delimiter in "\t;,| "}
@@ -30,7 +40,7 @@ _ROWS = {delimiter: _row_pattern(delimiter) for delimiter in "\t;,| "}
 
 def delimiter_of(head: bytes) -> str | None:
     """None unless the text is a table, with nothing round it that could be another pattern."""
-    lines = head.decode(errors="replace").split("\n")[:5000]
+    lines = head.decode(errors="replace").split("\n")[:_STUDIED_LINES]
 
     def is_row(line: str, delimiter: str) -> bool:
         entries = line.strip(f" \t{delimiter}")
@@ -40,29 +50,103 @@ def delimiter_of(head: bytes) -> str | None:
     scores = {each: sum(is_row(line, each) for line in lines) for each in _ROWS}
     best = max(scores, key=scores.__getitem__)
     outside = (line.encode() for line in lines if not is_row(line, best))
-    return best if scores[best] and not any(map(is_life_format, outside)) else None
+    return best if scores[best] and not any(map(titles.is_other_pattern, outside)) else None
+
+
+def is_life_106(text: Text) -> bool:
+    """Whether a table is x and y and can be nothing else. That reader takes any number of them."""
+    lines = [line for _, line in islice(text.lines(0, limits.MAX_PREAMBLE), _STUDIED_LINES)]
+    rows = [line for line in lines if line[0] not in b"#!"]
+    if text.choices.left:
+        return False  # Only a table takes choices.
+    if _is_untidy_list(lines, rows):
+        return True
+    if not (rows and life106.PAIR.fullmatch(rows[0])):
+        return False  # A header may name the columns.
+    if lines[0] == b"0,1" and b"#" not in text.data and text.data.count(b"\n") <= limits.MAX_ROWS:
+        return False  # It may be the header of pandas, which writes no comments.
+    for comment in (line.decode(errors="replace") for line in lines if line[0] in b"#!"):
+        if _NO_COMMENT.match(comment) or lists.axes(_names_in(comment)) == (1, 0):
+            return False
+    is_beyond_a_matrix = re.compile(rb"(?=.*(?:[-2-9]|1[01]))[-+0-9 \t,;]*+").fullmatch
+    return any(map(is_beyond_a_matrix, rows))
 
 
 def read(text: Text, delimiter: str) -> Document:
     limits.check_table(text.data.count(delimiter.encode()), len(text.data))
     limits.check_rows(text.data.count(b"\n"))
-    # Excel's own way to name the delimiter, and comments. A lone # may be a cell.
-    comments = rf"(?m)^(?:sep=.|[#!%] *+[^\s{re.escape(delimiter)}].*|\|?+ *+:?+---[-|: ]*+)$"
-    source = re.sub(comments, "", text.data.decode(errors="replace"))
-    sheet = Sheet(_rows(source, delimiter, text.first_line), text.choices)
-    return sheet.document(usual="xy", gaps_part_boards=delimiter == " ")
+    source = text.data.decode(errors="replace")
+    lines = dict(enumerate(source.removesuffix("\n").split("\n"), text.first_line))
+    lines = _without_comments(lines, delimiter)
+    if delimiter == " " and _is_pairs_in_lines(source):
+        pairs = ((at, pair.split(",")) for at, line in lines.items() for pair in line.split())
+        return sheet.read_board(Table.of(pairs), [], text.choices, "tuples")
+    if delimiter == "|":
+        lines = _without_markdown(lines)
+    table = Table.of(_rows(lines, delimiter))
+    return sheet.read(table, text.choices, "text", gaps_part_boards=delimiter == " ")
 
 
-def _rows(source: str, delimiter: str, first_line: int) -> Iterator[tuple[int, list[str]]]:
+def _is_untidy_list(lines: list[bytes], rows: list[bytes]) -> bool:
+    """Whether it is pairs with what no table has: several delimiters, or Life 1.05's rule line."""
+    pairs = [row for row in rows if life106.PAIR.fullmatch(row)]
+    delimiters = {pair.translate(None, b"+-0123456789 ")[:1] for pair in pairs}
+    has_rule = any(re.match(rb"#R\s.*/", line) for line in lines)
+    is_list = all(life106.PAIR.fullmatch(row) or not row[:1].isdigit() for row in rows)
+    return is_list and (len(delimiters) > 1 or (has_rule and bool(pairs)))
+
+
+def _is_pairs_in_lines(source: str) -> bool:
+    """As in 1,0 2,1 0,2. With only zeros after the commas, they are decimal commas."""
+    return bool(_PAIRS_IN_LINES.fullmatch(source) and re.search(",[-0]*+[1-9]", source))
+
+
+def _names_in(comment: str) -> list[str]:
+    return re.findall(r"[^\s,;|()]++", comment[1:200])
+
+
+def _without_comments(lines: Lines, delimiter: str) -> Lines:
+    """Those that name the columns, or number a board as # Step 1 does, stay as headings."""
+    # Excel names the delimiter with sep=. A lone # may be a cell.
+    comment = re.compile(rf"sep=.$|[#!%] *+[^\s{re.escape(delimiter)}]|-{{3,}}+ *+$")
+    kept = {}
+    for number, line in lines.items():
+        if not comment.match(line) or _NO_COMMENT.match(line):
+            kept[number] = line
+        elif lists.axes(names := _names_in(line)) in ((0, 1), (1, 0)):
+            kept[number] = delimiter.join(names)
+        elif delimiter != " " and _NUMBERED_TITLE.fullmatch(line):
+            kept[number] = line
+        elif line.startswith("---") or delimiter == " ":
+            kept[number] = ""  # It may part two boards, as an empty line does.
+    return kept
+
+
+def _without_markdown(lines: Lines) -> Lines:
+    """Without the ruler under the header, a header that is blank, and the bars at the sides."""
+    rulers = {number for number, line in lines.items() if _MARKDOWN_RULER.fullmatch(line)}
+    others = {number: line for number, line in lines.items() if number not in rulers}
+    if any(re.search(r"(?:^|\|) *+- *+(?:\||$)", line) for line in others.values()):
+        # A dash is a dead cell here, so a row of single ones is no ruler.
+        rulers = {number for number in rulers if re.search(":|--", lines[number])}
+    if not rulers:
+        return lines
+    return {
+        number: re.sub(r"^ *+\|(.*)\| *+$", r"\1", line)
+        for number, line in lines.items()
+        if number not in rulers and (number + 1 not in rulers or line.strip("| "))
+    }
+
+
+def _rows(lines: Lines, delimiter: str) -> Iterator[Row]:
     if delimiter == " ":
-        yield from enumerate(map(str.split, io.StringIO(source)), first_line)
+        yield from ((number, line.split()) for number, line in lines.items())
         return
-    reader = csv.reader(
-        io.StringIO(source), delimiter=delimiter, skipinitialspace=True, strict=True
-    )
+    numbers = list(lines)
+    reader = csv.reader(lines.values(), delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
         for row in reader:
-            yield first_line + reader.line_num - 1, row if row != [""] else []
+            yield numbers[reader.line_num - 1], row if row != [""] else []
     except csv.Error as error:
-        line = first_line + reader.line_num - 1
+        line = numbers[reader.line_num - 1]
         raise Error(f"line {line}: {error}. Check the quotes up to there") from None

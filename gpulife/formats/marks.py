@@ -3,16 +3,20 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
+
+import numpy as np
 
 from gpulife.core.document import Document
 from gpulife.core.errors import Error
-from gpulife.formats import limits
+from gpulife.formats import layout, limits, sheet, titles
 from gpulife.formats.board import DEAD_MARKS, LIVE_MARKS
-from gpulife.formats.sheet import Sheet
-from gpulife.formats.text import Text, is_life_format, quoted
+from gpulife.formats.table import Table
+from gpulife.formats.text import Text, quoted
 
+_STUDIED_LINES = 5000
 _PLAINTEXT_LIVE = set("Oo*Xx")
+_LETTER_PAIRS = [set(pair) for pair in ("FT", "ft", "NY", "ny", ".A")]
+"""These letters are marks only beside their partners."""
 _FRAME = re.compile(
     r"^\s*+[|\u2502](.*)[|\u2502]\s*$|^\s*+[+\u250c\u2514][-\u2500]++[+\u2510\u2518]\s*$"
 )
@@ -20,29 +24,16 @@ _FRAME = re.compile(
 
 def marks_of(head: bytes) -> set[str] | None:
     """The one or two marks of which the text is rows. None if it is plaintext, or anything else."""
-    lines = ["".join(line.split()) for line in _lines(head)[:5000]]
-    rows = [line for line in lines if 0 < len(set(line)) <= 2 and all(map(_is_mark, set(line)))]
-    if pairs := Counter(frozenset(row) for row in rows if len(set(row)) == 2):
-        marks = set(pairs.most_common(1)[0][0])
-    else:
-        marks = set("".join(rows))
-        is_even = len(set(map(len, rows))) == 1 and marks & set(DEAD_MARKS)
-        if not (len(marks) == 1 or (len(marks) == 2 and is_even)):
-            return None
+    lines = ["".join(line.split()) for line in _lines(head)[:_STUDIED_LINES]]
+    marks = _commonest_marks([line for line in lines if _are_marks(set(line))])
     others = [line for line in lines if not set(line) <= marks]
-    if len(marks) == 1 and (
-        marks <= set(".-_~b") | _PLAINTEXT_LIVE or any(line[0] in marks for line in others)
-    ):
+    if not marks or _is_plaintext(marks, others):
         return None
-    if marks - _PLAINTEXT_LIVE == {"."} or (
-        marks <= _PLAINTEXT_LIVE
-        and any("." in line for line in others if _is_slip(line, marks | {"."}))
-    ):
-        return None
-    if marks == set("bo") and (len(rows) < 2 or len(set(map(len, rows))) > 1):
-        return None
+    if len(marks) == 1 and any(line[0] in marks for line in others):
+        return None  # The one mark starts comments, and its rows are banners.
     for line in others:
-        if is_life_format(line.encode()) and (re.search("[$!]", line) or not _is_slip(line, marks)):
+        is_cells = re.search("[$!]", line) or not _is_slip(line, marks)
+        if is_cells and titles.is_other_pattern(line.encode()):
             return None
     return marks
 
@@ -53,28 +44,65 @@ def read(text: Text, marks: set[str]) -> Document:
     lines = _lines(text.data)
     if len(marks) == 2:  # Then spaces are no cells.
         lines = ["".join(line.split()) for line in lines]
-    widths = {len(line) for line in lines if set(line) <= marks and set(line) - {"#"}}
+    rulers = _rulers(lines, marks)
+    rows, is_heading = [], []
+    for number, line in enumerate(lines, text.first_line):
+        is_row = set(line) <= marks | {" "}
+        if not is_row and _is_slip(line, marks):
+            shown = " and ".join(sorted(marks))
+            raise Error(
+                f"line {number}: {quoted(line.encode())} is not a row of {shown}. Correct it"
+            )
+        if not line.startswith("!"):
+            rows.append((number, line.rstrip()))
+            is_heading.append(not is_row or line in rulers)
+    is_used = np.array([bool(line) for _, line in rows])
+    boards = layout.boards(np.array(is_heading, bool), is_used, gaps_part_boards=True)
+    table = Table.of(rows[index] for index in text.choices.pick(boards, "boards"))
+    return sheet.read_matrix(table, text.choices, is_full=bool(table.cropped().entries.all()))
+
+
+def _commonest_marks(rows: list[str]) -> set[str]:
+    """Empty if the rows make no board."""
+    is_even = len(set(map(len, rows))) == 1
+    if pairs := Counter(frozenset(row) for row in rows if len(set(row)) == 2):
+        marks = set(pairs.most_common(1)[0][0])
+    else:
+        marks = set("".join(rows))
+        # With no row to show them together, two marks must be sure signs of one board.
+        if len(marks) > 1 and not (len(marks) == 2 and is_even and marks & set(DEAD_MARKS)):
+            return set()
+    is_rle = marks == set("bo") and (len(rows) < 2 or not is_even)
+    return set() if is_rle else marks
+
+
+def _is_plaintext(marks: set[str], others: list[str]) -> bool:
+    """Or a lone mark that is only punctuation. `others` are the lines that are not rows."""
+    if len(marks) == 1 and marks <= set(".-_~b") | _PLAINTEXT_LIVE:
+        return True
+    if marks <= _PLAINTEXT_LIVE:
+        return any("." in line and _is_slip(line, marks | {"."}) for line in others)
+    return marks - _PLAINTEXT_LIVE == {"."}
+
+
+def _rulers(lines: list[str], marks: set[str]) -> set[str]:
+    """The lines of dashes, or of # among comments, that are not as wide as all the rows are."""
     has_comments = any(re.match(r"#+[^\W\d_]{2}", line) for line in lines)
-
-    def rows() -> Iterator[tuple[int, list[str]]]:
-        for number, line in enumerate(lines, text.first_line):
-            is_banner = has_comments and set(line) == {"#"} and {len(line)} != widths
-            if set(line) <= marks | {" "} and not (is_banner and len(widths) == 1):
-                yield number, list(line.rstrip())
-            elif _is_slip(line, marks) and not is_banner:
-                shown = " and ".join(sorted(marks))
-                raise Error(
-                    f"line {number}: {quoted(line.encode())} is not a row of {shown}. Correct it"
-                )
-            elif line[0] != "!":
-                yield number, ["words"]
-
-    return Sheet(rows(), text.choices, is_grid=True).document("matrix", gaps_part_boards=True)
+    ruler = re.compile(r"-{3,}|_{3,}|~{3,}|#+" if has_comments else r"-{3,}|_{3,}|~{3,}")
+    rows = {line for line in lines if line and set(line) <= marks}
+    drawn = set(filter(ruler.fullmatch, rows))
+    widths = set(map(len, rows - drawn))
+    return {line for line in drawn if len(line) not in widths} if len(widths) == 1 else set()
 
 
 def _lines(data: bytes) -> list[str]:
     source = data.decode(errors="replace").replace("\ufe0f", "")
     return [_FRAME.sub(r"\1", line) for line in source.split("\n")]
+
+
+def _are_marks(characters: set[str]) -> bool:
+    is_few = 0 < len(characters) <= 2
+    return characters in _LETTER_PAIRS or (is_few and all(map(_is_mark, characters)))
 
 
 def _is_mark(character: str) -> bool:

@@ -3,7 +3,7 @@
 import re
 import shlex
 from collections.abc import Callable, Iterator
-from itertools import islice
+from itertools import pairwise
 
 from gpulife.core.document import Document
 from gpulife.core.errors import Error, printable
@@ -19,6 +19,7 @@ from gpulife.formats import (
     mcell,
     plaintext,
     rle,
+    titles,
 )
 from gpulife.formats.text import Text, is_prose
 
@@ -28,12 +29,22 @@ Reader = Callable[[Text, int], Document]
 _URL = re.compile(r"(?i)(?:(?:https?|ftps?):[/\\]|www\.[^\s/]+/)\S+")
 _SCRIPT = re.compile(
     rb"""(?mx)^[ \t]*+(?:
-        \#!/ | \#include\ *+[<"] | use\ strict; | require\ *+[("] | g\.\w++\(
+        \#!/.*+\n(?:\#.*+\n|\n)*+\w++[\ (=]
+        | \#include\ *+[<"] | use\ strict; | require\ *+[("] | g\.\w++\(
         | import\ [\w.]++(?:\ as\ \w++|(?:,\ *+[\w.]++)++)?+;?+\ *+$ | from\ [\w.]++\ import\s
         | local\ [\w,\ ]++= | (?:local\ )?+(?:def|function)\ [\w.:]++\ *+\(
     )"""
 )
+_CODE = re.compile(
+    rb"""(?mx)^[ \t]*+(?:
+        \#!/ | (?:for|while|if)[\ (].*[:{]\ *+$ | (?:print|library|console\.log)\( | [\w.]++\ <-\ \S
+    )"""
+)
+"""Weaker signs of a script, which may stand beside a pattern. They only explain a failure."""
 _BARE_RLE = rb"[0-9bo.A-X]*+\$[0-9bo.A-X$\n]*+!"
+_NEXT_RLE = rb"[ \t]*+(?:%s|(?-i:[0-9b]*+o[0-9bo]*+!(?!\S)))" % _BARE_RLE
+_NUMBERED_TITLE = rb"[-= ]*+[a-np-wyz][a-z]*+[ #:=]*+[0-9]++[-=: ]*+\n\s*+[.O*]++[ \t]*+$"
+"""Such as Generation 1, over a row of plaintext."""
 
 
 def _refusing(what: str) -> Reader:
@@ -63,7 +74,7 @@ _SIGNATURES: tuple[tuple[bytes, Reader], ...] = (
     (rb"(@RULE)\b", _refusing("this is a rule table, not a pattern. Open it in Golly")),
     (rb"(%s)" % _SIZE, rle.read),
     (rb"[^#!\n][^\n]{0,200}?\b(%s)" % _ENDED_SIZE, rle.read),
-    (rb"((?:x|y|rule)[ \t]*+=)", rle.read),
+    (rb"((?:x|y|rule)[ \t]*+=)(?! *+(?:[\[{]|[\w.]*array\())", rle.read),
     (rb"(<!doctype html|<html)", _refusing("this is a web page. Save the pattern's own file")),
 )
 
@@ -72,7 +83,7 @@ _NEXT_PATTERN: dict[Reader, bytes] = {
     macrocell.read: rb"\[M2\]",
     mcell.read: rb"#MCell",
     _read_life: rb"#Life[ \t]*+1\.0[56]",
-    plaintext.read: rb"! *+Name:",
+    plaintext.read: rb"(?:! *+Name:|%s)" % _NUMBERED_TITLE,
     apgcode.read: rb"x[spq][0-9]++_[0-9a-z]++[ \t]*+$",
 }
 """What starts another pattern, at the start of a later line."""
@@ -92,20 +103,34 @@ def url_refusal(url: str) -> Error:
 
 def read_text(text: Text) -> Document:
     head = text.data[: limits.MAX_PREAMBLE]
-    if (brackets := literals.start_of(head)) is None or not literals.JSON_START.match(head):
-        signed = _signed(head)
-        _refuse_script(text, head, signed[1] if signed else len(head))
-        if signed:
-            return _read_one(text, *signed)
-    if brackets is not None:
-        return literals.read(text, brackets, read_text)
+    if literals.JSON_START.match(head):
+        return literals.read(text, 0, read_text)
+    signed = _signed(head)
+    _refuse_script(text, head, signed[1] if signed else len(head))
+    if signed:
+        return _read_one(text, *signed)
     if is_url(address := head.strip().decode(errors="replace")):
         raise url_refusal(address)
-    if (delimiter := delimited.delimiter_of(head)) and not _is_life_106(text, head):
-        return delimited.read(text, delimiter)
-    if not delimiter and (found := marks.marks_of(head)):
-        return marks.read(text, found)
-    return _read_one(text, *_unsigned(text))
+    try:
+        return _read_unsigned(titles.without_sizes(text))
+    except Error:
+        if code := _CODE.search(head):
+            raise _script_refusal(text, code.start()) from None
+        raise
+
+
+def _read_unsigned(text: Text) -> Document:
+    """Text with no header that names its format."""
+    head = text.data[: limits.MAX_PREAMBLE]
+    if (brackets := literals.start_of(head)) is not None:
+        document = literals.read(text, brackets, read_text)
+    elif (delimiter := delimited.delimiter_of(head)) and not delimited.is_life_106(text):
+        document = delimited.read(text, delimiter)
+    elif not delimiter and (found := marks.marks_of(head)):
+        document = marks.read(text, found)
+    else:
+        return _read_one(text, *_unsigned(text))
+    return titles.with_titled_rule(document, text)
 
 
 def _signed(head: bytes) -> tuple[Reader, int] | None:
@@ -119,21 +144,14 @@ def _refuse_script(text: Text, head: bytes, pattern_start: int) -> None:
     """A script that only follows a pattern, as in a forum post, does no harm."""
     script = _SCRIPT.search(head, 0, max(pattern_start, head.find(b"\n")))
     if script and not re.search(rb"(?m)^" + _BARE_RLE, head[: script.start()]):
-        raise text.error(
-            script.start(),
-            "this is a script, and gpulife runs none. Run it in Golly or wherever it belongs, and "
-            "save the pattern that it makes",
-        )
+        raise _script_refusal(text, script.start())
 
 
-def _is_life_106(text: Text, head: bytes) -> bool:
-    """Whether a table is just pairs that can be nothing else. Their own reader takes any number."""
-    lines = [line for _, line in islice(text.lines(0, len(head)), 5000) if line[0] not in b"#!"]
-    if text.choices.left or not (lines and life106.PAIR.fullmatch(lines[0])):
-        return False
-    return any(
-        re.fullmatch(rb"[-+0-9 \t,;]*", line) and re.search(rb"[-2-9]|1[01]", line)
-        for line in lines
+def _script_refusal(text: Text, offset: int) -> Error:
+    return text.error(
+        offset,
+        "this is a script, and gpulife runs none. Run it in Golly or wherever it belongs, and "
+        "save the pattern that it makes",
     )
 
 
@@ -163,16 +181,10 @@ def _unsigned(text: Text) -> tuple[Reader, int]:
 
 def _read_one(text: Text, reader: Reader, start: int) -> Document:
     """Of the patterns in the text, the first or the chosen one."""
-    starts = [start, *_later_patterns(text, reader, start)]
-    if len(starts) > 1:
-        index = text.choices.pick(range(len(starts)))
-        cuts = [
-            0,
-            *(_with_comments(text, each) for each in starts[1:][max(index - 1, 0) : index + 1]),
-        ]
-        first, stop = [*cuts[index > 0 :], len(text.data)][:2]
+    if cuts := [_with_comments(text, each) for each in _later_patterns(text, reader, start)]:
+        first, stop = text.choices.pick(list(pairwise([0, *cuts, len(text.data)])))
         text = text.part(first, stop)
-        if index:
+        if first:
             reader, start = _signed(text.data[: limits.MAX_PREAMBLE]) or _unsigned(text)
     try:
         return reader(text, start)
@@ -184,9 +196,12 @@ def _read_one(text: Text, reader: Reader, start: int) -> Document:
 
 def _later_patterns(text: Text, reader: Reader, start: int) -> Iterator[int]:
     if reader is rle.read:
-        after = re.compile(rb"(?im)^[ \t]*+(?:%s|%s)" % (_ENDED_SIZE, _BARE_RLE))
-        while match := after.search(text.data, rle.end_of(text, start)):
-            yield (start := match.start())
+        beside = re.compile(rb"!(%s)" % _NEXT_RLE)
+        below = re.compile(rb"(?im)^([ \t]*+%s|%s)" % (_ENDED_SIZE, _NEXT_RLE))
+        end = rle.end_of(text, start)
+        while match := beside.match(text.data, end) or below.search(text.data, end):
+            yield match.start(1)
+            end = rle.end_of(text, match.start(1))
     elif signature := _NEXT_PATTERN.get(reader):
         later = re.compile(rb"(?im)\n[ \t]*+" + signature).finditer(text.data, start)
         yield from (match.start() + 1 for match in later)
@@ -194,7 +209,7 @@ def _later_patterns(text: Text, reader: Reader, start: int) -> Iterator[int]:
 
 def _with_comments(text: Text, start: int) -> int:
     """The start of the comments that come just before an RLE header."""
-    while start and text.data[start : start + 2] != b"#L":
+    while text.data[start - 1 : start] == b"\n" and text.data[start : start + 2] != b"#L":
         previous = text.data.rfind(b"\n", 0, start - 1) + 1
         if not text.data.startswith((b"#C", b"#N ", b"#O ", b"#r "), previous):
             break
