@@ -3,13 +3,16 @@
 import io
 import json
 import pickle
+import warnings
 import zipfile
 
 import numpy as np
 import pytest
+from matplotlib.figure import Figure
 from PIL import Image, ImageDraw
 
 from gpulife import Error, Notice, Pattern, World, formats, load
+from gpulife.formats import library
 from tests.formats.samples import GLIDER, placed, shape, soup
 
 pytestmark = pytest.mark.filterwarnings("error::gpulife.Notice")
@@ -32,6 +35,26 @@ def zipped(**members):
         for name, data in members.items():
             archive.writestr(name, data)
     return file.getvalue()
+
+
+PLACES = [(x, y) for y, x in np.argwhere(BOARD).tolist()]
+COLUMNS = {str(x): dict(enumerate(column)) for x, column in enumerate(BOARD.T.tolist())}
+
+
+def listed(header, each):
+    return header + "".join(each.format(x=x, y=y) + "\n" for x, y in PLACES)
+
+
+def long_form(header, states):
+    return header + "".join(f"{x},{y},{states[v]}\n" for (y, x), v in np.ndenumerate(BOARD))
+
+
+def csv_of(values):
+    return "".join(",".join(map(str, row)) + "\n" for row in values)
+
+
+def with_sums(values):
+    return np.vstack([values, values.sum(axis=0)])
 
 
 WAYS = {
@@ -91,9 +114,66 @@ WAYS = {
         kind: saved(Image.fromarray(255 - 255 * BOARD).save, kind, quality=95, lossless=True)
         for kind in ("JPEG", "GIF", "BMP", "TIFF", "WEBP", "PPM", "TGA", "PCX")
     },
-    "plain PBM": "P1\n5 4\n" + table(" "),
+    "plain PBM": ("P1\n5 4\n" + table(" ")).encode(),
+    **{f"{each} as blank": table(dead=each) for each in ("NA", "nan", "#N/A")},
+    "nan between spaces": table(" ", "nan"),
+    "comment among blanks": table(dead="").replace("\n", "\n# a remark\n", 1),
+    "MATLAB": f"A = [{table(' ', end='; ')}];",
+    "MATLAB's X": f"X = [{table(', ', end=';')}]",
+    "Julia": f"A = [\n{table(' ', each='  {}')}]",
+    "MATLAB in lines": f"A = [{table(' ', each='{}; % row')}];",
+    "is_alive": long_form("x,y,is_alive\n", "01"),
+    "status": long_form("x,y,status\n", ("dead", "alive")),
+    "isAlive": json.dumps(
+        [{"x": x, "y": y, "isAlive": bool(v)} for (y, x), v in np.ndenumerate(BOARD)]
+    ),
+    "dict of places": repr({(x, y): int(v) for (y, x), v in np.ndenumerate(BOARD)}),
+    "list and size": f"cells = {PLACES}\nsize = (10, 10)",
+    **{
+        f"header {each}": listed(each + "\n", "{y},{x}")
+        for each in ("rows,cols", "row_index,col_index", "# row,col", "i,j")
+    },
+    "savetxt of places": listed("# y x\n", "{y} {x}"),
+    "count and pairs": listed("6\n", "{x} {y}"),
+    "pairs in a line": " ".join(f"{x},{y}" for x, y in PLACES),
+    "json columns": json.dumps(dict(zip("xy", zip(*PLACES, strict=True), strict=True))),
+    "python objects": repr([{"x": x, "y": y} for x, y in PLACES]),
+    "numpy scalars": repr([(np.int64(x), np.int64(y)) for x, y in PLACES]),
+    "numpy shape": repr(BOARD).replace("dtype", "shape=(4, 5), dtype"),
+    "numpy rows": repr(list(BOARD)),
+    **{
+        f"markdown {ruler}": table(" | ", " ", "X", "| {} |").replace("\n", f"\n|{ruler * 5}\n", 1)
+        for ruler in ("-|", ":-:|", " --- |")
+    },
+    "dashes between bars": table("|", "-", "X", "|{}|"),
+    "to_markdown": "|  | 0 | 1 | 2 | 3 | 4 |\n|--:|--:|\n" + table(" | ", each="| {1} | {0} |"),
+    "pandas printed": "   0  1  2  3  4\n" + table("  ", each="{1}  {0}"),
+    "to_json": json.dumps(COLUMNS),
+    "to_json records": json.dumps([dict(enumerate(row)) for row in BOARD.tolist()]),
+    "to_json split": json.dumps(
+        {"columns": [*range(5)], "index": [*range(4)], "data": BOARD.tolist()}
+    ),
+    "write.table": '"V1" "V2" "V3" "V4" "V5"\n' + table(" ", each='"{1}" {0}'),
+    "R printed": "     [,1] [,2] [,3] [,4] [,5]\n" + table("    ", each="[{1},]    {0}"),
+    "named totals": "A,B,C,D,E,Total\n" + csv_of(with_sums(BOARD.T).T),
+    "row of sums": csv_of(with_sums(BOARD)),
+    "column of sums": csv_of(with_sums(BOARD.T).T),
+    "both sums": csv_of(with_sums(with_sums(BOARD.T).T)),
+    "numbers in column B": "My board,,,,,,\n,,A,B,C,D,E\n" + table(each=",{1},{0}"),
+    "labels in column B": table(";", each=";Row {1};{0}"),
+    "side note": table().replace("\n", ",,notes\n", 1),
+    "side figure": table().replace("\n", ",,Cells,6\n", 1),
+    "footer": table() + "Alive,6,,,\n",
+    **{
+        f"titled {each}": f"{each}\n{table()}".encode()
+        for each in ("2024,,,,", "Bob", "P1 glider", "P2", "BM class é", "Rule of thumb")
+    },
+    **{f"size over {each!r}": "4 5\n" + table(each) for each in ("", " ", ",")},
+    "size over marks": "5 4\n" + table("", ".", "#"),
+    "kata": "Generation 1:\n4 5\n" + table("", ".", "*"),
+    **{f"letters {a}{b}": table("", a, b) for a, b in ("FT", "NY", ".A")},
+    "shebang": "#!/usr/bin/env golly\nx = 5, y = 4\nbo2bo2$2obo$2bo!",
 }
-WAYS["plain PBM"] = WAYS["plain PBM"].encode()
 
 
 @pytest.mark.parametrize("way", WAYS)
@@ -102,8 +182,49 @@ def test_every_way_gives_the_same_cells(way):
 
 
 @pytest.mark.parametrize(
+    ("text", "cells"),
+    [
+        ("X,Y,Z\n0,1,0\n0,0,1\n1,1,1", "bo$2bo$3o!"),
+        ("i,j,k\n0,1,0\n0,0,1\n1,1,1", "bo$2bo$3o!"),
+        ("P1\n3 3\n0 1 0\n0 0 1\n1 1 1", "bo$2bo$3o!"),
+        ("index,c0,c1,c2\n0,0,1,0\n1,0,0,1", "o$bo!"),
+        ('"V1" "V2" "V3"\n"1" 0 1 0\n"2" 0 0 1', "o$bo!"),
+        ('"x" "y"\n"1" 1 0\n"2" 2 1\n"3" 2 2', "o$bo$bo!"),
+        ("My board\n0 1 0\n1 1 1", "bo$3o!"),
+        ("My board,,,\n,0,1,0\n,1,1,1", "bo$3o!"),
+        ("0,0,255\n0,0,0\n0,0,255", "o2$o!"),
+        ("Cells\n0,1\n3 1", "o2bo!"),
+        ("T,F,T\nT,T,T", "obo$3o!"),
+        ("N,Y,N\nY,Y,Y", "bo$3o!"),
+        ("3 3\n4 3\n1 3\n---\n---", "ob2o!"),
+    ],
+)
+def test_small_boards_are_told_from_their_headings(text, cells):
+    assert Pattern.parse(text.encode()) == Pattern.parse(cells)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Rule,B36/S23,,,\n" + table(),
+        "#R 23/36\n0 0\n1 0",
+        "Rule: HighLife\n" + table("", ".", "#"),
+        json.dumps({"rule": {"b": [3, 6], "s": [2, 3]}, "data": BOARD.tolist()}),
+    ],
+)
+def test_a_board_keeps_its_rule(text):
+    assert str(formats.parse(text).info.rule) == "B36/S23"
+
+
+@pytest.mark.parametrize(
     ("data", "message"),
     [
+        ("0,1,0\n#REF!,0,1\n1,1,1", "line 2: '#REF!' is not a cell"),
+        ("#VALUE!,#VALUE!,#VALUE!\n1,1,1", "line 1: '#VALUE!' is not a cell"),
+        ('{"rule": 90, "board": [[1, 1, 1]]}', "rule is in an unknown form"),
+        ("for i in range(10):\n    print(i)", "line 1: .* script"),
+        ("library(ggplot2)\nx <- 1", "line 1: .* script"),
+        ("#!/bin/sh\ncat <<END\nx = 3, y = 1\n3o!\nEND", "line 1: .* script"),
         ("0,1,0\n0,l1,1\n1,1,1", "line 2: 'l1' is not a cell"),
         ("O0,1,0\n0,0,1\n1,1,1", "line 1: 'O0' is not a cell"),
         ("0,1,0\n0,0,1\n1,l,1", "line 3: 'l' is not one of its marks"),
@@ -163,6 +284,25 @@ FRAMES = [Image.fromarray(np.pad(each, 2) * 255) for each in (BOARD, BOARD[::-1]
         ("0,1\n1,1", "could be a matrix", "2o!", "matrix", "bo$2o!"),
         ("[[0, 1], [1, 1]]", "could be a list", "bo$2o!", "xy", "2o!"),
         (saved(np.save, [[0, 0], [2, 0]]), "argwhere", "obo!", "yx", "o2$o!"),
+        ("Gen 0\n[1, 1, 1]\n[0, 0, 0]\nGen 1\n[1, 0, 1]", "2 boards", "3o!", "2", "obo!"),
+        ("[1, 1, 1]\n[0, 0, 0]\n\n[1, 0, 1]\n[0, 0, 0]", "2 boards", "3o!", "2", "obo!"),
+        ("a = [(0, 0), (1, 0)]\nb = [(0, 0), (2, 0)]", "2 boards", "2o!", "2", "obo!"),
+        ("a = ['###', '...']\nb = ['#.#', '...']", "2 boards", "3o!", "2", "obo!"),
+        ("-X-\n---\n----------\n---\nX-X", "2 boards", "o!", "2", "obo!"),
+        ("Generation 0\n.O.\n...\nGeneration 1\n...\nO.O", "holds 2", "o!", "2", "obo!"),
+        ("# Gen 0\n1,1,1\n# Gen 1\n1,0,1", "2 boards", "3o!", "2", "obo!"),
+        ("Gen 0\nr1,1,1,1\nr2,0,0,0\nGen 1\nr1,1,0,1\nr2,0,0,0", "2 boards", "3o!", "2", "obo!"),
+        ("(0, 0)\n(1, 0)\n\n(0, 2)", "2 boards", "2o!", "2", "o!"),
+        ("o$o!\n3o!", "holds 2", "o$o!", "2", "3o!"),
+        ("o$o! 2o$2o! 3o!", "holds 3", "o$o!", "2", "2o$2o!"),
+        ("generation,x,y\n0,0,0\n0,1,0\n1,5,5", "2 generations", "2o!", "2", "o!"),
+        (zipped(**{"a.txt": "OO", "b.rle": "3o!"}), "also holds a.txt", "3o!", "a.txt", "2o!"),
+        ("0,1\n1,0\n2,1", "as pandas writes", "bo$obo!", "header", "o$bo!"),
+        ("a,b\n0,0\n2,0", "columns a and b", "obo!", "yx", "o2$o!"),
+        (",0,1\n0,1,0\n1,3,0", "columns 0 and 1", "obo!", "yx", "o2$o!"),
+        ("0 0\n1 0\n0 0", "could be a matrix", "2o!", "matrix", "o!"),
+        (saved(np.save, np.argwhere(np.ones((2, 2)))), "be a list", "bo$o$2o!", "xy", "2o$2o!"),
+        (saved(np.save, np.dstack([BOARD] * 3)), "colour picture", table(), "1", "3o3$3o!"),
         ("XOX\nOOO", "the rarer, X", "obo!", "alive=O", "bo$3o!"),
         (
             saved(FRAMES[0].save, "GIF", save_all=True, append_images=FRAMES[1:]),
@@ -191,6 +331,11 @@ def test_what_could_be_read_two_ways_says_so(data, notice, first, choice, second
 def test_gaps_in_a_full_matrix_get_a_notice(text, notice):
     with pytest.warns(Notice, match=notice):
         assert shape(formats.parse(text)) == GLIDER
+
+
+def test_an_unknown_column_gets_a_notice():
+    with pytest.warns(Notice, match="column 'colour', which was left out"):
+        assert Pattern.parse(listed("id,x,y,colour\n", "7,{x},{y},red")) == Pattern(BOARD)
 
 
 def test_a_member_is_chosen_from_several(tmp_path):
@@ -227,10 +372,72 @@ def diagram(cells, pitch, style):
 )
 def test_a_magnified_diagram_says_so_and_can_be_read(cells, pitch, style, suffix, tmp_path):
     diagram(cells, pitch, style).save(path := tmp_path / f"a.{suffix}")
+    assert as_advised(path) == load(f"{path}#cell={pitch}") == Pattern(cells)
+
+
+def as_advised(path):
     with pytest.warns(Notice, match="looks magnified") as notices:
         load(path)
-    advised = str(notices[0].message).split()[-1].strip("'")
-    assert load(advised) == load(f"{path}#cell={pitch}") == Pattern(cells)
+    return load(str(notices[0].message).split()[-1].strip("'"))
+
+
+def magnified(cells, pitch, margin=3):
+    return np.kron(255 - 255 * np.pad(cells, margin), np.ones((pitch, pitch), np.uint8))
+
+
+def test_every_small_bundled_pattern_is_read_back_from_a_diagram(tmp_path):
+    for entry in library.entries():
+        with warnings.catch_warnings(action="ignore"):
+            pattern = load(entry)
+        if 3 <= max(pattern.width, pattern.height) <= 40:
+            cells = (pattern.cells > 0).astype(np.uint8)
+            Image.fromarray(magnified(cells, 10, margin=6)).save(path := tmp_path / "a.png")
+            assert as_advised(path) == Pattern(cells), entry
+
+
+@pytest.mark.parametrize(
+    ("name", "pitch", "has_lines"),
+    [("glider", 2, False), ("glider", 3, False), ("blinker", 10, True), ("blinker", 20, True)],
+)
+def test_a_small_diagram_says_so(name, pitch, has_lines, tmp_path):
+    pixels = magnified(load(name).cells, pitch, margin=8)
+    if has_lines:
+        pixels[::pitch] = pixels[:, ::pitch] = 0
+    Image.fromarray(pixels).save(path := tmp_path / "a.png")
+    assert as_advised(path) == Pattern(load(name).cells)
+
+
+def test_a_tightly_cropped_diagram_is_ink_on_paper(tmp_path):
+    cells = load("glider").cells
+    Image.fromarray(magnified(cells, 20, margin=0)).save(path := tmp_path / "a.png")
+    with pytest.warns(Notice, match="the dark was taken as alive.*#cell=20#alive=light"):
+        assert as_advised(path) == Pattern(cells)
+    assert load(f"{path}#cell=20#alive=dark") == Pattern(cells)
+
+
+def plot(cells, path, colours=None, style="axes"):
+    axes = (figure := Figure()).subplots()
+    drawn = axes.imshow(cells, cmap=colours)
+    if style == "bare":
+        axes.axis("off")
+    if style == "colour bar":
+        figure.colorbar(drawn)
+        axes.set_title("Generation 0")
+    figure.savefig(path)
+
+
+@pytest.mark.parametrize("style", ["axes", "bare", "colour bar"])
+@pytest.mark.parametrize("colours", ["viridis", "gray", "binary"])
+@pytest.mark.parametrize("name", ["glider", "pulsar"])
+def test_a_plot_is_read_without_its_margin(name, colours, style, tmp_path):
+    plot(np.pad(cells := load(name).cells, 3), path := tmp_path / "a.png", colours, style)
+    assert as_advised(path) == Pattern(cells)
+
+
+def test_a_plot_whose_cells_are_too_small_says_what_it_is(tmp_path):
+    plot(soup(500, 500), path := tmp_path / "a.png")
+    with pytest.warns(Notice, match="looks like a plot"):
+        load(path)
 
 
 @pytest.mark.parametrize("name", ["gosper-glider-gun", "pulsar", "block", "breeder", "acorn"])
