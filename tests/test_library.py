@@ -269,7 +269,7 @@ def test_search():
     def names(word):
         return [entry.name for entry in library.search(word)]
 
-    assert names("GATE") == ["and-gate", "not-gate", "or-gate"]
+    assert names("GATE") == ["and-gate", "not-gate", "or-gate", "wire-xor"]
     assert names("corderman methuselah") == ["acorn"]
     assert names("B36/S23") == ["highlife-replicator"]
     assert names("no such thing at all zz") == []

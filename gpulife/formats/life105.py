@@ -24,7 +24,8 @@ def read(text: Text, start: int) -> Document:
     info, whole = read_rule_lines(text), text.part(start)
     with rule_field.reading_cells(info):
         # Under a rule with more states, a row of capitals must not pass for closing words.
-        if info.rule_refusal and (row := _ROW_OF_STATES.search(whole.data)):
+        has_states = info.rule_refusal or (info.rule and info.rule.states > 2)
+        if has_states and (row := _ROW_OF_STATES.search(whole.data)):
             raise whole.error(row.start(), f"{quoted(row[0])} has more states. {_ADVICE}")
         tiles = _tiles(whole)
     name, comments = labels.read_labels(text.data)

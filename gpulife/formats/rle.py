@@ -23,7 +23,7 @@ Fields = dict[bytes, tuple[int, bytes]]
 
 # The padding of a MAP rule also follows letters, but as two signs.
 _KEY = re.compile(rb"(?i)(?:^|(?<=[\s,;0-9])(?=y\s*=[^=]|rule)|(?<=[\s,;]))([a-z]++)\s*+=(?!=)")
-_HEADER_LINE = re.compile(rb"(?i)\s*+((?:x|y|rule)[ \t]*+=[^\n#]{0,1200})")
+_HEADER_LINE = re.compile(rb"(?i)\s*+((?:x|y|rule)[ \t]*+=(?:[^\n#]|(?<=,N)#){0,1200})")
 _CELLS_AFTER_HEADER = re.compile(rb"(?<=[^\s=])\s++(?=[0-9bo.A-X]*+[$!]|[0-9bo]{20})")
 _RULE_LINE = re.compile(rb"#r\s++(?![-+]?[0-9]++\s)(.*)|#R\s++(\S*/\S*)$|(?i:#?rule)\s*+=(.*)")
 _HISTORY = re.compile(rb"(?i)(?<=[^\s:])\s?(?:History|Super)(?=\s*+(?::|,?$))")

@@ -25,7 +25,7 @@ def test_spellings(name, spellings):
 @pytest.mark.parametrize(
     "text",
     [
-        *("", "B9/S", "B1a/S", "B5/SV", "B2a/SH", "23/3/3", "R5,C0,M1", "MAPabc", "W31", "Lifee"),
+        *("", "B9/S", "B1a/S", "B5/SV", "B2a/SH", "23/3/1", "R5,C0,M1", "MAPabc", "W31", "Lifee"),
         *("Life:T3*,3", "Life:K3*,3*", "Life:T3+1,3+1", "Life:S3,4", "Life:C0,3", "Life:X3"),
     ],
 )

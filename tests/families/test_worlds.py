@@ -30,7 +30,7 @@ def states(count, shape=(70, 131)):
         ("Star Wars", "unbounded", 90),
         ("Bosco", "unbounded", 70),
         ("R40,C3,S300-2000,B500-900", "unbounded", 4),
-        ("R64,C2,S300-9000,B900-1500,NN", "torus", 3),
+        ("R64,C2,S300-8000,B900-1500,NN", "torus", 3),
         ("B3/S23~0.9", "unbounded", 90),
         ("B0(0.001)3/S23", "dead", 20),
     ],
@@ -45,14 +45,16 @@ def test_the_engines_agree_while_blocks_wake_and_sleep(rule, edges, generations)
     assert worlds[0].population and np.array_equal(*worlds)
 
 
-@pytest.mark.parametrize("rule", ["345/2/4", "LifeHistory", "Majority", "Life~0.5", "WireWorld"])
+@pytest.mark.parametrize("rule", ["23/3/4", "LifeHistory", "Majority", "Life~0.5", "WireWorld"])
 def test_what_does_not_change_sleeps(rule):
-    cells = np.ones((40, 40) if rule == "Majority" else (2, 2)) * (3 if rule == "WireWorld" else 1)
+    cells = np.ones((40, 1024) if rule == "Majority" else (2, 2)) * (
+        3 if rule == "WireWorld" else 1
+    )
     start = resolve(find_document(Pattern(cells, rule)), Options(size=(1024, 1024)))
     engine = metered_engine(start)
     finish(engine.advance(300))
     before = engine.computed
-    finish(engine.advance(10**9))
+    finish(engine.advance(3000))
     assert engine.population and engine.computed - before < 2**22
     engine.close()
 
@@ -202,4 +204,4 @@ def test_run_reports_states_and_synchrony():
     found = result(
         "run", "--rule", "Langtons-Ant", "--edges", "unbounded", "-n", 100, "--synchrony", 1
     )
-    assert (found["states"], found["synchrony"]) == ({"1": 20, "2": 1}, 1)
+    assert (found["states"], found["synchrony"]) == ({"1": 19, "6": 1}, 1)

@@ -87,6 +87,6 @@ def test_gollys_patterns_have_gollys_population(name):
     assert f"\n0: {formats.read(PATTERNS / name).tiles().population:,}\n" in shown
 
 
-def test_gollys_multi_state_patterns_are_refused_by_name():
-    with pytest.raises(Error, match="'WireWorld'"):
-        formats.read(PATTERNS / "WireWorld/primes.mc")
+def test_a_rule_that_golly_alone_has_is_refused_by_name():
+    with pytest.raises(Error, match="'JvN29': it is built into Golly"):
+        formats.read(PATTERNS / "Self-Rep/JvN/CY_Lee_computer.zip")

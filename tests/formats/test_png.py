@@ -74,11 +74,11 @@ def test_more_than_two_tones_are_refused_under_another_rule(tmp_path):
     formats.write(tmp_path / "a.png", world(MASK))
     with Image.open(tmp_path / "a.png") as image:
         note = PngImagePlugin.PngInfo()
-        note.add_itxt("gpulife", image.info["gpulife"].replace("B3/S23", "WireWorld"))
+        note.add_itxt("gpulife", image.info["gpulife"].replace("B3/S23", "Nobody"))
     image = painted(255, 0)
     assert shape(formats.parse(png(image, pnginfo=note), ignore_rule=True)) == GLIDER
     image.putpixel((0, 0), 85)
-    with pytest.raises(Error, match="'WireWorld'"):
+    with pytest.raises(Error, match="'Nobody'"):
         formats.parse(png(image, pnginfo=note))
     with pytest.raises(Error, match="more than two states"):
         formats.parse(png(image, pnginfo=note), ignore_rule=True)

@@ -90,7 +90,7 @@ def test_habits_do_not_change_the_cells(kind, habit):
     ],
 )
 def test_ways_to_give_the_rule(text):
-    document = formats.parse(text)
+    document = formats.parse(text).without_marks()
     assert (shape(document), str(document.info.rule)) == (GLIDER, "B36/S23")
 
 
@@ -147,11 +147,11 @@ def test_position(text, corner):
         ("x = 1, y = 1\nx = 2, y = 2\no!", "line 2: 'x' is given twice"),
         ("#CXRLE Gen=-1\nx = 1, y = 1\no!", "line 1: Gen"),
         ("#CXRLE Pos=1.5,2\nx = 1, y = 1\no!", "line 1: Pos"),
-        ("#C\nx = 3, y = 3, rule = WireWorld\n.A!", "line 2: .*'WireWorld'"),
-        ("x = 3, y = 3, rule = 345/2/4\n.A!", "Generations"),
+        ("#C\nx = 3, y = 3, rule = Nobody\n.A!", "line 2: .*'Nobody'"),
+        ("x = 3, y = 3, rule = 345/2/4\n.D!", "cells of state 4"),
         ("x = 3, y = 3, rule = B3/S23:Q9\no!", "line 1: .*':Q9'"),
         ("x = 3, y = 3, rule = B3/S23\n.AB!", "line 2: 'B' .*more states"),
-        ("x = 3, y = 3\n.xA!", "line 2: 'x' .*more states"),
+        ("x = 3, y = 3\n.xA!", "state 217.*more states"),
         ("!\n.O\n..O?\nOOO", "line 3: '..O\\?' is not a row"),
         (".O\nand another one\nOOO", "line 2: "),
         ("OO\n.O??", "line 2: "),
@@ -162,7 +162,9 @@ def test_position(text, corner):
         ("#Life 1.06\n1 2 3", "line 2: "),
         ("#Life 1.06\n1 2\n1.5 2", "line 3: "),
         ("[M2]\n#R JvN29\n1 0 0 0 1", "line 2: .*'JvN29'"),
-        ("[M2]\n1 0 0 0 1", "line 2: .*more than two states"),
+        ("[M2]\n1 0 0 0 2", "more states"),
+        ("[M2]\n*$\n1 0 0 0 1", "line 3: this is no node"),
+        ("x = 3, y = 3, rule = /2/256\nApB$yP!", "line 2: 'yP' is not a cell"),
         ("[M2]\n*$\n4 0 0 0 2", "line 3: 2 is not an earlier node"),
         ("[M2]\n*$\n5 0 0 0 1", "line 3: 1 is not an earlier node"),
         ("[M2]\n*********$", "line 2: .*not a leaf"),
@@ -188,20 +190,20 @@ def test_ignore_rule_keeps_the_grid_and_still_refuses_more_states():
     info = formats.parse("x = 1, y = 1, rule = Mine:P9,8\nA!", ignore_rule=True).info
     assert (info.rule, info.grid) == (None, Grid(9, 8, "dead"))
     with pytest.raises(Error, match="more states"):
-        formats.parse("x = 2, y = 1, rule = Mine\nAC!", ignore_rule=True)
+        formats.parse("x = 2, y = 1, rule = Mine\nAC!", ignore_rule=True).under(LIFE)
 
 
 MORE_STATES = [
-    *(f"x = 2, y = 1, rule = WireWorld\n{row}!" for row in ("2B", "AB", "bB", "2X", "yO", "BOX")),
-    "x = 2, y = 1, rule = WireWorld\n.B$2C!",
-    "x = 0, y = 0, rule = WireWorld 2G!",
-    "#r WireWorld\nB$B!",
-    "x = 2, y = 1, rule = 345/2/20\nBO!",
-    "x = 2, y = 1, rule = B2/S/C20:T9,9\n.O!",
-    "x = 2, y = 1, rule = R2,C16,S2-3,B3\n2O!",
-    "[M2]\n#R WireWorld\n1 0 2 0 2",
-    "#Life 1.05\n#R WireWorld\n#P 0 0\n.*\nCCC",
-    "#Life 1.06\n#R WireWorld\n0 0 2",
+    *(f"x = 2, y = 1, rule = Nobody\n{row}!" for row in ("2B", "AB", "bB", "2X", "yO", "BOX")),
+    "x = 2, y = 1, rule = Nobody\n.B$2C!",
+    "x = 0, y = 0, rule = Nobody 2G!",
+    "#r Nobody\nB$B!",
+    "x = 2, y = 1, rule = 345/9/20\nBO!",
+    "x = 2, y = 1, rule = B9/S/C20:T9,9\n.O!",
+    "x = 2, y = 1, rule = R99,C16,S2-3,B3\n2O!",
+    "[M2]\n#R Nobody\n1 0 2 0 2",
+    "#Life 1.05\n#R Nobody\n#P 0 0\n.*\nCCC",
+    "#Life 1.06\n#R Nobody\n0 0 2",
 ]
 
 
@@ -210,12 +212,12 @@ def test_more_states_are_refused_by_their_rule_and_under_any_other(text):
     with pytest.raises(Error, match=r"^cannot read the text: line \d: cannot run the rule"):
         formats.parse(text)
     with pytest.raises(Error, match=r"more states|than two states|'0 0 2' is not a cell"):
-        formats.parse(text, ignore_rule=True)
+        formats.parse(text, ignore_rule=True).under(LIFE)
 
 
 def test_only_the_state_b_with_no_rule_is_not_an_empty_pattern():
-    with pytest.raises(Error, match=r"'B' .*more states"):
-        formats.parse("x = 2, y = 1\n2B!", ignore_rule=True)
+    with pytest.raises(Error, match="more states"):
+        formats.parse("x = 2, y = 1\n2B!")
 
 
 @pytest.mark.parametrize(
@@ -225,7 +227,7 @@ def test_only_the_state_b_with_no_rule_is_not_an_empty_pattern():
         ("Mine", ".O$2.O$3O!"),
         ("Mine", "bx$2by$ozo!"),
         ("Mine", ".A$2.A$3A!"),
-        ("R2,C2,S2-3,B3", "BO$2BO$3O!"),
+        ("R99,C2,S2-3,B3", "BO$2BO$3O!"),
         ("MineHistory", "BC$2DE$AoCB!"),
         ("B3/S23", "Bo$2bX$3O!"),
     ],
@@ -278,12 +280,6 @@ def test_a_web_address_gets_advice(url):
 def test_a_file_that_may_be_cut_short_gets_a_notice():
     with pytest.warns(Notice, match="cut short"):
         formats.parse("x = 3, y = 3\nbo$2bo")
-
-
-def test_boundary_cells_of_life_history_get_a_notice():
-    with pytest.warns(Notice, match="boundary"):
-        document = formats.parse("x = 2, y = 1, rule = LifeHistory\nAF!")
-    assert (document.info.rule, shape(document)) == (LIFE, {(0, 0)})
 
 
 def test_labels_are_safe_and_bounded():

@@ -110,7 +110,7 @@ def test_a_newer_version_is_refused_by_name():
         forged(origin=[0.5, 0]),
         forged(comments=[1]),
         forged(view=[0, 10**400, 1]),
-        forged(rule="WireWorld"),
+        forged(rule="Nobody"),
     ],
     ids=range(14),
 )
