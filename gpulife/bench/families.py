@@ -19,7 +19,7 @@ from gpulife.core.start import resolve
 from gpulife.engines.choice import make_engine
 
 RATE = "Mcell/s"
-LAPS = 3
+LAPS = 9
 
 
 def families(scale: Scale) -> Iterator[Figure]:
@@ -53,7 +53,7 @@ def _soup(figure: Figure, rule: Rule, algorithm: str, side: int, count: int) -> 
         for _ in range(LAPS + 1):
             finish(start.apply(engine))
             laps.append(timed(engine, count))
-        seconds = float(np.mean(laps[1:]))  # In the first, the driver is still compiling.
+        seconds = float(np.median(laps[1:]))  # In the first, the driver is still compiling.
         figure = replace(figure, value=side**2 * count / seconds / 1e6)
         if peer is None:
             return replace(figure, note=NO_GOLLY if algorithm else "")

@@ -93,6 +93,7 @@ SLIPS = {
     "wireworld.glsl": ("~sparks", "sparks", FAMILY_KERNEL),
     "history.glsl": ("counted(here) & walled", "walled", FAMILY_KERNEL),
     "larger.glsl": ("<= REACH)", "< REACH)", FAMILY_KERNEL),
+    "square.glsl": ("y + 7 - REACH", "y + 8 - REACH", FAMILY_KERNEL),
     "tree.glsl": ("x + 9u", "x + 8u", FAMILY_KERNEL),
     "chance.glsl": ("cells & winners", "cells", FAMILY_KERNEL),
     "dice.glsl": ("4u * place.y", "place.y", FAMILY_KERNEL),
@@ -108,7 +109,13 @@ def test_a_slip_in_stepping_or_storing_is_caught(name, tmp_path):
     device = new_headless_device(edited(tmp_path, name, old, new))
     cases = [case for case in verification.cases(device) if case.kernel == kernel]
     likely = {"relief": "terrain", "copy": "plane", "pool": "plane", "seam": "+", "record": "each"}
-    likely |= {"wireworld": "Wire", "history": "History", "larger": "Bosco", "tree": "Table"}
+    likely |= {
+        "wireworld": "Wire",
+        "history": "History",
+        "larger": "Bugs",
+        "square": "Bosco",
+        "tree": "Table",
+    }
     likely |= {"family": "/3:P", "chance": "0.02", "dice": "0.02"}
     word = likely.get(name.partition(".")[0], "")
     # One generation a pass is enough to show these, and is by far the quickest to compile.

@@ -19,6 +19,7 @@ from gpulife.gl.program import Recipe
 
 FUSED_ENTRIES = 1 << 18
 """The most in one table of a tree. Larger ones would fall out of a processor's cache."""
+WINDOW_MARGIN = 8
 _ENTRIES_ACROSS = 2048
 
 
@@ -109,7 +110,10 @@ def _larger(rule: LargerRule) -> Family:
     cost = (2 * rule.radius + 8) * (rule.radius // 16 + 1) * (0.5 if is_square else 3)
     defines = {"REACH": rule.radius, "SQUARE": is_square, "STATES": rule.states}
     tables = {"numbers": numbers.reshape(-1, 2, 4)}
-    return Family("larger.glsl", cost + len(ranges), defines, "", tables, {"ranges": len(ranges)})
+    shader = "larger.glsl"
+    if is_square and rule.radius <= WINDOW_MARGIN:
+        shader, cost = "square.glsl", 2
+    return Family(shader, cost + len(ranges), defines, "", tables, {"ranges": len(ranges)})
 
 
 def _tree(tree: Tree, states: int) -> Family:
