@@ -16,15 +16,15 @@ from gpulife.core.camera import Camera
 from gpulife.core.checks import parse_size, real, seed_value
 from gpulife.core.engine import Engine
 from gpulife.core.errors import Error
-from gpulife.core.grid import PLANE, Grid, parse_rule_and_grid
+from gpulife.core.grid import BLOCK, PLANE, Grid, parse_rule_and_grid
 from gpulife.core.jobs import Job
 from gpulife.core.noise import DEAD
 from gpulife.core.options import Options
-from gpulife.core.rules import Rule, parse_rule
+from gpulife.core.rules import Rule
 from gpulife.core.rules.chance import synchrony_of, with_synchrony
 from gpulife.core.rules.presets import PRESETS, suited_density
 from gpulife.core.start import DEFAULT_SIZE, NO_MUTATION, Start, check_rule, resolve, side_for
-from gpulife.core.terrain import FLAT, Terrain
+from gpulife.core.terrain import Terrain
 from gpulife.formats.terrain import find_terrain
 from gpulife.pattern import find_document
 from gpulife.shell.scheduler import Scheduler
@@ -134,21 +134,18 @@ class Setup:
 
     def set_preset(self, name: str) -> None:
         """A new world, under the preset's rule and with its soup or its pattern."""
-        preset, navigator = PRESETS[name], self._navigator
-        self._settings.set_density(preset.density or self._settings.density)
-        start = self.soup(fresh_seed(), preset.density, FLAT).start
-        start = replace(start, rule=parse_rule(preset.rule), mutation=0.0)
-        camera = Camera(
-            *start.grid.middle(1, 1)[:2], navigator.scale * (3 if preset.density else 8)
-        )
+        preset, navigator, grid = PRESETS[name], self._navigator, self._engine.grid
         if preset.pattern:
-            start = resolve(find_document(preset.pattern), Options(), plane=True)
-            camera = (
-                navigator.framing(start.document.box.moved(*start.offset), 12)
-                if start.document
-                else camera
-            )
-        check_rule(start.rule, start.grid, 0, sparse=self._engine.room is not None)
+            document = find_document(preset.pattern)
+            start = resolve(document, Options(), plane=True)
+            camera = navigator.framing(document.box.moved(*start.offset), 24)
+        else:
+            # Most of these soups would grow for ever on the plane.
+            fits = grid.wraps and self._engine.room is None and min(grid.box[2:]) >= 2 * BLOCK
+            size = (grid.width, grid.height) if fits else DEFAULT_SIZE
+            start = resolve(None, Options(size=size, rule=preset.rule, seed=fresh_seed()))
+            camera = Camera(size[0] / 2, size[1] / 2, navigator.scale * (3 if start.soup else 8))
+        self._settings.set_density(start.soup or self._settings.density)
         self._edits.confirm(lambda: self._scheduler.submit("Working", self._showing(start, camera)))
 
     def set_mutation(self, text: str) -> None:
