@@ -38,9 +38,12 @@ _TYPED_RLE = re.compile(
 class Pattern:
     """Live cells with no world round them. Its memory follows its content, not its extent."""
 
+    _info: Info
+
     def __init__(self, cells: ArrayLike, rule: str | None = None) -> None:
         """From a 2-D array-like [y, x]: all but 0 is alive, unless the rule has more states."""
-        parsed = None if rule is None else parse_rule(rule)
+        own = cells._info.rule if isinstance(cells, Pattern) else None
+        parsed = own if rule is None else parse_rule(rule)
         self._tiles = tiles_of(cells, parsed or LIFE)
         self._info = Info(parsed, origin=centred(self._tiles.box), unplaced=True)
 

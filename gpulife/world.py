@@ -23,11 +23,11 @@ from gpulife.core.copying import describe, document_of, start_of, under_rule
 from gpulife.core.document import Info
 from gpulife.core.engine import Engine
 from gpulife.core.errors import Error
-from gpulife.core.grid import REACH, parse_rule_and_grid
+from gpulife.core.grid import REACH, next_rule_and_grid
 from gpulife.core.interrupts import holding_interrupts
 from gpulife.core.jobs import Job, Result, aside, finish
 from gpulife.core.options import Options
-from gpulife.core.rules.chance import synchronous, synchrony_of, with_synchrony
+from gpulife.core.rules.chance import synchronous, synchrony_of
 from gpulife.core.rules.presets import LIFE_DENSITY, suited_density
 from gpulife.core.start import DEFAULT_SIZE, Start, check_rule, resolve
 from gpulife.core.theme import DEFAULT_THEME, check_view, theme_named
@@ -168,12 +168,10 @@ class World:
 
     @rule.setter
     def rule(self, text: str) -> None:
-        rule, grid = parse_rule_and_grid(text)
+        rule, grid = next_rule_and_grid(text, self._engine.rule)
         if grid and grid != self._engine.grid:
             raise Error(f"a world keeps its grid: leave out {grid.suffix}, or make another world")
         engine = self._engine
-        if synchrony_of(rule) == 1:
-            rule = with_synchrony(rule, self.synchrony)
         check_rule(rule, engine.grid, engine.mutation, sparse=engine.room is not None)
         with holding_interrupts():
             self._watch.edited()

@@ -26,7 +26,8 @@ def cache_home(tmp_path_factory):
     os.environ.setdefault("MESA_SHADER_CACHE_DIR", str(usual))
     os.environ.setdefault("UV_CACHE_DIR", str(Path(usual) / "uv"))
     os.environ["XDG_CACHE_HOME"] = str(tmp_path_factory.mktemp("cache"))
-    for name in ("DISPLAY", "WAYLAND_DISPLAY"):
+    # Hundreds of processes are started, and each would compile gpulife anew.
+    for name in ("DISPLAY", "WAYLAND_DISPLAY", "PYTHONDONTWRITEBYTECODE"):
         os.environ.pop(name, None)
 
 

@@ -52,7 +52,7 @@ class Clippings:
             report = f"copied {count:,} cells, too many to paste into other programs"
         else:
             text = formats.rle_text(lifted.document(self._timeline.engine))
-            report = f"copied {count:,} cells as RLE"
+            report = f"copied {count:,} {'cell' if count == 1 else 'cells'} as RLE"
         self._clipboard.put(text)
         self._shell.say(report)
 
@@ -67,12 +67,15 @@ class Clippings:
         elif not text.strip():
             raise Error(EMPTY_CLIPBOARD)
         elif len(text) < QUICK_TEXT:
-            self._offer(formats.parse(text, "the clipboard"))
+            self._offer(self._parse(text))
         else:
             self._scheduler.submit("Reading", self._pasting(text), Kind.EDITABLE)
 
+    def _parse(self, text: str) -> Document:
+        return formats.parse(text, "the clipboard", usual=self._timeline.engine.rule)
+
     def _pasting(self, text: str) -> Job[None]:
-        self._offer((yield from on_thread(lambda: formats.parse(text, "the clipboard"))))
+        self._offer((yield from on_thread(lambda: self._parse(text))))
 
     def _offer(self, document: Document) -> None:
         running = synchronous(self._timeline.engine.rule)

@@ -1,10 +1,13 @@
 """The command that makes the window's soup and picture again."""
 
 import shlex
+from functools import lru_cache
 
 from gpulife.app.timeline import Timeline
 from gpulife.core.camera import Camera
+from gpulife.core.errors import Error
 from gpulife.core.grid import Grid
+from gpulife.core.rules import Rule, parse_rule
 from gpulife.core.terrain import FLAT
 
 NOT_A_SOUP = "only an unedited soup can be made again by a command: save this instead"
@@ -13,7 +16,16 @@ NOT_A_SOUP = "only an unedited soup can be made again by a command: save this in
 def has_command(timeline: Timeline) -> bool:
     start = timeline.start
     in_the_middle = start.grid.bounded and start.soup_size  # No flag asks for that.
-    return not (timeline.edited or start.document or in_the_middle)
+    return _has_name(start.rule) and not (timeline.edited or start.document or in_the_middle)
+
+
+@lru_cache(maxsize=4)
+def _has_name(rule: Rule) -> bool:
+    """A rule file that was given by its path may not be found by its name."""
+    try:
+        return not rule.text or parse_rule(rule.name).text == rule.text
+    except Error:
+        return False
 
 
 def command_for(timeline: Timeline, camera: Camera, view: str) -> str:

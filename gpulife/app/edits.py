@@ -46,7 +46,8 @@ class Edits:
         engine = self._timeline.engine
         check_rule(rule, engine.grid, engine.mutation, sparse=engine.room is not None)
         if rule != engine.rule:
-            self.make(SetRule(rule))
+            loss = "any cells in states that this rule lacks are gone, until you undo"
+            self.make(SetRule(rule), report=loss if rule.states < engine.rule.states else "")
 
     def stroke(self, fill: Fill) -> None:
         """One more piece of a stroke, which is never interrupted by a question."""

@@ -102,8 +102,8 @@ class LiveWorld:
                 yield from self._replace(under_rule(engine, rule))
             case SetMutation(probability):
                 engine.mutation = probability
-            case Reshape(grid):
-                yield from self._replace(reshaped(engine, grid))
+            case Reshape(grid, rule):
+                yield from self._replace(reshaped(engine, grid, rule))
             case Restart(start):
                 # A file may yet turn out to be damaged.
                 in_place = (

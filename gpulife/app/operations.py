@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from gpulife.core import regions
 from gpulife.core.blocks import Blocks
-from gpulife.core.copying import document_of
+from gpulife.core.copying import start_of, under_rule
 from gpulife.core.engine import Engine
 from gpulife.core.grid import Grid
 from gpulife.core.noise import Noise
@@ -45,6 +45,8 @@ class Reshape:
     """Another size or other edges. The cells keep their place relative to the centre."""
 
     grid: Grid
+    rule: Rule | None = None
+    """One that comes with it."""
 
 
 @dataclass(eq=False)
@@ -145,9 +147,11 @@ def touched(operation: Operation, grid: Grid, most: int) -> Blocks | None:
     return blocks if len(blocks) <= most else None
 
 
-def reshaped(engine: Engine, grid: Grid) -> Start:
+def reshaped(engine: Engine, grid: Grid, rule: Rule | None) -> Start:
     """The engine's world on another grid, for as long as that world stands still."""
     dx, dy = (engine.grid.origin[axis] - grid.origin[axis] for axis in (0, 1))
-    kept, whole = grid.box.moved(-dx, -dy), document_of(engine)
+    start = under_rule(engine, rule) if rule else start_of(engine)
+    kept, whole = grid.box.moved(-dx, -dy), start.document
+    assert whole
     clipped = replace(whole, box=kept, bands=lambda: (band.clipped(kept) for band in whole.bands()))
-    return replace(Start.like(engine), grid=grid, document=clipped, offset=(dx, dy))
+    return replace(start, grid=grid, document=clipped, offset=(dx, dy))

@@ -7,7 +7,7 @@ from functools import partial
 
 from gpulife.app.edits import Edits
 from gpulife.app.navigator import Navigator
-from gpulife.app.operations import Reshape, Restart, SetMutation, SetRule
+from gpulife.app.operations import Reshape, Restart, SetMutation
 from gpulife.app.playback import Playback
 from gpulife.app.timeline import Timeline
 from gpulife.app.tools import Tools
@@ -16,12 +16,12 @@ from gpulife.core.camera import Camera
 from gpulife.core.checks import parse_size, real, seed_value
 from gpulife.core.engine import Engine
 from gpulife.core.errors import Error
-from gpulife.core.grid import BLOCK, PLANE, Grid, parse_rule_and_grid
+from gpulife.core.grid import BLOCK, PLANE, Grid, next_rule_and_grid
 from gpulife.core.jobs import Job
 from gpulife.core.noise import DEAD
 from gpulife.core.options import Options
 from gpulife.core.rules import Rule
-from gpulife.core.rules.chance import synchrony_of, with_synchrony
+from gpulife.core.rules.chance import with_synchrony
 from gpulife.core.rules.presets import PRESETS, suited_density
 from gpulife.core.start import DEFAULT_SIZE, NO_MUTATION, Start, check_rule, resolve, side_for
 from gpulife.core.terrain import Terrain
@@ -115,11 +115,9 @@ class Setup:
         self.new_soup(seed_value(int(text)))
 
     def set_rule(self, text: str) -> None:
-        rule, grid = parse_rule_and_grid(text)
+        rule, grid = next_rule_and_grid(text, self._engine.rule)
         if grid and not grid.box.area:
             raise Error("give both sides a size, or choose the edges 'unbounded' for the plane")
-        if synchrony_of(rule) == 1:
-            rule = with_synchrony(rule, synchrony_of(self._engine.rule))
         if grid and grid != self._engine.grid:
             self._reshape(grid, rule)
         else:
@@ -194,11 +192,9 @@ class Setup:
 
     def _reshape(self, grid: Grid, rule: Rule | None = None) -> None:
         engine = self._engine
-        for each in filter(None, (engine.rule, rule)):
-            check_rule(each, grid, engine.mutation, sparse=not grid.bounded)
-        more = [SetRule(rule)] if rule else []
+        check_rule(rule or engine.rule, grid, engine.mutation, sparse=not grid.bounded)
         live = regions.live_box(self._engine).moved(*self._engine.grid.origin)
-        reshape = partial(self._edits.make, Reshape(grid), *more)
+        reshape = partial(self._edits.make, Reshape(grid, rule))
         self._tools.deselect()
         if live.area and not grid.box.moved(*grid.origin).holds(live):
             text = f"Some live cells lie outside {grid.width}x{grid.height}, and would be cut off."

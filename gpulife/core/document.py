@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from gpulife.core.arrays import Cells
 from gpulife.core.box import Box
 from gpulife.core.camera import Camera
-from gpulife.core.errors import Error
+from gpulife.core.errors import Error, notify
 from gpulife.core.grid import BLOCK, Grid
 from gpulife.core.rules import Rule
 from gpulife.core.rules.history import WALL, HistoryRule
@@ -91,6 +91,8 @@ class Document:
         """A History pattern as its live cells alone, if its marks make no difference to those."""
         rule = self.info.rule
         if isinstance(rule, HistoryRule) and self.info.marks_optional and self.top_state < WALL:
+            if self.top_state > 1:
+                notify(f"the pattern's marks are left out. To keep them, give the rule {rule}")
             return self.under(rule.base)
         return self
 

@@ -10,6 +10,7 @@ from gpulife.core.arrays import Ints
 from gpulife.core.box import Box
 from gpulife.core.errors import Error, printable
 from gpulife.core.rules import Rule, parse_rule
+from gpulife.core.rules.chance import synchronous, synchrony_of, with_synchrony
 from gpulife.core.rules.rule_file import Beside
 
 EDGES = {"torus": "T", "dead": "P", "klein": "K", "cross": "C", "sphere": "S", "unbounded": ""}
@@ -154,6 +155,12 @@ def parse_rule_and_grid(
         return parse_rule(text, beside, own), None
     rule, _, suffix = text.rpartition(":") if ".rule:" in text else text.partition(":")
     return parse_rule(rule if rule.strip() else "Life", beside, own), _parse_suffix(suffix)
+
+
+def next_rule_and_grid(text: str, running: Rule) -> tuple[Rule, Grid | None]:
+    """For a world that has a rule. That can be named again, and its synchrony is the default."""
+    rule, grid = parse_rule_and_grid(text, own=synchronous(running) if running.text else None)
+    return rule if "~" in text else with_synchrony(rule, synchrony_of(running)), grid
 
 
 def _parse_suffix(text: str) -> Grid | None:

@@ -47,6 +47,7 @@ def upgraded(old: Path) -> Iterator[Path]:
         return read_shader(old / name)
 
     texts = {name: read(name) for name in _UNCHANGED}
+    texts["rim.glsl"] += "\n#define STRIPS 3\n"
     texts["life.glsl"] = read("life.glsl").replace('#include "rule.glsl"', _RULE)
     strips = read("step.comp").replace('#include "list.glsl"', _BLOCK_OF_STRIP)
     texts["step.comp"] = re.sub(r"local_size_x\s*=\s*\d+", "local_size_x = 256", strips)

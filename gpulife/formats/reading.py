@@ -9,11 +9,12 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from typing import BinaryIO
 
 from gpulife.core.document import Document
 from gpulife.core.errors import Error, printable
-from gpulife.core.rules import LIFE
+from gpulife.core.rules import LIFE, Rule
 from gpulife.formats import archive, limits, npy, picture, png, snapshot
 from gpulife.formats.choices import Choices, split_path
 from gpulife.formats.recognise import is_url, read_text, url_refusal
@@ -42,13 +43,17 @@ def read(path: str | os.PathLike[str], *, ignore_rule: bool = False) -> Document
         return _with_usable_rule(lambda: _read_path(file, choices), choices, ignore_rule)
 
 
-def parse(data: bytes | str, name: str = "the text", *, ignore_rule: bool = False) -> Document:
-    """As `read`, from memory. `name` is for messages."""
+def parse(
+    data: bytes | str, name: str = "the text", *, ignore_rule: bool = False, usual: Rule = LIFE
+) -> Document:
+    """As `read`, from memory. `name` is for messages, and `usual` for text that has no rule."""
     choices = Choices(printable(name, 200))
     with _naming(choices.name):
         if isinstance(data, str):
-            return _with_usable_rule(lambda: _read_text(data, choices), choices, ignore_rule)
-        return _with_usable_rule(lambda: _read(io.BytesIO(data), choices), choices, ignore_rule)
+            reader = partial(_read_text, data, choices)
+        else:
+            reader = partial(_read, io.BytesIO(data), choices)
+        return _with_usable_rule(reader, choices, ignore_rule, usual)
 
 
 @contextmanager
@@ -65,7 +70,7 @@ def _naming(name: str) -> Iterator[None]:
 
 
 def _with_usable_rule(
-    reader: Callable[[], Document], choices: Choices, ignore_rule: bool
+    reader: Callable[[], Document], choices: Choices, ignore_rule: bool, usual: Rule = LIFE
 ) -> Document:
     """Readers only record a rule that cannot be run. This alone decides what comes of it."""
     try:
@@ -78,7 +83,7 @@ def _with_usable_rule(
         raise Error(document.info.rule_refusal)
     choices.check_taken()
     if not ignore_rule:
-        document = document.under(document.info.rule or LIFE)
+        document = document.under(document.info.rule or usual)
     return replace(document, info=replace(document.info, rule_refusal=""))
 
 

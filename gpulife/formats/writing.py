@@ -30,6 +30,7 @@ class _Format(NamedTuple):
     keeps_rule: bool = True
     keeps_mutation: bool = False
     keeps_states: bool = True
+    keeps_tables: bool = True
 
 
 _PLAINTEXT = _Format("plaintext", plaintext.encode, keeps_rule=False, keeps_states=False)
@@ -41,7 +42,7 @@ _FORMATS = {
     ".txt": _PLAINTEXT,
     ".lif": _LIFE_106,
     ".life": _LIFE_106,
-    ".mc": _Format("macrocell", macrocell.encode),
+    ".mc": _Format("macrocell", macrocell.encode, keeps_tables=False),
     ".csv": _Format("CSV", partial(matrices.encode_delimited, delimiter=b","), keeps_rule=False),
     ".tsv": _Format("TSV", partial(matrices.encode_delimited, delimiter=b"\t"), keeps_rule=False),
     ".json": _Format("JSON", matrices.encode_json, keeps_rule=False),
@@ -112,6 +113,8 @@ def _format_of(path: Path) -> tuple[_Format, bool]:
 def _notify_losses(name: str, kind: _Format, info: Info) -> None:
     if not kind.keeps_rule and info.rule and info.rule.identity != LIFE.identity:
         notify(f"{name} does not record the rule {info.rule}. Save as .rle to keep it")
+    if not kind.keeps_tables and info.rule and info.rule.text:
+        notify(f"{name} records only the name of the rule {info.rule}. Save as .rle for its table")
     if not kind.keeps_mutation and info.rule and info.rule.is_random:
         notify(
             f"{name} does not record the seed of the rule's chances. Save as .gpulife to keep it"

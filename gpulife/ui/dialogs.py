@@ -11,7 +11,7 @@ from gpulife.shell.state import Page, Prompt, Shell
 from gpulife.ui.look import ICONS, shade
 from gpulife.ui.widgets import Widgets
 
-HELP_COLUMNS = (("Mouse", "Time", "Window"), ("Look", "Know and share"), ("Edit", "Blueprints"))
+HELP_COLUMNS = (("Mouse", "Time", "Window"), ("Look", "Know and share", "Blueprints"), ("Edit",))
 ARROWS = ("Left", "Right", "Up", "Down")
 
 

@@ -13,7 +13,7 @@ from gpulife.core.box import Box
 from gpulife.core.grid import Grid, parse_rule_and_grid
 from gpulife.core.jobs import finish
 from gpulife.core.noise import ALIVE
-from gpulife.core.rules import LIFE, Rule, parse_rule
+from gpulife.core.rules import LIFE, LifeRule, parse_rule
 from gpulife.core.shapes import Shape
 from gpulife.core.start import Start
 from gpulife.core.tiles import Tiles
@@ -177,7 +177,7 @@ def test_an_anisotropic_rule_has_no_objects_on_a_twisted_seam():
     table[0b111_101_010] = 1
     grid = Grid(40, 40, "klein")
     world = planted(grid, (cells_of("block"), 5, -1), (cells_of("block"), 20, 20))
-    result = counted(world, grid, Rule("lopsided", table.tobytes()))
+    result = counted(world, grid, LifeRule("lopsided", table.tobytes()))
     assert (result.objects, result.names, result.active) == ({BLOCK: 1}, {}, 1)
 
 

@@ -7,7 +7,7 @@ from gpulife.analysis.identify import identify, identifying
 from gpulife.analysis.names import NAMES
 from gpulife.core.errors import Error
 from gpulife.core.jobs import finish
-from gpulife.core.rules import LIFE, Rule, parse_rule
+from gpulife.core.rules import LIFE, LifeRule, parse_rule
 from gpulife.core.tiles import Tiles
 from gpulife.pattern import find_document
 from tests.analysis.worlds import cells_of, cropped, orientations, phases, picture, stepped
@@ -113,7 +113,7 @@ def test_gaps_are_shortened(gap, code):
     # Lone cells live. The second entry stops the rule from being turned on its side.
     table = np.zeros(512, np.uint8)
     table[[0b000_010_000, 0b000_110_000]] = 1
-    found = identify(scattered((0, 0), (gap + 1, 0)), Rule("lone", table.tobytes()))
+    found = identify(scattered((0, 0), (gap + 1, 0)), LifeRule("lone", table.tobytes()))
     assert found.apgcode == f"xs2_1{code}1"
 
 
@@ -133,7 +133,7 @@ def test_only_the_rules_own_symmetries_are_used(rule, count):
 def test_an_anisotropic_rule_tells_rows_from_columns():
     table = np.frombuffer(FROZEN.table, np.uint8).copy()
     table[0b111_000_001] = 1
-    row, lopsided = picture("oo"), Rule("lopsided", table.tobytes())
+    row, lopsided = picture("oo"), LifeRule("lopsided", table.tobytes())
     assert identity(row, FROZEN).apgcode == identity(row.T, FROZEN).apgcode == "xs2_3"
     assert [identity(c, lopsided).apgcode for c in (row, row.T)] == ["xs2_11", "xs2_3"]
 
@@ -156,7 +156,7 @@ def test_under_b0_the_generation_matters_and_the_code_does_not_depend_on_it():
 @pytest.mark.parametrize("seed", range(10))
 def test_the_sparse_step_agrees_with_the_reference_on_any_rule(seed):
     random = np.random.default_rng(seed)
-    rule = Rule("random", random.integers(0, 2, 512, np.uint8).tobytes())
+    rule = LifeRule("random", random.integers(0, 2, 512, np.uint8).tobytes())
     dense = random.integers(0, 2, (9, 7), np.uint8)
     cells = sparse.from_points(*np.nonzero(dense)[::-1])
     for age in range(1, 5):

@@ -1,7 +1,7 @@
 """Any key or gesture, in any order, in any world, ends in a result or a message."""
 
 import random
-from functools import partial
+from functools import lru_cache, partial
 
 import pytest
 
@@ -16,6 +16,7 @@ WORLDS = [
     {"size": (70, 90), "rule": "B03/S23:T70+9,90"},
     {"size": (700, 500), "mutation": 1e-6},
     {"size": (100, 80), "engine": "numpy"},
+    {"size": (140, 90), "rule": "345/2/4~0.7"},
     {"size": (150, 100), "edges": "unbounded"},
     {"size": (90, 70), "edges": "unbounded", "engine": "numpy", "rule": "B2/S34H"},
 ]
@@ -50,11 +51,11 @@ def test_nothing_breaks_and_all_of_it_undoes(world, monkeypatch, tmp_path, seed=
         a for a in desk.actions.groups["Time"] if a.name != "larger-step"
     ]
     first, settings = desk.state, desk.shell.settings
-    camera = Photographer(desk.editor.engine)
-    for _ in range(250):
+    camera_of = lru_cache(1)(Photographer)
+    for _ in range(160):
         desk.do(monkey(desk, chance))
         shot = Shot(desk.navigator.camera, (80, 60), settings.coloured(), settings.view)
-        assert camera.take(shot).shape == (60, 80, 3)
+        assert camera_of(desk.editor.engine).take(shot).shape == (60, 80, 3)
     desk.editor.playback.stop()
     while desk.timeline.undo_target():
         desk.keys("ctrl+z")

@@ -84,7 +84,7 @@ SLIPS = {
     "paint.comp": ("< painted_width", "< painted_width - 1", COMPUTE),
     "rim.comp": ("place.y, place.x", "place.y, place.x + 1", COMPUTE),
     "scatter.comp": ("ivec2(4, 8) + texel", "ivec2(4, 8) + texel.yx", COMPUTE),
-    "family.frag": ("& ~rows_above(-first.y)", "", FAMILY_KERNEL),
+    "family.frag": ("world.x - first.x", "world.x + 1 - first.x", FAMILY_KERNEL),
     "layers.glsl": ("layer##k, place", "layer0, place", FAMILY_KERNEL),
     "window.glsl": ("ROW(15)", "ROW(14)", FAMILY_KERNEL),
     "counting.glsl": ("g < stride", "g < 1", FAMILY_KERNEL),
@@ -116,7 +116,7 @@ def test_a_slip_in_stepping_or_storing_is_caught(name, tmp_path):
         "square": "Bosco",
         "tree": "Table",
     }
-    likely |= {"family": "/3:P", "chance": "0.02", "dice": "0.02"}
+    likely |= {"family": "Bosco:P", "chance": "0.02", "dice": "0.02"}
     word = likely.get(name.partition(".")[0], "")
     # One generation a pass is enough to show these, and is by far the quickest to compile.
     if kernel.shader == "team.comp":

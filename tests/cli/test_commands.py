@@ -88,7 +88,7 @@ def test_ctrl_c_stops_cleanly_and_keeps_the_work(tmp_path):
         ("run glider", "-n N"),
         ("run -n 1 --size 9000000", "too big"),
         ("run -n 1 --size 10x", "--size"),
-        ("run -n 1 --rule Wireworld", "Wireworld"),
+        ("run -n 1 --rule Wirewurld", "Wirewurld"),
         ("run -n 1000000000000 -o out.docx", "suffix"),
         ("run -n 1 -o missing/out.rle", "no folder"),
         ("render -o out.png --frames 3", ".gif"),

@@ -101,7 +101,7 @@ def test_golly_s_own_patterns_open(path):
         ("R5,C0,M1,S34..58,B34..45,NM", ["Bosco", "5,34,45,34,58", "r5,c2,m1,s34..58,b34..45,nm"]),
         ("R2,C3,S0,7-8,B5,N+", ["R2,C3,S0,7,8,B5..5,N+"]),
         ("LifeHistory", ["B3/S23History", "lifesuper"]),
-        ("Turmite_120080", ["{{{1, 2, 0}, {0, 8, 0}}}"]),
+        ("Langtons-Ant", ["Turmite_120080", "{{{1, 2, 0}, {0, 8, 0}}}", "RL"]),
         ("LangtonsAnt_LLRR", ["LLRR", "ant_llrr"]),
         ("B3(0.5)6/S23~0.25", ["b6 3(.50)/s32~.25"]),
     ],
@@ -131,6 +131,8 @@ def test_every_name_is_a_rule():
         ("Nobody", "unknown.*GPULIFE_RULES"),
         ("Bosco:K40,40", "plain torus"),
         ("B0(0.1)3/S23~2", "synchrony"),
+        ("B03/S23~0.5", "synchrony must be 1"),
+        ("Life~0.5~0.5", "unknown"),
     ],
 )
 def test_refusals(rule, message):
@@ -155,6 +157,7 @@ WIDE = "@RULE Mine\n@TABLE\nn_states:256\nneighborhood:Moore\nsymmetries:permute
         (HEAD + "var a={0,1}\n0,1,0,0,0,a", "line 7: the new state"),
         (HEAD.replace("rotate4", "rotate8"), "line 5: its symmetries"),
         (HEAD.replace("3", "300"), "line 3: .* 256 states"),
+        (HEAD + "var a=" + " " * 9000 + "0}x", "line 6: a transition has"),
         ("@RULE Mine\nwords", "line 1: .* no @TABLE"),
         (
             "@RULE Mine\n@TREE\nnum_states=2\nnum_neighbors=4\nnum_nodes=2\n1 0 1\n2 0 1",

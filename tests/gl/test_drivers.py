@@ -5,10 +5,12 @@ import subprocess
 
 import pytest
 
-from gpulife.core.resources import resource_dir
+from gpulife.checking import programs
 from gpulife.core.rules import parse_rule
 from gpulife.engines.gpu.kernels import CANDIDATES, TABLE_KERNELS
-from gpulife.gl.sources import shader_source
+from gpulife.gl.context import headless_device
+from gpulife.gl.program import Recipe
+from gpulife.gl.sources import text_of
 from tests.command import NO_GL, gpulife, result
 
 SOUP = ("run", "--size", "70x50", "-n", 20)
@@ -39,24 +41,19 @@ def test_without_gl(tmp_path):
     assert (tmp_path / "glider.png").stat().st_size > 100
 
 
-@pytest.mark.parametrize("value", [0, 1, 2])
-def test_the_shaders_meet_the_specification(value, tmp_path):
+def test_the_shaders_meet_the_specification(tmp_path):
     """Mesa accepts GLSL that other drivers refuse."""
-    folder = resource_dir("shaders")
-    flags = ("HAS_GAP", "DEAD_EDGES", "ACTIVITY", "BLUR", "NEAR", "FILL", "MOVED")
-    defines = dict.fromkeys(flags, value % 2) | {"MUTATE": value == 2, "VIEW": value, "ROUNDS": 2}
-    defines |= {"LEVEL": (0, 3, 5)[value]}
-    painted = {"painted.glsl": f'#include "{("survey", "gather", "seam")[value]}.glsl"'}
-    sources = [
-        (path.name, shader_source(folder, path.name, defines, painted))
-        for path in folder.glob("*/*")
-        if path.suffix != ".glsl" and path.parent.name != "step"
-    ]
-    rule = parse_rule(("Life", "B03/S23", "Day & Night")[value])
+    device = headless_device()
+    recipes = list(programs.recipes(device))
     for kernel in (*CANDIDATES, *TABLE_KERNELS.values()):
-        given = kernel.defines(dead_edges=value == 1), kernel.includes(rule, 0)
-        sources.append((kernel.shader, shader_source(folder, kernel.shader, *given)))
-    for name, source in sources:
-        (tmp_path / name).write_text(source)
-        done = subprocess.run(["glslangValidator", tmp_path / name], capture_output=True)
-        assert done.returncode == 0, done.stdout.decode()
+        generated = kernel.includes(parse_rule("B03/S23"), 0)
+        recipes.append(Recipe.of(*kernel.files(), generated=generated, **kernel.defines(True)))
+    texts = {
+        text_of(lines): name
+        for recipe in recipes
+        for name, lines in zip(recipe.files, device.sources.stages(recipe), strict=True)
+    }
+    for index, (text, name) in enumerate(texts.items()):
+        (tmp_path / f"{index}-{name}").write_text(text)
+    done = subprocess.run(["glslangValidator", *tmp_path.iterdir()], capture_output=True)
+    assert done.returncode == 0, done.stdout.decode()

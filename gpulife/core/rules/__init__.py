@@ -14,7 +14,7 @@ from gpulife.core.rules import (
 from gpulife.core.rules.base import Rule
 from gpulife.core.rules.life import LIFE, LifeRule
 from gpulife.core.rules.names import spelled_out
-from gpulife.core.rules.refusal import refusal
+from gpulife.core.rules.refusal import EXAMPLES, refusal
 
 __all__ = ["LIFE", "LifeRule", "Rule", "life_rule", "parse_built_in", "parse_rule"]
 
@@ -34,7 +34,11 @@ def parse_rule(text: str, beside: rule_file.Beside | None = None, own: Rule | No
     if len(text) > LONGEST:
         raise refusal(text, "it is too long")
     base, _, synchrony = text.rpartition("~")
-    if base and synchrony.strip().replace(".", "", 1).replace("e-", "", 1).isdecimal():
+    if (
+        base
+        and "~" not in base
+        and synchrony.strip().replace(".", "", 1).replace("e-", "", 1).isdecimal()
+    ):
         return chance.with_synchrony(parse_rule(base, beside, own), float(synchrony))
     if own and own.name == text.strip():
         ant = turmite.parse(text)
@@ -52,7 +56,7 @@ def parse_rule(text: str, beside: rule_file.Beside | None = None, own: Rule | No
     raise refusal(
         text,
         "it is unknown, and no .rule file has that name beside the pattern, in this folder, in "
-        f"{rule_file.user_folder()} or in the folders of {rule_file.FOLDERS_VARIABLE}",
+        f"{rule_file.user_folder()} or in the folders of {rule_file.FOLDERS_VARIABLE}. " + EXAMPLES,
     )
 
 

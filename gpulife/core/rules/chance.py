@@ -101,13 +101,14 @@ def synchrony_of(rule: Rule) -> float:
 
 def with_synchrony(rule: Rule, synchrony: object) -> Rule:
     base, chance = synchronous(rule), real(synchrony, "the synchrony", 0, 1)
-    if isinstance(base, ChanceRule) and len(base.outcomes) == 1 and base.outcomes[0][0] == 1:
-        base = life.parse(base.name) or base
     if chance == 1:
         return base
     if isinstance(base, life.LifeRule) and base.table[0]:
-        # Cells that update apart have no common background to be stored against.
-        base = ChanceRule(base.name, ((1.0, base.table),), base.hexagonal)
+        raise refusal(
+            base.name,
+            "under B0 cells are stored against a background that changes all at once, so the "
+            "synchrony must be 1",
+        )
     return Asynchronous(f"{base}~{chance!r}", base, chance)
 
 

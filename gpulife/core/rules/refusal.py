@@ -2,9 +2,8 @@
 
 from gpulife.core.errors import Error, printable
 
+EXAMPLES = "Rules look like B3/S23, B2/S34H or 345/2/4, or have names such as HighLife"
+
 
 def refusal(text: str, reason: str) -> Error:
-    return Error(
-        f"cannot run the rule '{printable(text.strip(), 60)}': {reason}. Rules look like B3/S23, "
-        "B2/S34H or 345/2/4, or have names such as HighLife"
-    )
+    return Error(f"cannot run the rule '{printable(text.strip(), 60)}': {reason}")

@@ -110,8 +110,8 @@ def _check_size(size: int) -> None:
 
 def _colours(lines: Lines, states: int) -> dict[int, Colour]:
     """Lines of a state and its colour, or of the two ends of a gradient. Others are ignored."""
-    colours = {}
-    for _, line in lines:
+    colours: dict[int, Colour] = {}
+    for _, line in reversed(lines):  # The last word on a state wins.
         leading = re.match(r"(?:[0-9]{1,3}(?![0-9])[\s,]*){0,6}", line)
         numbers = [min(int(n), 255) for n in re.findall("[0-9]+", leading[0] if leading else "")]
         if len(numbers) == 6:
@@ -121,9 +121,10 @@ def _colours(lines: Lines, states: int) -> dict[int, Colour]:
                     round(a + (z - a) * share)
                     for a, z in zip(numbers[:3], numbers[3:], strict=True)
                 )
-                colours[state] = r, g, b
-        elif len(numbers) >= 4:
-            colours[numbers[0]] = numbers[1], numbers[2], numbers[3]
+                colours.setdefault(state, (r, g, b))
+            break
+        if len(numbers) >= 4:
+            colours.setdefault(numbers[0], (numbers[1], numbers[2], numbers[3]))
     return colours
 
 

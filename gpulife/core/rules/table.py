@@ -29,6 +29,8 @@ MOST_WORK = 1 << 34
 """Rows that are compared, in all. That takes about a second."""
 _LEAST_WORK = 4000
 """For a comparison, however few its rows."""
+_STATES_A_ROW = 16
+"""Listing so many in a variable takes as long as making a row."""
 
 States = tuple[int, ...]
 Row = tuple[int, ...]
@@ -39,7 +41,7 @@ def read_table(lines: Lines, start: int) -> Tree:
     """From a @TABLE section, which begins at the line `start`."""
     table = _Table(lines, start)
     for number, line in lines:
-        if variable := re.fullmatch(r"var\s+([^\s={]+)[\s={]+([^{}]*)\}?[\s;]*", line):
+        if variable := re.fullmatch(r"var\s++([^\s={]++)[\s={]++([^{}]*+)\}?[\s;]*+", line):
             table.define(number, variable[1], variable[2])
         elif ":" not in line:
             table.add(number, line)
@@ -70,10 +72,14 @@ class _Table:
         self.rows: dict[Row, int] = {}
         """With the new state of each, in order."""
         self._variables: dict[str, States] = {}
+        self._masks: dict[str, int] = {}
         self._made = 0
 
     def define(self, number: int, name: str, members: str) -> None:
-        found = (self._states(number, each) for each in re.split(r"[\s,]+", members.strip(" ,")))
+        words = dict.fromkeys(re.split(r"[\s,]+", members.strip(" ,")))
+        found = [self._states(number, word) for word in words]
+        self._masks.pop(name, None)
+        self._count(number, sum(map(len, found)) // _STATES_A_ROW)
         self._variables[name] = tuple(dict.fromkeys(itertools.chain(*found)))
 
     def add(self, number: int, line: str) -> None:
@@ -88,7 +94,7 @@ class _Table:
         bound = sorted((w for w in choices if words.count(w) > 1), reverse=True)
         if words[-1] not in bound and len(choices[words[-1]]) > 1:
             raise mistake(number, "the new state is a variable that none of the cells has")
-        free = {word: sum(1 << state for state in states) for word, states in choices.items()}
+        free = {word: self._mask(word, states) for word, states in choices.items()}
         self._count(number, math.prod(len(choices[word]) for word in bound))
         for values in itertools.product(*(choices[word] for word in bound)):
             masks = free | {word: 1 << value for word, value in zip(bound, values, strict=True)}
@@ -97,6 +103,11 @@ class _Table:
             self._count(number, len(forms) - 1)
             for form in forms:
                 self.rows.setdefault((centre, *form), result.bit_length() - 1)
+
+    def _mask(self, word: str, states: States) -> int:
+        if word not in self._masks:
+            self._masks[word] = sum(1 << state for state in states)
+        return self._masks[word]
 
     def _states(self, number: int, word: str) -> States:
         if word in self._variables:

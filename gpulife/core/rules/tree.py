@@ -99,7 +99,7 @@ def read_tree(lines: Lines, start: int) -> Tree:
         raise mistake(header["num_neighbors"][0], "num_neighbors is 4 or 8")
     nodes = lines[3:]
     if header["num_nodes"][1].lstrip("0") != str(len(nodes)):
-        raise mistake(header["num_nodes"][0], f"the tree has {len(nodes):,} nodes, not this many")
+        raise mistake(header["num_nodes"][0], f"num_nodes should be {len(nodes)}")
     if len(nodes) * states > MOST_ENTRIES:
         raise mistake(header["num_nodes"][0], f"the tree has over {MOST_ENTRIES:,} entries")
     form = re.compile(rf"[1-{len(cells)}](?:\s++[0-9]{{1,9}}+){{{states}}}")

@@ -64,7 +64,8 @@ class Turmite(TreeRule):
 
     @property
     def live_states(self) -> tuple[int, ...]:
-        return tuple(range(1, self.colour_count))
+        on_colour = (state for state, ant in ants_of(self.moves).items() if ant.colour)
+        return (*range(1, self.colour_count), *on_colour)
 
     @property
     def state_names(self) -> Mapping[int, str]:
@@ -140,6 +141,7 @@ def _checked(moves: Moves, text: str) -> Moves:
 
 @lru_cache(maxsize=8)
 def _turmite(name: str, moves: Moves) -> Turmite:
+    name = LANGTONS if moves == _of_letters("RL") else name  # Golly knows it by no other.
     rule = rule_file.read("\n".join(_table(name, moves)))
     return Turmite(name, rule.source, rule.tree, {}, {}, moves)
 
