@@ -12,9 +12,15 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from gpulife import formats
 from gpulife.analysis.identify import LIMIT, Identity, identifying
-from gpulife.core.arrays import Cells
 from gpulife.core.camera import Camera
-from gpulife.core.checks import as_array, cell_array, check_array_size, state_array, whole
+from gpulife.core.checks import (
+    as_array,
+    cell_array,
+    check_array_size,
+    state_array,
+    value_array,
+    whole,
+)
 from gpulife.core.colours import colours_by_state
 from gpulife.core.document import Document, Info
 from gpulife.core.errors import Error, printable
@@ -22,6 +28,7 @@ from gpulife.core.picture import draw_tiles
 from gpulife.core.rules import LIFE, Rule, parse_rule
 from gpulife.core.theme import DEFAULT_THEME, THEMES
 from gpulife.core.tiles import Tiles
+from gpulife.core.values import states_for, values_of
 from gpulife.formats import library
 from gpulife.formats.choices import split_path
 from gpulife.formats.labels import centred
@@ -79,7 +86,7 @@ class Pattern:
 
     def to_bitboard(self) -> int:
         """The inverse of `from_bitboard`, at this pattern's own width."""
-        data = np.packbits(self.cells.ravel()[::-1], bitorder="little")
+        data = np.packbits(self.cells.ravel()[::-1] > 0, bitorder="little")
         return int.from_bytes(data.tobytes(), "little")
 
     @property
@@ -104,10 +111,13 @@ class Pattern:
         return self._info.name
 
     @property
-    def cells(self) -> Cells:
-        """A new uint8 array [y, x] of the bounding box."""
-        check_array_size(self.width, self.height, "put the pattern in a World and read a region")
-        return self._tiles.to_array(self._tiles.box)
+    def cells(self) -> NDArray[Any]:
+        """A new array [y, x] of the bounding box: uint8, or float32 under a continuous rule."""
+        tiles, remedy = self._tiles, "put the pattern in a World and read a region"
+        check_array_size(self.width, self.height, remedy, tiles.continuous)
+        return (
+            values_of(tiles.to_array(tiles.box)) if tiles.continuous else tiles.to_array(tiles.box)
+        )
 
     def save(self, path: Source) -> None:
         """In the format that the suffix names."""
@@ -177,6 +187,8 @@ class Pattern:
 
 
 def tiles_of(cells: ArrayLike, rule: Rule) -> Tiles:
+    if rule.continuous:
+        return Tiles.from_states(states_for(value_array(cells)))
     if rule.states == 2:
         return Tiles.from_array(cell_array(cells))
     return Tiles.from_states(state_array(cells, rule.states))

@@ -34,7 +34,7 @@ class Photographer:
         finish(self._engine.count())
         if self._renderer is None:
             return self._draw_in_numpy(shot)
-        if shot.view == "activity":
+        if shot.view == "activity" and not self._engine.rule.continuous:
             finish(self._engine.look_ahead())
         try:
             with self._device:

@@ -15,13 +15,13 @@ from gpulife.analysis.census import Census, census
 from gpulife.analysis.settle import Settler
 from gpulife.analysis.sights import subject, with_room
 from gpulife.core import regions
-from gpulife.core.arrays import Cells, Ints
+from gpulife.core.arrays import Ints
 from gpulife.core.box import Box
 from gpulife.core.camera import Size, frame
 from gpulife.core.checks import as_array, cell_array, check_array_size, real, seed_value, whole
 from gpulife.core.copying import describe, document_of, start_of, under_rule
 from gpulife.core.document import Info
-from gpulife.core.engine import Engine
+from gpulife.core.engine import Engine, amount_of
 from gpulife.core.errors import Error
 from gpulife.core.grid import REACH, next_rule_and_grid
 from gpulife.core.interrupts import holding_interrupts
@@ -32,6 +32,7 @@ from gpulife.core.rules.presets import LIFE_DENSITY, suited_density
 from gpulife.core.start import DEFAULT_SIZE, Start, check_rule, resolve
 from gpulife.core.theme import DEFAULT_THEME, check_view, theme_named
 from gpulife.core.tiles import Tiles
+from gpulife.core.values import values_of
 from gpulife.core.wrapping import EdgeWatch
 from gpulife.drawing.shot import Shot
 from gpulife.engines.choice import make_engine
@@ -210,6 +211,12 @@ class World:
     def population(self) -> int:
         return self._engine.population
 
+    @property
+    @holding_interrupts()
+    def mass(self) -> float:
+        """The sum of the cells under a continuous rule, and else the population."""
+        return self._engine.mass
+
     def step(self, generations: int = 1, *, progress: Progress = False) -> None:
         """Advance exactly this far. The work is finished when it returns.
 
@@ -242,6 +249,8 @@ class World:
 
     def count_states(self) -> Ints:
         """How many cells have each state. That of 0 is given as 0."""
+        if self._engine.rule.continuous:
+            raise Error("a continuous rule has no states to count: use `mass`, or `read` the cells")
         return self._perform("Counting", regions.counting_states(self._engine), False)
 
     def census(self, *, progress: Progress = False) -> Census:
@@ -275,9 +284,10 @@ class World:
         y: int = _UNSAID,
         width: int | None = None,
         height: int | None = None,
-    ) -> Cells:
-        """A region as a uint8 array [y, x]; by default, from (x, y) to the far corner.
+    ) -> NDArray[Any]:
+        """A region as an array [y, x]; by default, from (x, y) to the far corner.
 
+        It is of uint8, or under a continuous rule of float32.
         On the plane, whatever is left out is that of `box`.
         """
         grid = self._engine.grid
@@ -292,9 +302,10 @@ class World:
         width = whole(across if width is None else width, "the width", 0)
         height = whole(down if height is None else height, "the height", 0)
         box = Box(x, y, width, height)
-        check_array_size(width, height, "read a smaller region")
+        check_array_size(width, height, "read a smaller region", self._engine.rule.continuous)
         self._check_reach(box, repeats=64)
-        return regions.read_array(self._engine, box)
+        states = regions.read_array(self._engine, box)
+        return values_of(states) if self._engine.rule.continuous else states
 
     @holding_interrupts()
     def write(self, cells: ArrayLike | Pattern, x: int = 0, y: int = 0) -> None:
@@ -437,7 +448,7 @@ class World:
             return "<World: closed>"
         return (
             f"<World {self._engine.grid}, {self.rule}: "
-            f"generation {self.generation:,}, population {self.population:,}>"
+            f"generation {self.generation:,}, {amount_of(self._engine)}>"
         )
 
     def _repr_png_(self) -> bytes | None:

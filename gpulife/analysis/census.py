@@ -88,7 +88,7 @@ def census(engine: Engine) -> Job[Census]:
 def _census(engine: Engine, rule: LifeRule) -> Job[Census]:
     yield from aside(engine.count())
     population, occupied = engine.population, engine.survey().blocks
-    if engine.rule.states > 2:
+    if engine.rule.many_states:
         population = int((yield from aside(regions.counting_states(engine)))[1::2].sum())
     catalogue, tally, done = Catalogue(rule, engine.generation), _Tally(), 0
     for piece in _pieces(occupied):

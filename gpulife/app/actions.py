@@ -63,6 +63,10 @@ def editor_actions(editor: Editor) -> Actions:
         "set-mutation": setup.set_mutation,
         "set-synchrony": setup.set_synchrony,
         "set-preset": setup.set_preset,
+        "set-parameter": setup.set_parameter,
+        "drag-parameter": partial(setup.set_parameter, dragging=True),
+        "end-drag": editor.edits.end_stroke,
+        "set-value": editor.tools.set_value,
         "set-state": editor.tools.set_state,
         "set-terrain": setup.set_terrain,
         "switch": editor.terminals.switch,
@@ -177,7 +181,7 @@ def _edit(editor: Editor) -> list[Action]:
     def scale_brush(factor: float) -> None:
         settings.set_brush(settings.brush * factor)
 
-    has_states = Need(lambda: editor.engine.rule.states > 2, "this rule has only two states")
+    has_states = Need(lambda: editor.engine.rule.many_states, "this rule has only two states")
 
     def shift_state(by: int) -> None:
         tools.set_state(tools.state + by)

@@ -32,6 +32,12 @@ class Blueprint:
     def of(tiles: Tiles, name: str = "") -> "Blueprint":
         return Blueprint(tiles.at_origin(), tiles.box.width, tiles.box.height, name)
 
+    def under(self, rule: Rule) -> "Blueprint":
+        """A continuous rule takes live cells for 1."""
+        if not rule.continuous or self.tiles.continuous:
+            return self
+        return replace(self, tiles=Document.of(self.tiles, Info()).as_values(False).tiles())
+
     def turned(self, turn: Turn) -> "Blueprint":
         if turn == "flip_y":
             return replace(self, tiles=self.tiles.flipped().moved(0, self.height))

@@ -31,7 +31,8 @@ class Checkpoints:
     @property
     def fit(self) -> bool:
         """Whether checkpoints of the world fit the budget."""
-        return 4 * len(self._world.engine.survey().blocks) * 512 < self._history.budget
+        engine = self._world.engine
+        return 4 * len(engine.survey().blocks) * 512 * engine.rule.depth < self._history.budget
 
     @property
     def anchor_due(self) -> bool:

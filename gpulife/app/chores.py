@@ -91,7 +91,8 @@ class Chores:
 
     def _needs_look_ahead(self) -> bool:
         engine = self._timeline.engine
-        wanted = self._settings.view == "activity" or self._follower.target is not None
+        shows_it = self._settings.view == "activity" and not engine.rule.continuous
+        wanted = shows_it or self._follower.target is not None
         return wanted and self._looked_ahead != (engine, engine.version)
 
     def _needs_look(self) -> bool:

@@ -37,7 +37,8 @@ class Clippings:
     ) -> None:
         self._timeline, self._scheduler, self._edits = timeline, scheduler, edits
         self._tools, self._shell, self._clipboard = tools, shell, shell.clipboard
-        self._too_large: tuple[str, Blueprint] | None = None
+        self._kept: tuple[str, Blueprint] | None = None
+        """Cells that the text on the clipboard does not hold exactly."""
 
     def take_blueprint(self, name: str) -> None:
         """From the library, or by apgcode."""
@@ -46,10 +47,13 @@ class Clippings:
     def copy(self) -> None:
         lifted = self._tools.lifted()
         count = lifted.tiles.population
-        if len(lifted.tiles) > MAX_COPIED_TILES:
+        if len(lifted.tiles) * lifted.tiles.depth > MAX_COPIED_TILES:
             text = f"gpulife: {count:,} cells, too many to leave the window that holds them"
-            self._too_large = (text, lifted)
+            self._kept = (text, lifted)
             report = f"copied {count:,} cells, too many to paste into other programs"
+        elif lifted.tiles.continuous:
+            text = formats.rle_text(lifted.document(self._timeline.engine).in_bytes())
+            self._kept, report = (text, lifted), "copied. Other programs get RLE, in 256 steps"
         else:
             text = formats.rle_text(lifted.document(self._timeline.engine))
             report = f"copied {count:,} {'cell' if count == 1 else 'cells'} as RLE"
@@ -62,8 +66,8 @@ class Clippings:
 
     def paste(self) -> None:
         text = self._clipboard.get()
-        if self._too_large and text == self._too_large[0]:
-            self._tools.hold(self._too_large[1])
+        if self._kept and text == self._kept[0]:
+            self._tools.hold(self._kept[1])
         elif not text.strip():
             raise Error(EMPTY_CLIPBOARD)
         elif len(text) < QUICK_TEXT:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from gpulife.app.autosave import Autosave
-from gpulife.app.operations import Fill, Operation, Restart, SetMutation, SetRule, touched
+from gpulife.app.operations import Operation, Restart, SetMutation, SetRule, touched
 from gpulife.app.timeline import Timeline
 from gpulife.core.errors import Error
 from gpulife.core.jobs import Job, aside
@@ -42,17 +42,22 @@ class Edits:
             job = self.making(*operations, report=report)
             self.confirm(lambda: self._scheduler.submit("Working", job))
 
-    def change_rule(self, rule: Rule) -> None:
+    def change_rule(self, rule: Rule, dragging: bool = False) -> None:
+        """All the changes of one drag, up to `end_stroke`, are one entry of the history."""
         engine = self._timeline.engine
         check_rule(rule, engine.grid, engine.mutation, sparse=engine.room is not None)
-        if rule != engine.rule:
+        if rule != engine.rule and dragging:
+            self.stroke(SetRule(rule))
+        elif rule != engine.rule:
             loss = "any cells in states that this rule lacks are gone, until you undo"
+            if engine.rule.continuous:
+                loss = "cells of at least 0.5 are now alive, and the rest dead, until you undo"
             self.make(SetRule(rule), report=loss if rule.states < engine.rule.states else "")
 
-    def stroke(self, fill: Fill) -> None:
+    def stroke(self, piece: Operation) -> None:
         """One more piece of a stroke, which is never interrupted by a question."""
         begins, self.stroking = not self.stroking, True
-        self._make_soon(self.making(fill, begins=begins, ends=False), self._small((fill,)))
+        self._make_soon(self.making(piece, begins=begins, ends=False), self._small((piece,)))
 
     def end_stroke(self) -> None:
         if self.stroking:
@@ -95,8 +100,8 @@ class Edits:
         self._shell.ask(Question(warning, "Go ahead", sweeping))
 
     def _small(self, operations: tuple[Operation, ...]) -> bool:
-        grid = self._timeline.engine.grid
-        return all(touched(each, grid, SMALL_EDIT) is not None for each in operations)
+        grid, most = self._timeline.engine.grid, SMALL_EDIT // self._timeline.engine.rule.depth
+        return all(touched(each, grid, most) is not None for each in operations)
 
     def _make_soon(self, job: Job[None], small: bool) -> None:
         if small and self._scheduler.editable and self._timeline.ready:

@@ -71,8 +71,10 @@ class Files:
 
     def choose_destination(self, selection: bool = False) -> None:
         lifted, engine = self._tools.lifted() if selection else None, self._timeline.engine
-        # Only a snapshot holds a mutating world, or a giant soup in reasonable room.
-        snapshot = not lifted and (engine.mutation or engine.population > 20_000_000)
+        # Only a snapshot holds a mutating or continuous world, or a giant soup in reasonable room.
+        snapshot = not lifted and (
+            engine.mutation or engine.rule.continuous or engine.population > 20_000_000
+        )
         stem = "selection" if lifted else self._label.file.split(".")[0] or "world"
         title, name = (
             "Save the selection" if lifted else "Save",

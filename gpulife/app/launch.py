@@ -8,7 +8,7 @@ from gpulife.app.editor import Editor
 from gpulife.app.files import opening_camera
 from gpulife.app.navigator import EMPTY_ZOOM
 from gpulife.app.operations import Restart
-from gpulife.app.setup import fresh_seed
+from gpulife.app.setup import CONTINUOUS_SIZE, fresh_seed
 from gpulife.app.tour.camerawork import aimed
 from gpulife.app.tour.programme import programme, scene_of
 from gpulife.app.tour.show import Make, Tour, staging
@@ -30,6 +30,7 @@ from gpulife.shell.state import Shell
 
 SOFTWARE_SIZE, GPU_SIZE = (2048, 1152), (8192, 4608)
 """Of the soup that opens by default: a screen's shape, and small enough to run smoothly."""
+CONTINUOUS_GPU_SIZE = (2048, 1152)
 SOUP_ZOOM, COAST_ZOOM = 3, 4
 
 
@@ -61,11 +62,14 @@ class Launch:
 
     def __post_init__(self) -> None:
         options, settings, document = self.options, self.settings, self.document
-        self._asked = options
+        self._asked, size = options, SOFTWARE_SIZE
         if document is None:
             options = replace(options, rule=settings.rule if options.rule is None else options.rule)
-            is_life = isinstance(parse_rule_and_grid(options.rule or "Life")[0], LifeRule)
-            if options.soup is None and is_life:  # The other families have soups of their own.
+            rule = parse_rule_and_grid(options.rule or "Life")[0]
+            size = CONTINUOUS_SIZE if rule.continuous else size
+            if options.soup is None and isinstance(
+                rule, LifeRule
+            ):  # The other families have soups of their own.
                 terrain = TERRAINS["continents"] if options.seed is None else None
                 options = replace(
                     options, soup=settings.density, terrain=options.terrain or terrain
@@ -75,7 +79,7 @@ class Launch:
         ):
             options = replace(options, seed=fresh_seed())
         self.options = options
-        self._start = resolve(document, options, settings.size or SOFTWARE_SIZE, plane=True)
+        self._start = resolve(document, options, settings.size or size, plane=True)
         frame(self._start.grid.box, None, self.center, self.zoom)
         settings.density = self._start.soup or settings.density
         if self._start.terrain is not FLAT and "view" not in settings.chosen:
@@ -91,7 +95,9 @@ class Launch:
         unsized = not (self.document or options.size or self.settings.size)
         unsized = unsized and ":" not in (options.rule or "")
         if unsized and not device.software and self.engine != "numpy":
-            start = resolve(None, options, GPU_SIZE)
+            start = resolve(
+                None, options, CONTINUOUS_GPU_SIZE if start.rule.continuous else GPU_SIZE
+            )
         make, staged = partial(making_engine, name=self.engine, device=device), None
         if self.tour and not self.document and replace(self._asked, seed=None) == Options():
             scene = programme()[0]
@@ -145,6 +151,9 @@ class Launch:
         if unsized and continents and start.soup:
             zoom = COAST_ZOOM * navigator.scale
             return Camera(*coast(editor.engine, round(navigator.size[1] / zoom)), zoom)
+        if unsized and start.rule.continuous and start.grid.bounded:
+            filling = Camera.filling(start.grid.box, navigator.size)
+            return replace(filling, zoom=max(filling.zoom, 2 * navigator.scale))
         if unsized and start.terrain is FLAT:
             return replace(camera, zoom=(SOUP_ZOOM if start.soup else EMPTY_ZOOM) * navigator.scale)
         if continents and start.grid.wraps and not start.soup_size:

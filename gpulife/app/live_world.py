@@ -14,6 +14,7 @@ from gpulife.app.operations import (
     SetRule,
     reshaped,
 )
+from gpulife.app.soft_brush import Dab
 from gpulife.core import regions
 from gpulife.core.blocks import Blocks
 from gpulife.core.copying import under_rule
@@ -91,8 +92,10 @@ class LiveWorld:
         match operation:
             case Fill(shape, noise):
                 yield from regions.filling(engine, shape, noise)
+            case Dab():
+                yield from operation.painting(engine)
             case Paste(tiles, x, y):
-                for index, band in enumerate(tiles.bands(regions.BAND)):
+                for index, band in enumerate(tiles.bands(regions.band_size(engine))):
                     if index:
                         yield None
                     regions.add_tiles(engine, regions.placed(engine.grid, band, x, y))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
+from gpulife.app.soft_brush import Dab
 from gpulife.core import regions
 from gpulife.core.blocks import Blocks
 from gpulife.core.copying import start_of, under_rule
@@ -115,7 +116,7 @@ class Restart:
         return reversed(found)
 
 
-Operation = Fill | Paste | SetRule | SetMutation | Reshape | Restart
+Operation = Fill | Dab | Paste | SetRule | SetMutation | Reshape | Restart
 
 NOTHING = Paste(Tiles.empty(), 0, 0)
 
@@ -134,7 +135,7 @@ def cost(operation: Operation) -> int:
 
 def touched(operation: Operation, grid: Grid, most: int) -> Blocks | None:
     """The blocks that an edit changes; None if they are too many, or it is no mere edit."""
-    if isinstance(operation, Fill):
+    if isinstance(operation, Fill | Dab):
         pieces = list(operation.shape.pieces(grid))
         if any(piece.block_count > most for piece in pieces):
             return None

@@ -37,7 +37,8 @@ class Readings:
     def __init__(self, timeline: Timeline) -> None:
         self._timeline = timeline
         self.population: int | None = None
-        """As last counted."""
+        self.mass = 0.0
+        """Both as last counted."""
         self.live = Box(0, 0, 0, 0)
         """Round those cells, on the plane."""
         self.counted = Stamp(-1, -1)
@@ -46,8 +47,8 @@ class Readings:
         """Of the count that is under way."""
         self.quick = True
         """Whether counting is so quick that every frame has a count of its own."""
-        self.plot: deque[tuple[int, int]] = deque(maxlen=600)
-        """Generation and population."""
+        self.plot: deque[tuple[int, float]] = deque(maxlen=600)
+        """Generation and mass."""
         self._plotted = timeline.start
         self._watch, self._watched = CycleWatch(), Stamp(-1, -1)
         self._next = 0.0
@@ -142,7 +143,7 @@ class Readings:
     def _note_count(self) -> None:
         timeline = self._timeline
         self.population, self.counted = timeline.engine.population, Stamp.of(timeline)
-        self.progress = 0.0
+        self.mass, self.progress = timeline.engine.mass, 0.0
         if not timeline.engine.grid.bounded:
             self.live = regions.live_box(timeline.engine)
         if self._plotted is not timeline.start:
@@ -150,4 +151,4 @@ class Readings:
             self.plot.clear()
         while self.plot and self.plot[-1][0] >= self.counted.generation:
             self.plot.pop()
-        self.plot.append((self.counted.generation, self.population))
+        self.plot.append((self.counted.generation, self.mass))

@@ -18,10 +18,11 @@ from gpulife.core.engine import Engine
 from gpulife.core.errors import Error
 from gpulife.core.grid import BLOCK, PLANE, Grid, next_rule_and_grid
 from gpulife.core.jobs import Job
-from gpulife.core.noise import DEAD
+from gpulife.core.noise import DEAD, Noise
 from gpulife.core.options import Options
-from gpulife.core.rules import Rule
+from gpulife.core.rules import Rule, parse_rule
 from gpulife.core.rules.chance import with_synchrony
+from gpulife.core.rules.continuous import ContinuousRule, Numbers
 from gpulife.core.rules.presets import PRESETS, suited_density
 from gpulife.core.start import DEFAULT_SIZE, NO_MUTATION, Start, check_rule, resolve, side_for
 from gpulife.core.terrain import Terrain
@@ -29,6 +30,9 @@ from gpulife.formats.terrain import find_terrain
 from gpulife.pattern import find_document
 from gpulife.shell.scheduler import Scheduler
 from gpulife.shell.state import Question, Shell
+
+CONTINUOUS_SIZE = (640, 384)
+"""Of a soup under a continuous rule, whose creatures are large and whose cells are slow."""
 
 
 def fresh_seed() -> int:
@@ -99,7 +103,8 @@ class Setup:
             )
 
     def fill_selection(self) -> None:
-        self._tools.fill(self._tools.soup(fresh_seed()))
+        soup = Noise.soup(self._settings.density, fresh_seed())
+        self._tools.fill(soup.suiting(self._engine.rule, self._tools.selected()))
 
     def reset(self) -> None:
         """Back to the world as it was when it first ran."""
@@ -130,6 +135,11 @@ class Setup:
             raise Error("give a probability such as 0.5, or 1 for all cells to update") from None
         self._edits.change_rule(with_synchrony(self._engine.rule, chance))
 
+    def set_parameter(self, setting: tuple[str, Numbers], dragging: bool = False) -> None:
+        """Of a continuous rule."""
+        if isinstance(rule := self._engine.rule, ContinuousRule):
+            self._edits.change_rule(rule.changed(dict([setting])), dragging)
+
     def set_preset(self, name: str) -> None:
         """A new world, under the preset's rule and with its soup or its pattern."""
         preset, navigator, grid = PRESETS[name], self._navigator, self._engine.grid
@@ -141,8 +151,12 @@ class Setup:
             # Most of these soups would grow for ever on the plane.
             fits = grid.wraps and self._engine.room is None and min(grid.box[2:]) >= 2 * BLOCK
             size = (grid.width, grid.height) if fits else DEFAULT_SIZE
+            if parse_rule(preset.rule).continuous:
+                size = CONTINUOUS_SIZE
             start = resolve(None, Options(size=size, rule=preset.rule, seed=fresh_seed()))
             camera = Camera(size[0] / 2, size[1] / 2, navigator.scale * (3 if start.soup else 8))
+            if start.rule.continuous:
+                camera = Camera.filling(start.grid.box, navigator.size)
         self._settings.set_density(start.soup or self._settings.density)
         self._edits.confirm(lambda: self._scheduler.submit("Working", self._showing(start, camera)))
 

@@ -152,7 +152,7 @@ class Timeline:
         """All of them, or none. A restart needs no repair first, so it is always a way out."""
         if not (self.damaged and isinstance(operations[0], Restart)):
             yield from self.preparing()
-        most = min(LARGEST_PATCH, self._history.budget // 2048)
+        most = min(LARGEST_PATCH, self._history.budget // 2048) // self.engine.rule.depth
         blocks = [touched(operation, self.engine.grid, most) for operation in operations]
         if any(each is None for each in blocks) and not self.damaged:
             yield from aside(self._checkpoints.taking(urgent=True))

@@ -11,6 +11,7 @@ from gpulife.app.edits import Edits
 from gpulife.app.follower import Follower
 from gpulife.app.navigator import Navigator
 from gpulife.app.operations import Fill, Paste
+from gpulife.app.soft_brush import WIDEST, Dab
 from gpulife.app.timeline import Timeline
 from gpulife.core import regions
 from gpulife.core.box import Box
@@ -18,7 +19,9 @@ from gpulife.core.camera import Point
 from gpulife.core.errors import Error
 from gpulife.core.grid import BLOCK, Grid
 from gpulife.core.noise import ALIVE, DEAD, Noise
+from gpulife.core.rules import Rule
 from gpulife.core.rules.chance import synchronous
+from gpulife.core.rules.continuous import ContinuousRule
 from gpulife.core.rules.turmite import Turmite
 from gpulife.core.shapes import Shape
 from gpulife.core.tiles import Tiles
@@ -37,7 +40,7 @@ CLICK_PIXELS = 3
 """A press that moves no further than this is a click."""
 FINE_BRUSH = 4
 """A click with a brush up to this many pixels wide toggles one cell; a larger brush dabs."""
-MAX_LIFTED_BLOCKS = 1 << 18
+LONGEST_LIFTED = 32768
 FARTHEST_BRUSH = 256
 """Cells a pixel. From further off, one stroke in a sparse world could be billions of cells long."""
 STILL_CHANGING = "the world is still being changed: try again when that is done"
@@ -79,11 +82,13 @@ class Tools:
         self._carrier, self._changes_seen = Carrier(timeline, edits), 0
         self._carried: Load | None = None
         self._strokes, self._state = 0, 1
+        self.value = 1.0
+        """That which the soft brush paints, under a continuous rule."""
 
     @property
     def state(self) -> int:
         """That which the brush paints."""
-        return self._state if self._state < self._timeline.engine.rule.states else 1
+        return self._state if self._state < self._rule.states else 1
 
     @property
     def cell(self) -> Cell | None:
@@ -103,7 +108,17 @@ class Tools:
     @property
     def radius(self) -> float:
         """Of the brush, in cells."""
-        return self._settings.brush * self.scale / self._navigator.camera.zoom / 2
+        radius, rule = (
+            self._settings.brush * self.scale / self._navigator.camera.zoom / 2,
+            self._rule,
+        )
+        if isinstance(rule, ContinuousRule):  # A finer stroke would be gone in a few steps.
+            return min(rule.radius / 3 + radius, WIDEST)
+        return radius
+
+    @property
+    def _rule(self) -> Rule:
+        return self._timeline.engine.rule
 
     @property
     def _grid(self) -> Grid:
@@ -114,11 +129,15 @@ class Tools:
 
     def set_state(self, state: int) -> None:
         """Past the rule's last state come its first again."""
-        self._state = (state - 1) % (self._timeline.engine.rule.states - 1) + 1
+        self._state = (state - 1) % (self._rule.states - 1) + 1
         self.choose("paint")
 
-    def soup(self, seed: int) -> Noise:
-        choices = self._timeline.engine.rule.soup_states
+    def set_value(self, value: float) -> None:
+        self.value = value
+        self.choose("paint")
+
+    def _spray(self, seed: int) -> Noise:
+        choices = self._rule.soup_states
         return replace(Noise.soup(self._settings.density, seed), choices=choices)
 
     def hold(self, blueprint: Blueprint | None) -> None:
@@ -210,7 +229,7 @@ class Tools:
             self._move(load._replace(beneath=self._load().beneath), *ghost)
         elif gesture.kind in ("paint", "move") and not gesture.began and self.tool == "paint":
             box = Box(*gesture.first, 1, 1)
-            if self._drawable(box).area:
+            if self._drawable(box).area and not self._rule.continuous:
                 self._toggle(box)
 
     def end_gesture(self) -> None:
@@ -255,7 +274,7 @@ class Tools:
         engine, held = self._timeline.engine, self.blueprint is not None
 
         def advanced(cells: Blueprint) -> Blueprint:
-            later = cells.advanced(engine.rule, engine.generation, tight=held)
+            later = cells.under(engine.rule).advanced(engine.rule, engine.generation, tight=held)
             if held and not len(later.tiles):
                 raise Error("the blueprint would die out")
             return later
@@ -270,6 +289,7 @@ class Tools:
                 self.select(load.box)
 
     def put(self, blueprint: Blueprint, box: Box) -> None:
+        blueprint = blueprint.under(self._rule)
         self._check_fit(blueprint, box)
         if self.paste_mode == "or":
             self._edits.make(Paste(blueprint.tiles, box.x, box.y))
@@ -306,7 +326,8 @@ class Tools:
 
     def _check_fit(self, blueprint: Blueprint, box: Box) -> None:
         grid, live = self._grid, blueprint.tiles.box.moved(box.x, box.y)
-        if blueprint.tiles.top_state >= (rule := self._timeline.engine.rule).states:
+        tiles, rule = blueprint.tiles, self._rule
+        if tiles.top_state >= rule.states or (tiles.continuous and not rule.continuous):
             raise Error(f"those cells have states that {rule} lacks: change the rule first")
         if live.width > grid.width or live.height > grid.height:
             raise Error(
@@ -320,13 +341,16 @@ class Tools:
         engine = self._timeline.engine
         if self._timeline.damaged or not self._timeline.whole:
             raise Error(STILL_CHANGING)
-        if box.area / BLOCK**2 > MAX_LIFTED_BLOCKS < len(engine.survey().blocks):
-            raise Error("the selection is too large to lift: select at most 32768x32768 of a soup")
+        side = LONGEST_LIFTED // (4 if engine.rule.continuous else 1)
+        if box.area > side**2 < len(engine.survey().blocks) * BLOCK**2:
+            raise Error(
+                f"the selection is too large to lift: select at most {side}x{side} of a soup"
+            )
         return regions.read_tiles(engine, box)
 
     def _toggle(self, cell: Box) -> None:
         rule, old = (
-            synchronous(self._timeline.engine.rule),
+            synchronous(self._rule),
             int(regions.read_array(self._timeline.engine, cell)[0, 0]),
         )
         state = 0 if old == self.state else self.state
@@ -337,10 +361,12 @@ class Tools:
         )
 
     def _places_ants(self) -> bool:
-        rule = synchronous(self._timeline.engine.rule)
+        rule = synchronous(self._rule)
         return isinstance(rule, Turmite) and self.state >= rule.colour_count
 
     def _fine(self) -> bool:
+        if self._rule.continuous:
+            return False
         return self._settings.brush <= FINE_BRUSH or self.radius < 1 or self._places_ants()
 
     def _drawable(self, box: Box) -> Box:
@@ -361,9 +387,13 @@ class Tools:
         if gesture.kind == "paint" and self._places_ants():  # They are put down one by one.
             return
         plain = {"paint": replace(ALIVE, state=self.state), "erase": DEAD}
-        noise = plain.get(gesture.kind) or self.soup(engine.seed + self._strokes)
+        noise = plain.get(gesture.kind) or self._spray(engine.seed + self._strokes)
         shape = Shape.stroke(gesture.last, cell, min(self.radius, max(grid.width, grid.height)))
         if not grid.wraps:
             shape = shape.clipped(grid.box)
-        self._edits.stroke(Fill(shape, noise))
+        if self._rule.continuous and gesture.kind in plain:
+            value = self.value if gesture.kind == "paint" else 0
+            self._edits.stroke(Dab(gesture.last, cell, self.radius, value))
+        else:
+            self._edits.stroke(Fill(shape, noise))
         gesture.began = True

@@ -53,7 +53,7 @@ def coarsen(u: Uniforms, place: Array) -> Array:
         sums = [vec(*(total((f & LIVE) * (f >> at & 15)) for f in finer)) for at in (20, 24, 28)]
         means = [(2 * each + live) // np.maximum(2 * live, 1) for each in sums]
         changing = means[0] | means[1] << 4 | means[2] << 8
-    return np.asarray((-(-live // 4) if u.level > 9 else live) | np.minimum(changing, 4095) << 20)
+    return np.asarray((-(-live // 4) if u.divides else live) | np.minimum(changing, 4095) << 20)
 
 
 def age(u: Uniforms, place: Array) -> Array:

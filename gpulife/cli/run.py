@@ -16,7 +16,7 @@ from gpulife.cli.saving import STANDARD_OUTPUT
 from gpulife.cli.worlds import chosen_device, prepared_world, summary
 from gpulife.core.atomic import check_room
 from gpulife.core.checks import whole
-from gpulife.core.engine import Engine, NoRoom
+from gpulife.core.engine import Engine, NoRoom, amount_of
 from gpulife.core.errors import Error, notify
 from gpulife.core.options import Options
 from gpulife.core.start import resolve
@@ -133,7 +133,7 @@ def _sentence(world: Engine, seconds: float, settler: Settler | None) -> str:
         if ships := settler.escaping:
             verdict += f", {ships:,} {'spaceships' if ships > 1 else 'spaceship'} escaping"
     return (
-        f"generation {world.generation:,}, population {world.population:,}{verdict} "
+        f"generation {world.generation:,}, {amount_of(world)}{verdict} "
         f"({world.grid}, {world.rule}; "
         f"{seconds:.3g} s on {world.device_name})"
     )

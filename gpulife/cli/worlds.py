@@ -46,7 +46,9 @@ def summary(world: Engine, watch: EdgeWatch) -> dict[str, object]:
         "engine": world.name,
         "device": world.device_name,
     }
-    if world.rule.states > 2:
+    if world.rule.continuous:
+        result["mass"] = world.mass
+    if world.rule.many_states:
         counts = complete("Counting", regions.counting_states(world)).tolist()
         result["states"] = {state: count for state, count in enumerate(counts) if count}
     return result

@@ -1,13 +1,14 @@
 """The kinds of array that pass between modules."""
 
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 Ints = NDArray[np.int64]
-Cells = NDArray[np.uint8]
-"""One state a cell, as [y, x]."""
+Floats = NDArray[np.float64]
+Cells = NDArray[np.unsignedinteger[Any]]
+"""One state a cell, as [y, x]: a byte, or two under a continuous rule."""
 Bits = NDArray[np.uint64]
 """One bit a cell, as [block, row]. The leftmost cell of a row is its lowest bit."""
 Planes = NDArray[np.uint64]

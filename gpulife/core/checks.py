@@ -67,6 +67,14 @@ def state_array(cells: object, states: int) -> NDArray[np.uint8]:
     return array.astype(np.uint8)
 
 
+def value_array(cells: object) -> NDArray[Any]:
+    array = cell_array(cells)
+    if array.size and not (array.min() >= 0 and array.max() <= 1):
+        worst = array.min() if array.min() < 0 else array.max()
+        raise Error(f"under a continuous rule cells are from 0 to 1, and one is {worst:g}")
+    return array
+
+
 def as_array(
     read: Callable[[], NDArray[Any]], dtype: DTypeLike | None, copy: bool | None
 ) -> NDArray[Any]:
@@ -76,6 +84,9 @@ def as_array(
     return np.asarray(read(), dtype)
 
 
-def check_array_size(width: int, height: int, remedy: str) -> None:
-    if width * height > MAX_ARRAY_CELLS or max(width, height) > MAX_ARRAY_CELLS // 64:
+def check_array_size(width: int, height: int, remedy: str, continuous: bool = False) -> None:
+    if (
+        width * height * (4 if continuous else 1) > MAX_ARRAY_CELLS
+        or max(width, height) > MAX_ARRAY_CELLS // 64
+    ):
         raise Error(f"{width}x{height} cells are too many for one array (2 GiB): {remedy}")

@@ -5,7 +5,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from gpulife.core.picture import Floats, Pixels, blend
+from gpulife.core.arrays import Floats
+from gpulife.core.picture import Pixels, blend
 from gpulife.core.rules import Rule
 from gpulife.core.rules.base import MOST_STATES
 from gpulife.core.rules.chance import synchronous
@@ -29,7 +30,7 @@ def state_colours(rule: Rule, theme: Theme) -> Pixels:
 
 def colours_by_state(rule: Rule, theme: Theme, view: str = "cells") -> Pixels | None:
     """None for a rule of two states, or a view that shows something else."""
-    return state_colours(rule, theme) if rule.states > 2 and view in ("cells", "glow") else None
+    return state_colours(rule, theme) if rule.many_states and view in ("cells", "glow") else None
 
 
 @lru_cache(maxsize=16)

@@ -3,13 +3,11 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-import numpy as np
-
 from gpulife.core import regions
 from gpulife.core.document import Document, Info
 from gpulife.core.engine import Engine
 from gpulife.core.jobs import Job, aside
-from gpulife.core.rules.base import MOST_STATES, Rule
+from gpulife.core.rules.base import Rule, carried_states
 from gpulife.core.start import Start
 from gpulife.core.tiles import Tiles
 
@@ -37,19 +35,10 @@ def start_of(engine: Engine) -> Start:
 
 
 def under_rule(engine: Engine, rule: Rule) -> Start:
-    """The same cells under another rule, for as long as this world stands still.
-
-    If that has two states, the live cells stay. If not, those stay whose states it has.
-    """
-    states = np.arange(MOST_STATES)
-    table = (
-        np.isin(states, engine.rule.live_states)
-        if rule.states == 2
-        else states * (states < rule.states)
-    )
+    """The same cells under another rule, for as long as this world stands still."""
     document = document_of(engine)
-    if engine.rule.states > 2:
-        document = document.mapped(table.astype(np.uint8))
+    if engine.rule.states > 2 or rule.continuous:
+        document = document.mapped(carried_states(engine.rule, rule))
     return replace(Start.like(engine), rule=rule, document=document)
 
 

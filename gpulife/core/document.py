@@ -3,14 +3,19 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from gpulife.core.arrays import Cells
 from gpulife.core.box import Box
 from gpulife.core.camera import Camera
 from gpulife.core.errors import Error, notify
 from gpulife.core.grid import BLOCK, Grid
 from gpulife.core.rules import Rule
+from gpulife.core.rules.base import carried_states
 from gpulife.core.rules.history import WALL, HistoryRule
-from gpulife.core.tiles import Tiles
+from gpulife.core.rules.lenia import Lenia
+from gpulife.core.tiles import Tiles, check_tile_count
+from gpulife.core.values import FROM_BYTES, FULL, to_bytes
 
 
 @dataclass(frozen=True)
@@ -38,6 +43,8 @@ class Info:
     """It is a History pattern from another program, whose marks only a window shows unasked."""
     any_state_lives: bool = False
     """It is a matrix with one value beside 0, such as 255."""
+    no_state: str = ""
+    """It is a matrix with fractions, which only a continuous rule can take. This says where."""
 
 
 @dataclass(frozen=True)
@@ -56,7 +63,13 @@ class Document:
 
     @staticmethod
     def of(tiles: Tiles, info: Info) -> "Document":
-        return Document(info, tiles.box, tiles.bands, tiles.nbytes, max(tiles.top_state, 1))
+        top = FULL if tiles.continuous else max(tiles.top_state, 1)
+        return Document(info, tiles.box, tiles.bands, tiles.nbytes, top)
+
+    @property
+    def continuous(self) -> bool:
+        """Whether its states stand for values from 0 to 1."""
+        return self.top_state == FULL
 
     def progress(self, band: Tiles) -> float:
         """How far through the document a band ends, from 0 to 1."""
@@ -65,7 +78,7 @@ class Document:
 
     def mapped(self, table: Cells) -> "Document":
         """With each state replaced by its entry. The box may then be larger than it need be."""
-        top = int(table[: self.top_state + 1].max())
+        top = FULL if table.dtype == np.uint16 else int(table[: self.top_state + 1].max())
         return replace(
             self, bands=lambda: (band.mapped(table) for band in self.bands()), top_state=top
         )
@@ -73,6 +86,15 @@ class Document:
     def under(self, rule: Rule) -> "Document":
         """With states that the rule has. Raises Error if its own cannot be taken for those."""
         info = self.info
+        if rule.continuous:
+            return self if self.continuous else self.as_values(self._is_of_bytes())
+        if self.continuous:
+            if info.no_state:
+                raise Error(info.no_state)
+            notify(
+                f"under {rule}, the pattern's cells of at least 0.5 are alive, and the rest dead"
+            )
+            return Document.of(self.tiles().mapped(carried_states(Lenia.usual(), rule)), info)
         if rule.states == 2 and isinstance(info.rule, HistoryRule):
             return self._two_state(self.tiles().odd(), info.rule.base)
         if self.top_state < rule.states:
@@ -86,6 +108,21 @@ class Document:
                 f"{rule.states} states. Give a rule with more states"
             )
         return replace(self, top_state=max(top, 1))
+
+    def as_values(self, of_bytes: bool) -> "Document":
+        """Its states are taken for Lenia's 256 steps, or else its live cells for 1."""
+        check_tile_count(sum(map(len, self.bands())), continuous=True)
+        table = FROM_BYTES if of_bytes else np.where(FROM_BYTES > 0, FULL, 0).astype(np.uint16)
+        if self.info.rule and not self.info.rule.continuous:
+            table = carried_states(self.info.rule, Lenia.usual())
+        return self.mapped(table)
+
+    def in_bytes(self) -> "Document":
+        """The reverse: each value is rounded to the nearest of those steps."""
+        return self.mapped(to_bytes())
+
+    def _is_of_bytes(self) -> bool:
+        return not self.info.any_state_lives and any(band.top_state > 1 for band in self.bands())
 
     def without_marks(self) -> "Document":
         """A History pattern as its live cells alone, if its marks make no difference to those."""

@@ -65,6 +65,10 @@ class Engine(Protocol):
     @property
     def population(self) -> int: ...
 
+    @property
+    def mass(self) -> float:
+        """The sum of the cells under a continuous rule, and else the population."""
+
     def can_run(self, rule: Rule) -> bool:
         """Whether it holds its cells as that rule needs them."""
 
@@ -109,3 +113,12 @@ class Engine(Protocol):
         """Replace the cells of a shape with those of the noise."""
 
     def close(self) -> None: ...
+
+
+def amount_of(engine: Engine) -> str:
+    """How much life it has, in words."""
+    return (
+        f"mass {engine.mass:,.1f}"
+        if engine.rule.continuous
+        else f"population {engine.population:,}"
+    )

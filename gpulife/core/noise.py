@@ -4,7 +4,7 @@ A cell lives if its own 32-bit random number is below a threshold. The 32 cells 
 compared together, from the highest bit down, one hash a bit, until all of them are decided.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -12,10 +12,14 @@ from numpy.typing import NDArray
 
 from gpulife.core.arrays import Bits, Ints, Planes
 from gpulife.core.blocks import Blocks
+from gpulife.core.box import Box
+from gpulife.core.germs import Germs
 from gpulife.core.grid import BLOCK, Grid
 from gpulife.core.hashes import GOLDEN, Words, key_of, mix32, mix64
 from gpulife.core.relief import Relief
-from gpulife.core.states import planes_of
+from gpulife.core.rules import Rule
+from gpulife.core.rules.continuous import ContinuousRule
+from gpulife.core.states import planes_of, state_type
 from gpulife.core.tiles import span_bits
 
 
@@ -34,9 +38,18 @@ class Noise:
     choices: int = 1
     """Each of its cells has one of so many states, from `state` up."""
 
+    germs: Germs | None = None
+    """If these are set, its live cells only say where they lie."""
+
     @staticmethod
     def soup(density: float, seed: int = 0, corner: tuple[int, int] = (0, 0)) -> "Noise":
         return Noise(round(density * 2**32), key_of(seed), corner)
+
+    def suiting(self, rule: Rule, box: Box) -> "Noise":
+        """As the soup of a rule, to fill a box with."""
+        if isinstance(rule, ContinuousRule):
+            return replace(self, germs=Germs(rule, box))
+        return replace(self, choices=rule.soup_states)
 
     def bits(self, blocks: Blocks) -> Bits:
         columns, rows = blocks.columns, blocks.rows
@@ -52,13 +65,15 @@ class Noise:
         return words.view(np.uint64).reshape(len(rows), BLOCK)
 
     def planes(self, blocks: Blocks, depth: int) -> Planes:
+        if self.germs and self.threshold and len(blocks):
+            return self.germs.tiles(blocks.box, self).planes_over(blocks, depth)
         bits = self.bits(blocks)
         if self.choices == 1:
             return bits[:, None] * (self.state >> np.arange(depth) & 1).astype(np.uint64)[:, None]
         x = blocks.columns[:, None, None] * BLOCK + np.arange(BLOCK) - self.corner[0]
         y = blocks.rows[:, None, None] * BLOCK + np.arange(BLOCK)[:, None] - self.corner[1]
         states = self.state + (~self._first_states(x, y) >> 8) % self.choices
-        return planes_of(states.astype(np.uint8), depth) & bits[:, None]
+        return planes_of(states.astype(state_type(depth)), depth) & bits[:, None]
 
     def _first_states(self, x: Ints, y: Ints) -> Words:
         low, high = np.uint32(self.key % 2**32), np.uint32(self.key >> 32)

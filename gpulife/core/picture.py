@@ -6,14 +6,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from gpulife.core.arrays import Floats
 from gpulife.core.box import Box
 from gpulife.core.camera import Camera, Size, ease
 from gpulife.core.grid import BLOCK
-from gpulife.core.states import unpack
+from gpulife.core.states import states_of, unpack
 from gpulife.core.theme import Colour, Theme
 from gpulife.core.tiles import Tiles
+from gpulife.core.values import FULL
 
-Floats = NDArray[np.float64]
 Pixels = NDArray[np.uint8]
 
 
@@ -88,16 +89,46 @@ def blend(shade: Floats, *stops: Colour | Floats) -> Floats:
     return np.stack([np.interp(shade, places, c) for c in zip(*stops, strict=True)], axis=-1)
 
 
+def value_colours(values: Floats, theme: Theme, view: str = "cells") -> Floats:
+    """Of cells from 0 to 1. Each view is another map of the theme's colours."""
+    cool = theme.background, theme.sparse, theme.medium, theme.dense
+    if view == "activity":
+        return blend(values, *cool[:2], theme.ember, theme.flame, theme.spark)
+    if view == "age":  # With a contour at each tenth.
+        lines = np.exp(-((((values * 10 + 0.5) % 1 - 0.5) / 0.14) ** 2)) * (values > 0.05)
+        return blend(0.7 * values + 0.3 * lines, *theme.ramp)
+    if view == "glow":
+        return blend(values**0.8, *cool, theme.spark, theme.flame, theme.ember)
+    return blend(values**0.8, *cool, theme.spark)
+
+
+def spline(distance: Floats) -> Floats:
+    """The weight of a cell whose centre is so far from a point. Three each way add up to 1."""
+    far = np.maximum(1.5 - abs(distance), 0) ** 2 / 2
+    return np.where(abs(distance) < 0.5, 0.75 - distance**2, far)
+
+
+def smoothness(zoom: float) -> float:
+    """How much of a pixel's value is taken from that, and not from the cells that it covers."""
+    return ease(zoom - 1)
+
+
 def densities(tiles: Tiles, camera: Camera, size: Size) -> Floats:
-    """The share of each pixel [y, x] that is alive."""
-    side, box = 2**camera.level, camera.visible(size)
+    """The share of each pixel [y, x] that is alive, or the mean of its values."""
+    side, box = 2**camera.level, camera.visible(size).grown(2)
     unit = max(side, BLOCK)
     left, top = box.x // unit * unit, box.y // unit * unit
     down, across = -((top - box.bottom) // unit), -((left - box.right) // unit)
     parts = unit // side
     counts = np.zeros((down, parts, across, parts))
     for band in tiles.clipped(Box(left, top, across * unit, down * unit)).bands(1024):
-        if side >= BLOCK:
+        if tiles.continuous:
+            within = min(side, BLOCK)
+            live = (
+                states_of(band.planes).reshape(-1, parts, within, parts, within).sum(axis=(2, 4))
+                / FULL
+            )
+        elif side >= BLOCK:
             live = np.bitwise_count(band.bits).sum(axis=1)[:, None, None]
         else:
             live = unpack(band.bits).reshape(-1, parts, side, parts, side).sum(axis=(2, 4))
@@ -109,7 +140,13 @@ def densities(tiles: Tiles, camera: Camera, size: Size) -> Floats:
         edges = (start + np.arange(pixels + 1) / camera.zoom) / side
         whole = np.clip(edges.astype(int), 0, len(sums) - 1)
         before = np.cumsum(sums, axis=0)[whole] - sums[whole] * (whole + 1 - edges)[:, None]
-        sums = np.diff(before, axis=0).T
+        covered = np.diff(before, axis=0)
+        if tiles.continuous and camera.zoom > 1:
+            middles = edges[:-1, None] + 0.5 / camera.zoom
+            cells = middles.astype(int) + np.arange(-1, 2)
+            smooth = np.einsum("pc,pcq->pq", spline(cells + 0.5 - middles), sums[cells])
+            covered += smoothness(camera.zoom) * (smooth / camera.zoom - covered)
+        sums = covered.T
     return np.clip(sums * camera.zoom**2, 0, 1)
 
 
@@ -125,6 +162,8 @@ def draw_tiles(
     density = densities(tiles, camera, size)
     columns, rows = map(sampled, size, SAMPLES)
     shade = tone(density, camera.zoom, Exposure.of(density[rows[:, None], columns], mean))
+    if tiles.continuous:
+        return np.asarray(value_colours(shade, theme) * 255 + 0.5, np.uint8)
     if camera.zoom >= 6:
         corner = camera.to_world((0.5, 0.5), size)
         x, y = ((corner[i] + np.arange(size[i]) / camera.zoom) % 1 * camera.zoom for i in (0, 1))

@@ -15,19 +15,23 @@ from gpulife.core.grid import BLOCK, Grid
 from gpulife.core.jobs import Job, finish
 from gpulife.core.noise import DEAD, Noise
 from gpulife.core.shapes import Shape
-from gpulife.core.states import planes_of
+from gpulife.core.states import planes_of, state_type
 from gpulife.core.tiles import Tiles
 
 BAND = 8192
-"""Blocks in one band: 4 MiB."""
+"""Blocks in one band, if they have two states: 4 MiB."""
 SMALL_PIECE = 1 << 15
 """Cells. Taking this many one by one costs about as much as cutting one piece out of a torus."""
+
+
+def band_size(engine: Engine) -> int:
+    return BAND // engine.rule.depth
 
 
 def bands(engine: Engine) -> Iterator[Tiles]:
     """All live cells from the top down, in whole rows of blocks."""
     blocks = engine.survey().blocks
-    for band in blocks.bands(BAND):
+    for band in blocks.bands(band_size(engine)):
         yield engine.read(blocks[band])
 
 
@@ -80,7 +84,7 @@ def placed(grid: Grid, tiles: Tiles, x: int, y: int) -> Tiles:
 
 def add_tiles(engine: Engine, tiles: Tiles) -> None:
     """Put in these cells, which are inside the world."""
-    for band in tiles.bands(BAND):
+    for band in tiles.bands(band_size(engine)):
         blocks, depth = band.blocks, engine.rule.depth
         kept = engine.read(blocks).planes_over(blocks, depth) & ~band.bits[:, None]
         engine.write(blocks, Tiles(band.columns, band.rows, kept | band.planes_over(blocks, depth)))
@@ -117,7 +121,7 @@ def filling(engine: Engine, shape: Shape, noise: Noise) -> Job[None]:
             yield from _erasing(engine, piece)
             continue
         box = piece.box
-        rows = max(BAND * BLOCK // (box.width + BLOCK), 1) * BLOCK
+        rows = max(band_size(engine) * BLOCK // (box.width + BLOCK), 1) * BLOCK
         for top in range(box.y - box.y % BLOCK, box.bottom, rows):
             if top > box.y:
                 yield (top - box.y) / box.height
@@ -135,7 +139,7 @@ def check_room(engine: Engine, blocks: int) -> None:
 def _erasing(engine: Engine, shape: Shape) -> Job[None]:
     """In time that follows the live cells, and not the shape."""
     blocks = _worth_reading(engine, shape.box)
-    for band in blocks.bands(BAND):
+    for band in blocks.bands(band_size(engine)):
         if band.start:
             yield band.start / len(blocks)
         outside = ~shape.bits(blocks[band])
@@ -175,7 +179,7 @@ def _read_cell_by_cell(engine: Engine, box: Box) -> Tiles:
             box.x + blocks.columns[:, None, None] * BLOCK + right,
             box.y + blocks.rows[:, None, None] * BLOCK + down[:, None],
         )
-        cells = np.zeros((len(blocks), BLOCK, BLOCK), np.uint8)
+        cells = np.zeros((len(blocks), BLOCK, BLOCK), state_type(source.depth))
         cells[:, : len(down), : len(right)] = source.at(x, y)
         parts.append(Tiles.from_blocks(blocks, planes_of(cells, source.depth)))
     return Tiles.union(parts).clipped(Box(0, 0, box.width, box.height))

@@ -95,7 +95,7 @@ class Start:
         if box != self.grid.box:
             yield from aside(regions.filling(engine, Shape.rectangle(self.grid.box), DEAD))
         yield from regions.filling(
-            engine, Shape.rectangle(box), replace(self.noise(), choices=self.rule.soup_states)
+            engine, Shape.rectangle(box), self.noise().suiting(self.rule, box)
         )
         if self.with_ant and isinstance(rule := synchronous(self.rule), Turmite):
             ant = replace(ALIVE, state=rule.colour_count)
@@ -117,8 +117,9 @@ class Start:
             raise Error(NO_MUTATION)
         box = self.soup_box
         if self.soup and (blocks := block_span(box).area) > engine.room:
+            needed = blocks * self.rule.depth / 2**20
             raise NoRoom(
-                f"a {box.width}x{box.height} soup needs {blocks / 2**20:,.1f} GiB, and "
+                f"a {box.width}x{box.height} soup needs {needed:,.1f} GiB, and "
                 f"{engine.device_name} has no room for it: use a smaller size, or start from a "
                 "pattern or from a soup of density 0"
             )
@@ -127,13 +128,14 @@ class Start:
 def check_rule(rule: Rule, grid: Grid, mutation: float, sparse: bool) -> None:
     """Raise Error unless the rule can run on such a world."""
     if mutation and rule.states > 2:
-        raise Error(f"mutation is for two-state rules, and {rule} has {rule.states} states")
+        has = "is continuous" if rule.continuous else f"has {rule.states} states"
+        raise Error(f"mutation is for two-state rules, and {rule} {has}")
     if rule.fills_space and sparse:
         raise Error(
             f"under {rule} cells are born in empty space, so it needs a bounded world that fits "
             "in memory: give a size"
         )
-    if rule.reach > 1 and grid.joined and not grid.wraps:
+    if (rule.reach > 1 or rule.continuous) and grid.joined and not grid.wraps:
         raise Error(f"{rule} runs only on a plain torus, dead edges and the plane")
     if rule.reach > 1 and min(grid.width, grid.height) < 2 * rule.reach:
         raise Error(f"{rule} needs a world of at least {2 * rule.reach} cells each way")

@@ -17,6 +17,9 @@ def pack(cells: Cells) -> Bits:
 
 def states_of(planes: Planes) -> Cells:
     """As [block, y, x]."""
+    if planes.shape[1] > 8:
+        low, high = states_of(planes[:, :8]), states_of(planes[:, 8:])
+        return np.asarray(high.astype(np.uint16) << 8 | low)
     cells = unpack(planes[:, 0, :, None])
     for bit in range(1, planes.shape[1]):
         cells |= unpack(planes[:, bit, :, None]) << bit
@@ -25,9 +28,16 @@ def states_of(planes: Planes) -> Cells:
 
 def planes_of(cells: Cells, depth: int) -> Planes:
     """From states as [block, y, x]."""
+    if depth > 8:
+        halves = cells.astype(np.uint8), (cells.astype(np.uint16) >> 8).astype(np.uint8)
+        return np.concatenate([planes_of(halves[0], 8), planes_of(halves[1], depth - 8)], axis=1)
     if depth == 1:
         return pack(cells)[:, None, :, 0]
     return np.stack([pack(cells & np.uint8(1 << bit))[:, :, 0] for bit in range(depth)], axis=1)
+
+
+def state_type(depth: int) -> type[np.uint8] | type[np.uint16]:
+    return np.uint8 if depth <= 8 else np.uint16
 
 
 def deepened(planes: Planes, depth: int) -> Planes:

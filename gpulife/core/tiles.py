@@ -16,7 +16,8 @@ from gpulife.core.blocks import Blocks, places
 from gpulife.core.box import Box
 from gpulife.core.errors import Error
 from gpulife.core.grid import BLOCK
-from gpulife.core.states import deepened, occupied, planes_of, states_of, unpack
+from gpulife.core.states import deepened, occupied, planes_of, state_type, states_of, unpack
+from gpulife.core.values import DEPTH, FULL
 
 MAX_TILES = 1 << 21
 """1 GiB of tiles."""
@@ -41,10 +42,10 @@ def _any(cells: Bits | Planes) -> NDArray[np.bool_]:
     return np.asarray(cells.any(axis=tuple(range(1, cells.ndim))))
 
 
-def check_tile_count(count: int) -> None:
-    if count > MAX_TILES:
+def check_tile_count(count: int, continuous: bool = False) -> None:
+    if count > (most := MAX_TILES // (DEPTH if continuous else 1)):
         raise Error(
-            f"the pattern is too large: it touches more than {MAX_TILES:,} blocks of 64x64 cells. "
+            f"the pattern is too large: it touches more than {most:,} blocks of 64x64 cells. "
             "Use a part of it"
         )
 
@@ -92,7 +93,8 @@ class Tiles:
 
     @staticmethod
     def from_states(cells: Cells) -> "Tiles":
-        depth = int(cells.max(initial=0)).bit_length()
+        """From bytes, or from the wider states of a continuous rule."""
+        depth = DEPTH if cells.dtype == np.uint16 else int(cells.max(initial=0)).bit_length()
         return Tiles.stacked([Tiles.from_array(cells & 1 << bit) for bit in range(depth)])
 
     @staticmethod
@@ -153,6 +155,19 @@ class Tiles:
         return int(self.planes.shape[1])
 
     @property
+    def continuous(self) -> bool:
+        """Whether its states stand for values from 0 to 1."""
+        return self.depth == DEPTH
+
+    @property
+    def mass(self) -> float:
+        """The sum of those values. Of any other cells, the population."""
+        if not self.continuous:
+            return float(self.population)
+        ones = np.bitwise_count(self.planes).sum(axis=(0, 2), dtype=np.int64)
+        return int((ones << np.arange(DEPTH)).sum()) / FULL
+
+    @property
     def nbytes(self) -> int:
         return self.planes.nbytes
 
@@ -187,7 +202,7 @@ class Tiles:
 
     def mapped(self, table: Cells) -> "Tiles":
         """With each state replaced by its entry. That of 0 is 0."""
-        depth = max(int(table.max()).bit_length(), 1)
+        depth = DEPTH if table.dtype == np.uint16 else max(int(table.max()).bit_length(), 1)
         planes = np.empty((len(self), depth, BLOCK), np.uint64)
         for first in range(0, len(self), _UNPACKED):
             part = slice(first, first + _UNPACKED)
@@ -229,9 +244,10 @@ class Tiles:
 
     def to_array(self, box: Box) -> Cells:
         if self.depth > 1:
-            cells = np.zeros((box.height, box.width), np.uint8)
+            cells = np.zeros((box.height, box.width), state_type(self.depth))
             for bit in range(self.depth):
-                cells |= Tiles.from_blocks(self.blocks, self.planes[:, bit]).to_array(box) << bit
+                digit = Tiles.from_blocks(self.blocks, self.planes[:, bit]).to_array(box)
+                cells |= digit.astype(cells.dtype, copy=False) << bit
             return cells
         part = self.clipped(box).moved(-box.x, -box.y)
         words = np.zeros((-(-box.height // BLOCK), BLOCK, -(-box.width // BLOCK)), np.uint64)
@@ -277,10 +293,10 @@ class Tiles:
             return np.zeros(x.shape, np.uint8)
         columns, rows, place = places((x // BLOCK).ravel(), (y // BLOCK).ravel())
         tile = self.blocks.find(columns, rows)[place].reshape(x.shape)
-        states, shifts = np.zeros(x.shape, np.uint8), (x % BLOCK).astype(np.uint64)
+        states, shifts = np.zeros(x.shape, state_type(self.depth)), (x % BLOCK).astype(np.uint64)
         for bit in range(self.depth):
             words = np.where(tile >= 0, self.planes[tile, bit, y % BLOCK], np.uint64(0))
-            states |= np.asarray(words >> shifts & 1, np.uint8) << bit
+            states |= np.asarray(words >> shifts & 1, states.dtype) << bit
         return states
 
     def __and__(self, other: "Tiles") -> "Tiles":

@@ -142,7 +142,8 @@ class CountMap:
 
     def coarsen(self, finer: "CountMap") -> None:
         program = self._device.program("cover.vert", "coarsen.frag")
-        program.set(finer=finer.target.texture, size=finer.size, level=self.level)
+        program.set(finer=finer.target.texture, size=finer.size)
+        program.set(divides=self.level > 9 or self._world.rule.continuous)
         program.set(has_colours=self._world.colours is not None)
         program.cover(self.target.framebuffer)
         self.version += 1

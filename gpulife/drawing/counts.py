@@ -43,7 +43,7 @@ class Counts:
         self, picture: str, camera: Camera, size: Size, activity: bool, seconds: float | None
     ) -> Counted:
         """See `DraftedCountMap.update` for `seconds`."""
-        visible = camera.visible(size)
+        visible = camera.visible(size).grown(2 if self._world.rule.continuous else 0)
         if camera.level < WHOLE_FROM or self._world.sparse_blocks is not None:
             source = self._fine_level(picture, camera.level, size)
             freshness = source.update(visible, activity, seconds)

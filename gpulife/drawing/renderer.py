@@ -7,10 +7,12 @@ import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
+from gpulife.core.arrays import Floats
 from gpulife.core.camera import Camera, HexCamera
 from gpulife.core.colours import colours_by_state
-from gpulife.core.picture import SAMPLES, Exposure, Floats, Pixels
+from gpulife.core.picture import SAMPLES, Exposure, Pixels
 from gpulife.core.theme import VIEWS
+from gpulife.core.values import FULL
 from gpulife.drawing import tables
 from gpulife.drawing.count_map import CountMap
 from gpulife.drawing.countable import Countable
@@ -65,9 +67,10 @@ class Renderer:
         with self._device:
             camera = shot.camera.shaped(self._world.rule.hexagonal and not inset)
             shot = replace(shot, camera=camera)
-            if inset:
+            colour_map = shot.view if self._world.rule.continuous else ""
+            if inset or colour_map:
                 shot = replace(shot, view="cells")
-            elif shot.view != self._view:
+            if not inset and shot.view != self._view:
                 self._view = shot.view
                 self._release_effects()
             if not inset:
@@ -88,7 +91,7 @@ class Renderer:
             if shot.view == "glow" and not by_state and camera.zoom > GLOWS_FROM:
                 program = self._glow.shader(shot, counted.counts, counted.generation, wraps)
             else:
-                program = self._shader(shot, counted, by_state and not inset)
+                program = self._shader(shot, counted, by_state and not inset, colour_map)
                 if not inset:
                     self._glow.release()
             program.set(opacity=opacity, outside=(*theme.outside, 0.3 if wraps else 0.0))
@@ -128,7 +131,8 @@ class Renderer:
         # An edit must still show at once.
         return 0 if seconds is not None and self._generation == self._world.generation else None
 
-    def _shader(self, shot: Shot, counted: Counted, by_state: bool) -> Program:
+    def _shader(self, shot: Shot, counted: Counted, by_state: bool, colour_map: str) -> Program:
+        """Cells from 0 to 1 have no views, but a `colour_map` by the name of each."""
         device, theme, zoom, counts = self._device, shot.theme, shot.camera.zoom, counted.counts
         view, textures = shot.view, {"counts": counts.target.texture}
         if view == "age":
@@ -141,25 +145,30 @@ class Renderer:
             lattice = tables.lattice(camera, size, (cells.x, cells.bottom - 1))
             size = cells.width, cells.height
             camera = Camera.fitting(cells, size)
-        axes = tables.axes(counts, camera, size, self._world.grid.wraps)
+        axes = tables.axes(counts, camera, size, self._world.grid.wraps, smooth=bool(colour_map))
         exposure = Exposure(counted.mean)
         if zoom < 1:
             exposure = Exposure.of(
                 self._samples(counts, tables.sampled_axes(axes, size)), counted.mean
             )
-        near, shape = zoom > OUTLINES_FROM, "square" if view == "cells" else theme.shape
+        near = zoom > OUTLINES_FROM and not colour_map
+        shape = "square" if view == "cells" else theme.shape
         if by_state:
             view, textures["states"] = (
                 "states",
                 tables.upload_states(device, self._world.rule, theme),
             )
+        if colour_map:
+            palette = tables.value_palette(theme, colour_map, zoom, exposure)
+        else:
+            palette = tables.palette(theme, view, zoom, exposure)
         program = self._shade(SHADINGS[view], near, bool(lattice), near and shape == "screen")
         program.set(
             **textures,
             axes=tables.upload_axes(device, axes),
-            palette=tables.upload_palette(device, tables.palette(theme, view, zoom, exposure)),
+            palette=tables.upload_palette(device, palette),
             **lattice,
-            to_density=_to_density(counts),
+            to_density=self._to_density(counts),
             outline=tables.outline(zoom, shape),
             background=theme.background,
             grid=theme.medium,
@@ -171,7 +180,7 @@ class Renderer:
         """The densities of a few pixels."""
         target, program = self._device.shared(_sample_target), self._shade(DENSITY_ALONE)
         texture = tables.upload_axes(self._device, axes)
-        program.set(counts=counts.target.texture, axes=texture, to_density=_to_density(counts))
+        program.set(counts=counts.target.texture, axes=texture, to_density=self._to_density(counts))
         program.cover(target.framebuffer)
         return np.frombuffer(target.read(*SAMPLES), np.float32).astype(np.float64)
 
@@ -182,9 +191,9 @@ class Renderer:
             "cover.vert", "shade.frag", VIEW=view, NEAR=near, HEXAGONS=hexagons, SCREEN_LINES=lines
         )
 
-
-def _to_density(counts: CountMap) -> float:
-    return 1 / (65535 * min(counts.side // 2, 512)) ** 2
+    def _to_density(self, counts: CountMap) -> float:
+        full = FULL if self._world.rule.continuous else min(counts.side // 2, 512) ** 2
+        return 1 / (65535**2 * full)
 
 
 def _sample_target(device: Device) -> Target:

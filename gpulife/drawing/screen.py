@@ -72,10 +72,11 @@ class Screen:
             side = 2 ** max(0, math.ceil(math.log2(max(box.width, box.height) / GHOST_SIDE)))
             size = -(-box.width // side), -(-box.height // side)
             box = Box(box.x, box.y, size[0] * side, size[1] * side)
-            mask = densities(tiles, Camera.fitting(box, size), size) > 0
-            texture = self._device.texture(
-                size, 1, "f1", np.where(mask, 255, 0).astype("u1").tobytes()
-            )
+            cells = densities(tiles, Camera.fitting(box, size), size)
+            mask = np.sqrt(cells) if tiles.continuous else cells > 0
+            texture = self._device.texture(size, 1, "f1", (255.0 * mask).astype("u1").tobytes())
+            if tiles.continuous:
+                texture.filter = moderngl.LINEAR, moderngl.LINEAR
             self._ghost = (tiles, texture, box)
         _, texture, box = self._ghost
         box, height = box.moved(x, y), shot.size[1]

@@ -6,17 +6,20 @@ import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
+from gpulife.core.arrays import Floats
 from gpulife.core.camera import Camera, HexCamera, Size, ease
 from gpulife.core.colours import ant_marks, state_colours
 from gpulife.core.picture import (
     SAMPLES,
     Exposure,
-    Floats,
     Pixels,
     blend,
     sampled,
+    smoothness,
+    spline,
     state_opacity,
     tone,
+    value_colours,
 )
 from gpulife.core.rules import Rule
 from gpulife.core.theme import Colour, Theme
@@ -60,13 +63,20 @@ def upload_states(device: Device, rule: Rule, theme: Theme) -> moderngl.Texture:
 
 
 def axes(
-    counts: CountMap, camera: Camera, size: Size, wraps: bool, viewer: Camera | None = None
+    counts: CountMap,
+    camera: Camera,
+    size: Size,
+    wraps: bool,
+    viewer: Camera | None = None,
+    smooth: bool = False,
 ) -> NDArray[np.uint32]:
     """The copy of a torus round the `viewer`, or else the camera, is the bright one."""
-    viewer = viewer or camera
+    viewer, smooth = viewer or camera, smooth and camera.zoom > 1
     table = np.zeros((2, max(size), 4), np.uint32)
-    table[0, : size[0]] = _axis(counts, 0, camera.x, camera.zoom, size[0], wraps, viewer.x)
-    table[1, : size[1]] = _axis(counts, 1, camera.y, camera.zoom, size[1], wraps, viewer.y)[::-1]
+    table[0, : size[0]] = _axis(counts, 0, camera.x, camera.zoom, size[0], wraps, viewer.x, smooth)
+    table[1, : size[1]] = _axis(counts, 1, camera.y, camera.zoom, size[1], wraps, viewer.y, smooth)[
+        ::-1
+    ]
     return table
 
 
@@ -86,6 +96,7 @@ def _axis(
     pixels: int,
     wraps: bool,
     viewer: float,
+    smooth: bool,
 ) -> NDArray[np.int64]:
     axis, side = counts.axes[index], counts.side // 2
     points = centre + (np.arange(pixels + 1) - pixels / 2) / zoom
@@ -99,10 +110,17 @@ def _axis(
     edges = (inside - copy * axis.cells) / side + 2 * (copy * axis.period - axis.origin)
     # That can spread a pixel over three texels, and then the next pixel takes the third.
     edges[1:] = np.minimum(edges[1:], edges[:-1] // 2 * 2 + 4)
-    texel = edges[:-1] // 2
+    middles = edges[:-1] + 0.5 / zoom
+    texel = (middles - 1 if smooth else edges[:-1]) // 2
     start, stop, bins = edges[:-1] - 2 * texel, edges[1:] - 2 * texel, np.arange(4)
     overlaps = np.minimum(stop[:, None], bins + 1) - np.maximum(start[:, None], bins)
-    shares = np.rint(np.clip(overlaps * zoom * side, 0, 1) * 65535).astype(np.int64)
+    parts = np.clip(overlaps * zoom * side, 0, 1)
+    if smooth:
+        cells = 2 * texel[:, None] + bins
+        parts += smoothness(zoom) * (spline(cells + 0.5 - middles[:, None]) - parts)
+        if not wraps:
+            parts[(cells < first - 2 * axis.origin) | (cells >= 2 * axis.length)] = 0
+    shares = np.rint(parts * 65535).astype(np.int64)
     a, b = (np.minimum((texel.astype(np.int64) + n) % axis.period, axis.length - 1) for n in (0, 1))
 
     centres = points[:-1] + 0.5 / zoom
@@ -161,6 +179,12 @@ def palette(theme: Theme, view: str, zoom: float, exposure: Exposure) -> Pixels:
         tints = solid(blend(1.15 * steps**2 / (steps**2 + 1 / 7), *stops))
         table = tints * (shade * (2 - shade))[:, None]
     return np.asarray(np.clip(table, 0, 1) * 255 + 0.5, np.uint8)
+
+
+def value_palette(theme: Theme, view: str, zoom: float, exposure: Exposure) -> Pixels:
+    """For cells from 0 to 1."""
+    colours = value_colours(tone(np.linspace(0, 1, PALETTE_SIZE) ** 4, zoom, exposure), theme, view)
+    return np.asarray(np.column_stack([colours, np.ones(PALETTE_SIZE)]) * 255 + 0.5, np.uint8)
 
 
 def outline(zoom: float, shape: str) -> tuple[float, float, float, float]:

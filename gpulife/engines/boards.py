@@ -13,13 +13,14 @@ from gpulife.core.noise import Noise
 from gpulife.core.reference import next_generation, next_tiles
 from gpulife.core.rules import Rule
 from gpulife.core.shapes import Shape
-from gpulife.core.states import planes_of, states_of
+from gpulife.core.states import planes_of, state_type, states_of
 from gpulife.core.tiles import Tiles
 from gpulife.engines.limits import left_the_plane, outgrown
 
-MAX_CELLS = 1 << 28
+LONGEST, LONGEST_CONTINUOUS = 16384, 6144
+"""The side of the largest square dense board. An FFT takes some 50 bytes for each cell."""
 MAX_BLOCKS = 1 << 18
-"""Of a dense board, and of a sparse one."""
+"""Of a sparse one, if its cells are bytes."""
 
 
 def filled(old: Tiles, blocks: Blocks, shape: Shape, noise: Noise, depth: int) -> Tiles:
@@ -30,19 +31,20 @@ def filled(old: Tiles, blocks: Blocks, shape: Shape, noise: Noise, depth: int) -
 
 
 class DenseBoard:
-    """One byte a cell, padded to whole blocks."""
+    """A number for each cell, padded to whole blocks."""
 
     room = None
 
     def __init__(self, grid: Grid, depth: int) -> None:
         self._depth = depth
-        if math.prod(grid.block_shape) * BLOCK**2 > MAX_CELLS:
+        side = LONGEST_CONTINUOUS if depth > 8 else LONGEST
+        if math.prod(grid.block_shape) * BLOCK**2 > side**2:
             raise NoRoom(
                 f"a {grid.width}x{grid.height} world is too big for the numpy engine, which holds "
-                "as many cells as 16384x16384: use a smaller size, or a GL engine"
+                f"as many cells as {side}x{side}: use a smaller size, or a GL engine"
             )
         self.grid, (down, across) = grid, grid.block_shape
-        self._padded = np.zeros((down * BLOCK, across * BLOCK), np.uint8)
+        self._padded = np.zeros((down * BLOCK, across * BLOCK), state_type(depth))
         self.blocks = self._padded.reshape(down, BLOCK, across, BLOCK).swapaxes(1, 2)
         self._cells = self._padded[: grid.height, : grid.width]
         self._rows = slice(0, 0)  # No cell outside these is alive.
@@ -93,10 +95,9 @@ class DenseBoard:
 
 
 class SparseBoard:
-    room = MAX_BLOCKS
-
     def __init__(self, grid: Grid, depth: int) -> None:
         self.grid, self._depth, self._tiles = grid, depth, Tiles.empty()
+        self.room = MAX_BLOCKS // (8 if depth > 8 else 1)
 
     @property
     def empty(self) -> bool:

@@ -76,15 +76,18 @@ class HostCounter:
         return np.stack([counts[y::2, x::2] for y in (0, 1) for x in (0, 1)], axis=-1)
 
     def _binned(self, cells: Cells, level: int) -> NDArray[np.uint32]:
-        """The counts of cells [..., y, x], with their colours if there are any."""
+        """The counts of cells [..., y, x], with their colours if there are any; or their means."""
 
         def sums(values: NDArray[Any]) -> NDArray[np.uint32]:
-            bins: NDArray[Any] = values.astype(np.uint32 if level > 3 else np.uint16)
+            bins: NDArray[Any] = values.astype(np.uint32 if is_wide else np.uint16)
             for _ in range(level):
                 pairs = bins[..., ::2, :] + bins[..., 1::2, :]
                 bins = pairs[..., ::2] + pairs[..., 1::2]
             return bins.astype(np.uint32)
 
+        is_wide = level > 3 or self.rule.continuous
+        if self.rule.continuous:
+            return np.asarray(sums(cells) + (4**level - 1) >> 2 * level)
         live = sums(cells > 0)
         if self.colours is None:
             return live

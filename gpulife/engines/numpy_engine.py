@@ -38,6 +38,10 @@ class NumpyEngine:
     def population(self) -> int:
         return self._tiles().population
 
+    @property
+    def mass(self) -> float:
+        return self._tiles().mass
+
     def can_run(self, rule: Rule) -> bool:
         return rule.states == self.rule.states
 

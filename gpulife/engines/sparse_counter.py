@@ -12,6 +12,7 @@ from gpulife.core.box import Box
 from gpulife.core.engine import Engine
 from gpulife.core.grid import BLOCK, Grid
 from gpulife.core.states import states_of
+from gpulife.core.values import FULL
 from gpulife.engines.host_counter import HostCounter, packed_colour
 from gpulife.gl.device import Device
 from gpulife.gl.program import Program
@@ -90,9 +91,15 @@ class SparseCounter(HostCounter):
         texels, which = np.unique(bins >> 2, return_inverse=True)
         sums = np.bincount(4 * which + (bins & 3), live, 4 * len(texels))
         counts = np.ceil(sums / 4 ** max(level - 9, 0)).astype(np.uint32)
-        if self.colours is not None and len(blocks):
-            # From so far off, all blocks take the mean colour of a few.
-            states = self._engine.read(blocks[:: -(-len(blocks) // 64)]).state_counts
+        # From so far off, all blocks take the mean value or colour of a few.
+        few = blocks[:: max(-(-len(blocks) // 64), 1)]
+        if self.rule.continuous and len(blocks):
+            tiles = self._engine.read(few)
+            counts = np.ceil(sums * FULL * tiles.mass / tiles.population / 4**level).astype(
+                np.uint32
+            )
+        elif self.colours is not None and len(blocks):
+            states = self._engine.read(few).state_counts
             total = (states @ self.colours[: len(states)]).astype(np.uint32)
             counts |= packed_colour(
                 list(total[:, None]), states.sum(keepdims=True, dtype=np.uint32)

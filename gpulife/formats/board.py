@@ -12,6 +12,7 @@ from gpulife.core.document import Document, Info
 from gpulife.core.errors import Error, printable
 from gpulife.core.rules.base import MOST_STATES
 from gpulife.core.tiles import Tiles
+from gpulife.core.values import states_for
 from gpulife.formats import labels, limits
 from gpulife.formats.canvas import Canvas
 from gpulife.formats.choices import Choices
@@ -27,7 +28,10 @@ def board(tiles: Tiles, width: int, height: int) -> Document:
 
 
 def of_numbers(values: NDArray[Any], lines: Ints | None = None) -> Document:
-    """States. Under a rule of two, any one whole number may stand for 1 throughout."""
+    """States. Under a rule of two, any one whole number may stand for 1 throughout.
+
+    Fractions from 0 to 1 are the cells of a continuous rule.
+    """
     top = values.max(initial=0)
     if top == 1 and values.min() == -1 and values.all():
         values = values > 0
@@ -42,7 +46,12 @@ def of_numbers(values: NDArray[Any], lines: Ints | None = None) -> Document:
     if wrong.any():
         y, x = divmod(int(wrong.argmax()), values.shape[1])
         where = f"row {y + 1}" if lines is None else f"line {lines[y]}"
-        raise Error(f"{where}: {values[y, x]:g} is no state. Write 0 for dead and 1 for alive")
+        fault = f"{where}: {values[y, x]:g} is no state. Write 0 for dead and 1 for alive"
+        if not 0 <= values.min() <= top <= 1:
+            raise Error(fault)
+        document = board(Tiles.from_states(states_for(values)), values.shape[1], len(values))
+        fault += ", or give a continuous rule, such as Lenia"
+        return replace(document, info=replace(document.info, no_state=fault))
     document = board(
         Tiles.from_states(values.astype(np.uint8, copy=False)), values.shape[1], len(values)
     )

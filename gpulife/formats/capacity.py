@@ -12,7 +12,7 @@ from gpulife.formats.writing import check_states
 def check_capacity(path: Path, start: Start) -> None:
     """A PNG or a matrix holds all of a grid. Else it is the live cells' box, which a soup fills."""
     if path != "-":
-        check_states(path, start.rule.states)
+        check_states(path, start.rule)
     suffix = os.path.splitext(os.fspath(path).lower().removesuffix(".gz"))[1]
     is_table = suffix in (".csv", ".tsv", ".json")
     is_matrix = is_table or suffix == ".npy"

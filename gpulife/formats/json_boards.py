@@ -8,7 +8,7 @@ from typing import Any
 from gpulife.core.document import Document, Info
 from gpulife.core.errors import Error
 from gpulife.core.tiles import Tiles
-from gpulife.formats import labels, limits, lists, rule_field, sheet, titles
+from gpulife.formats import creatures, labels, limits, lists, rule_field, sheet, titles
 from gpulife.formats.table import Table
 from gpulife.formats.text import Text, tidy
 
@@ -22,6 +22,8 @@ _MOST_NESTED = 8
 def read(value: Any, text: Text, nested: Nested, depth: int = 0) -> Document:
     if depth > _MOST_NESTED:
         raise Error("its JSON is nested too deeply. Give just the rows, as [[0, 1], [1, 1]]")
+    if found := creatures.found_in(value):
+        return creatures.read(found, text)
     if isinstance(value, dict):
         return _of_object(value, text, nested, depth)
     if value == []:

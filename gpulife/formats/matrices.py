@@ -9,6 +9,7 @@ from numpy.lib import format as npy
 
 from gpulife.core.box import Box
 from gpulife.core.document import Document
+from gpulife.core.values import FULL, values_of
 from gpulife.formats import bands, limits
 
 
@@ -25,11 +26,12 @@ def encode_json(document: Document) -> Iterator[bytes]:
 def encode_npy(document: Document) -> Iterator[bytes]:
     box, header = _box(document), io.BytesIO()
     limits.check_picture(box.width, box.height, "Save it as .rle, .mc or .gpulife")
-    fields = {"descr": "|u1", "fortran_order": False, "shape": (box.height, box.width)}
+    kind = "<f4" if document.continuous else "|u1"
+    fields = {"descr": kind, "fortran_order": False, "shape": (box.height, box.width)}
     npy.write_array_header_1_0(header, fields)
     yield header.getvalue()
     for cells in bands.strips(document, box):
-        yield cells.tobytes()
+        yield (values_of(cells).astype(kind) if document.continuous else cells).tobytes()
 
 
 def _box(document: Document) -> Box:
@@ -46,7 +48,8 @@ def _rows(document: Document, delimiter: bytes) -> Iterator[bytes]:
     box = _box(document)
     box = box._replace(width=max(box.width, 3))  # Two numbers to a line could be an x and a y.
     limits.check_table(box.area, remedy="Save it as .npy, .rle or .gpulife")
-    spellings = np.array([b"%d%s" % (state, delimiter) for state in range(256)])
+    numbers = np.linspace(0, 1, FULL + 1).round(6).tolist() if document.continuous else range(256)
+    spellings = np.array([b"%g%s" % (number, delimiter) for number in numbers])
     for cells in bands.strips(document, box):
         for row in cells:
             yield spellings[row].tobytes().replace(b"\0", b"")[:-1]

@@ -9,6 +9,7 @@ from gpulife.core.camera import Camera
 from gpulife.core.document import Info
 from gpulife.core.errors import Error
 from gpulife.core.grid import PLANE
+from gpulife.core.values import DEPTH
 from gpulife.formats import labels, limits, rule_field
 
 MAX_BYTES = 64 * limits.MIB
@@ -82,7 +83,7 @@ def integers(fields: dict[str, Any], key: str, count: int) -> list[int]:
 def depth_of(fields: dict[str, Any]) -> int:
     """The bits of a state."""
     depth: int = _typed(fields, "depth", int, type(None)) or 1
-    if not 1 <= depth <= 8:
+    if not (1 <= depth <= 8 or depth == DEPTH):
         raise _invalid("depth")
     return depth
 

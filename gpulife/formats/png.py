@@ -93,14 +93,10 @@ def encode(document: Document) -> Iterator[bytes]:
         image.paste(Image.fromarray(cells if deeper else cells.view(bool)), (0, top))
         top += len(cells)
     if deeper:
-        greys = np.linspace(0, 255, document.top_state + 1).astype(np.uint8).repeat(3)
-        image.putpalette(
-            (
-                state_colours(info.rule, THEMES[DEFAULT_THEME])
-                if info.rule and info.rule.states > 2
-                else greys
-            ).tobytes()
-        )
+        colours = np.linspace(0, 255, document.top_state + 1).astype(np.uint8).repeat(3)
+        if info.rule and info.rule.many_states:
+            colours = state_colours(info.rule, THEMES[DEFAULT_THEME]).ravel()
+        image.putpalette(colours.tobytes())
     file = io.BytesIO()
     image.save(file, "PNG", pnginfo=note, compress_level=4)
     yield file.getvalue()

@@ -24,6 +24,7 @@ Fields = dict[bytes, tuple[int, bytes]]
 # The padding of a MAP rule also follows letters, but as two signs.
 _KEY = re.compile(rb"(?i)(?:^|(?<=[\s,;0-9])(?=y\s*=[^=]|rule)|(?<=[\s,;]))([a-z]++)\s*+=(?!=)")
 _HEADER_LINE = re.compile(rb"(?i)\s*+((?:x|y|rule)[ \t]*+=(?:[^\n#]|(?<=,N)#){0,1200})")
+_CONTINUOUS = re.compile(rb"(?i)rule\s*+=(\s*+(?:Lenia|SmoothLifeL?)[,(;](?!\s*+[xy]\s*+=).*)")
 _CELLS_AFTER_HEADER = re.compile(rb"(?<=[^\s=])\s++(?=[0-9bo.A-X]*+[$!]|[0-9bo]{20})")
 _RULE_LINE = re.compile(rb"#r\s++(?![-+]?[0-9]++\s)(.*)|#R\s++(\S*/\S*)$|(?i:#?rule)\s*+=(.*)")
 _HISTORY = re.compile(rb"(?i)(?<=[^\s:])\s?(?:History|Super)(?=\s*+(?::|,?$))")
@@ -66,7 +67,8 @@ def read(text: Text, start: int) -> Document:
             if info.rule_refusal and b"B" in body.data and b"o" in body.data:
                 body.notify("has B beside o: it is read as dead, but may be a third state")
         else:
-            tiles, rows = state_runs.read(body, state_runs.GOLLY_PREFIXES)
+            solid = 255 if info.rule and info.rule.continuous else 1
+            tiles, rows = state_runs.read(body, state_runs.GOLLY_PREFIXES, solid)
         if history:
             tiles, info = history_cells(tiles, info)
         if stop == len(text.data):
@@ -106,7 +108,10 @@ def _header(text: Text, start: int) -> tuple[Fields, int]:
         offset, line = match.start(1), match[1]
         if cells := _CELLS_AFTER_HEADER.search(line):
             line = line[: cells.start()]
-        _, *pairs = _KEY.split(line)
+        if continuous := _CONTINUOUS.search(line):  # Its parameters are no keys of the header.
+            _, *pairs = *_KEY.split(line[: continuous.start(1)])[:-1], continuous[1]
+        else:
+            _, *pairs = _KEY.split(line)
         if not pairs or ESCAPED_ROWS.search(line):
             raise text.error(offset, f"{quoted(line)} is not a header. Write x = 3, y = 3")
         for key, value in zip(pairs[::2], pairs[1::2], strict=True):

@@ -23,6 +23,7 @@ from gpulife.core.document import Document, Info
 from gpulife.core.errors import Error
 from gpulife.core.grid import BLOCK, PLANE
 from gpulife.core.tiles import Tiles, check_tile_count
+from gpulife.core.values import DEPTH
 from gpulife.formats import limits, metadata
 
 MAGIC = b"\x89GPULIFE\r\n\x1a\n"
@@ -116,6 +117,8 @@ class _Reader:
         self._first = _HEADER.size + size + _CRC.size
         self.info, fields = metadata.load(stored)
         self._depth = metadata.depth_of(fields)
+        if self.info.rule and self.info.rule.continuous != (self._depth == DEPTH):
+            raise _damaged("its depth does not suit its rule")
         self.top_state = self.info.rule.states - 1 if self.info.rule else 2**self._depth - 1
         self.box = Box(*metadata.integers(fields, "box", 4))
         if min(self.box[2:]) < 0 or max(map(abs, self.box[:2])) >= _FARTHEST * BLOCK:
@@ -125,7 +128,7 @@ class _Reader:
         total = sum(_RECORD.unpack(head)[0] for head, _ in self._records())
         grid = self.info.grid
         if not (grid and grid.bounded) or total > block_span(grid.box).area:
-            check_tile_count(total)
+            check_tile_count(total, self._depth == DEPTH)
 
     def bands(self) -> Iterator[Tiles]:
         try:
@@ -142,7 +145,7 @@ class _Reader:
             stored, crc = self._checked(head, offset, size, crc)
             if count:
                 tiles = _decode(stored, count, codec, self._depth)
-                if self._depth > 1 and tiles.top_state > self.top_state:
+                if 1 < self._depth < DEPTH and tiles.top_state > self.top_state:
                     raise _damaged("it has a state that its rule lacks")
                 if not _follows(tiles, last, self.box):
                     raise _damaged("its tiles are out of place")

@@ -18,8 +18,8 @@ LETTERS = bytes(range(ord("A"), ord("X") + 1))
 GOLLY_PREFIXES, MCELL_PREFIXES = b"pqrstuvwxy", b"abcdefghij"
 
 
-def read(body: Text, prefixes: bytes) -> tuple[Tiles, int]:
-    """The cells, and how many rows were begun. Golly's RLE may also have b and o."""
+def read(body: Text, prefixes: bytes, solid: int = 1) -> tuple[Tiles, int]:
+    """The cells, and how many rows were begun. Golly's RLE may also have b, and o for `solid`."""
     is_golly = prefixes == GOLLY_PREFIXES
     if stray := re.search(rb"[%s](?!\s*+[A-X])|%c\s*+[P-X]" % (prefixes, prefixes[-1]), body.data):
         what = f"is not a cell, nor the first letter of a state up to {MOST_STATES - 1}"
@@ -28,7 +28,7 @@ def read(body: Text, prefixes: bytes) -> tuple[Tiles, int]:
     advice = f"Its states are . and A to X, and for higher ones {chr(prefixes[0])}A and so on"
     scanner = Scanner(b"." + b"b" * is_golly, live, b"$", advice, skipped=prefixes)
     # The scanner gives a run for each live letter, in order, and passes over the prefixes.
-    states, done = _states(body.data, live, prefixes), 0
+    states, done = _states(body.data, live, prefixes, solid), 0
     canvases = [Canvas() for _ in range(int(states.max(initial=0)).bit_length())]
     for x, y, lengths in scanner.scan(body):
         own, done = states[done : done + len(x)], done + len(x)
@@ -38,9 +38,9 @@ def read(body: Text, prefixes: bytes) -> tuple[Tiles, int]:
     return Tiles.stacked([canvas.tiles() for canvas in canvases]), scanner.rows
 
 
-def _states(data: bytes, live: bytes, prefixes: bytes) -> Cells:
+def _states(data: bytes, live: bytes, prefixes: bytes, solid: int) -> Cells:
     values, is_prefix = np.zeros(256, np.uint8), np.zeros(256, bool)
-    values[list(live)] = [*range(1, 25), 1][: len(live)]
+    values[list(live)] = [*range(1, 25), solid][: len(live)]
     values[list(prefixes)], is_prefix[list(prefixes)] = range(24, 241, 24), True
     letters = np.frombuffer(
         data.translate(None, bytes(np.flatnonzero(values == 0).tolist())), np.uint8

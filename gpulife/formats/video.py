@@ -9,9 +9,10 @@ from typing import BinaryIO
 
 import numpy as np
 
+from gpulife.core.arrays import Floats
 from gpulife.core.atomic import Path, check_folder, replacing
 from gpulife.core.errors import Error, printable
-from gpulife.core.picture import Floats, Pixels, blend
+from gpulife.core.picture import Pixels, blend
 from gpulife.core.theme import Colour, Theme
 
 AddFrame = Callable[[Pixels, float], None]

@@ -7,11 +7,15 @@ from contextlib import nullcontext
 from functools import partial
 from typing import NamedTuple
 
+import numpy as np
+
 from gpulife.core.atomic import Path, check_folder, replacing, write_error
 from gpulife.core.document import Document, Info
 from gpulife.core.errors import Error, notify, printable
-from gpulife.core.rules import LIFE
+from gpulife.core.rules import LIFE, Rule
+from gpulife.core.rules.lenia import Lenia
 from gpulife.formats import (
+    creatures,
     life106,
     limits,
     macrocell,
@@ -31,11 +35,17 @@ class _Format(NamedTuple):
     keeps_mutation: bool = False
     keeps_states: bool = True
     keeps_tables: bool = True
+    keeps_values: bool = False
+    """Those of a continuous rule. Else they are rounded to 256 states."""
 
 
 _PLAINTEXT = _Format("plaintext", plaintext.encode, keeps_rule=False, keeps_states=False)
 _LIFE_106 = _Format("Life 1.06", life106.encode, keeps_rule=False, keeps_states=False)
-_SNAPSHOT = _Format("gpulife snapshot", snapshot.encode, is_text=False, keeps_mutation=True)
+_SNAPSHOT = _Format(
+    "gpulife snapshot", snapshot.encode, is_text=False, keeps_mutation=True, keeps_values=True
+)
+_CREATURE = _Format("Lenia's JSON", creatures.encode)
+_matrix = partial(_Format, keeps_rule=False, keeps_values=True)
 _FORMATS = {
     ".rle": _Format("RLE", rle.encode),
     ".cells": _PLAINTEXT,
@@ -43,10 +53,10 @@ _FORMATS = {
     ".lif": _LIFE_106,
     ".life": _LIFE_106,
     ".mc": _Format("macrocell", macrocell.encode, keeps_tables=False),
-    ".csv": _Format("CSV", partial(matrices.encode_delimited, delimiter=b","), keeps_rule=False),
-    ".tsv": _Format("TSV", partial(matrices.encode_delimited, delimiter=b"\t"), keeps_rule=False),
-    ".json": _Format("JSON", matrices.encode_json, keeps_rule=False),
-    ".npy": _Format("numpy array", matrices.encode_npy, keeps_rule=False),
+    ".csv": _matrix("CSV", partial(matrices.encode_delimited, delimiter=b",")),
+    ".tsv": _matrix("TSV", partial(matrices.encode_delimited, delimiter=b"\t")),
+    ".json": _matrix("JSON", matrices.encode_json),
+    ".npy": _matrix("numpy array", matrices.encode_npy),
     ".png": _Format("PNG image", png.encode, is_text=False, keeps_mutation=True),
     ".gpulife": _SNAPSHOT,
 }
@@ -69,8 +79,11 @@ def write(path: Path, document: Document) -> None:
         and not kind.keeps_states
         and any(band.top_state > 1 for band in document.bands())
     ):
-        raise _too_many_states(path, kind)
-    size = 0
+        raise _too_many_states(path, kind, document.continuous)
+    if kind.label == "JSON" and isinstance(document.info.rule, Lenia):
+        kind = _CREATURE
+    name, size = printable(os.fspath(path), 200), 0
+    whole, document = document, document if kind.keeps_values else _in_bytes(document)
     with replacing(path) as file:
         # With no name and no time in its header, the same cells give the same bytes.
         with gzip.GzipFile("", "wb", 4, file, mtime=0) if zipped else nullcontext(file) as out:
@@ -80,23 +93,38 @@ def write(path: Path, document: Document) -> None:
             except Error as error:
                 raise write_error(path, str(error)) from None
         stored = file.tell() if zipped and file.seekable() else size
-    name = printable(os.fspath(path), 200)
     _notify_losses(name, kind, document.info)
+    if whole is not document:
+        _notify_rounding(name, whole)
     if kind is not _SNAPSHOT and size > limits.most_unpacked(stored):
         notify(f"{name} is too large for gpulife to read back. Save as .gpulife to continue it")
 
 
-def check_states(path: Path, states: int) -> None:
-    if states > 2 and not (kind := _format_of(path)[0]).keeps_states:
-        raise _too_many_states(path, kind)
+def check_states(path: Path, rule: Rule) -> None:
+    if rule.states > 2 and not (kind := _format_of(path)[0]).keeps_states:
+        raise _too_many_states(path, kind, rule.continuous)
 
 
-def _too_many_states(path: Path, kind: _Format) -> Error:
-    return write_error(path, f"{kind.label} has only two states. Save it as .rle, .mc or .gpulife")
+def _too_many_states(path: Path, kind: _Format, continuous: bool) -> Error:
+    others = ".gpulife or .npy" if continuous else ".rle, .mc or .gpulife"
+    return write_error(path, f"{kind.label} has only two states. Save it as {others}")
 
 
 def rle_text(document: Document) -> str:
-    return b"".join(rle.encode(document)).decode()
+    _notify_rounding("RLE", document)
+    return b"".join(rle.encode(_in_bytes(document))).decode()
+
+
+def _in_bytes(document: Document) -> Document:
+    return document.in_bytes() if document.continuous else document
+
+
+def _notify_rounding(name: str, document: Document) -> None:
+    halves = (np.split(band.planes, 2, axis=1) for band in document.bands() if band.continuous)
+    if document.continuous and not all(np.array_equal(low, high) for low, high in halves):
+        notify(
+            f"{name} rounds each cell to one of 256 steps. Save as .gpulife or .npy to keep them"
+        )
 
 
 def _format_of(path: Path) -> tuple[_Format, bool]:
@@ -111,8 +139,9 @@ def _format_of(path: Path) -> tuple[_Format, bool]:
 
 
 def _notify_losses(name: str, kind: _Format, info: Info) -> None:
+    other = ".gpulife" if info.rule and info.rule.continuous else ".rle"
     if not kind.keeps_rule and info.rule and info.rule.identity != LIFE.identity:
-        notify(f"{name} does not record the rule {info.rule}. Save as .rle to keep it")
+        notify(f"{name} does not record the rule {info.rule}. Save as {other} to keep it")
     if not kind.keeps_tables and info.rule and info.rule.text:
         notify(f"{name} records only the name of the rule {info.rule}. Save as .rle for its table")
     if not kind.keeps_mutation and info.rule and info.rule.is_random:

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gpulife.core.arrays import Floats
 from gpulife.core.box import Box
 from gpulife.core.camera import Camera, Point, Size, frame
-from gpulife.core.picture import Floats
 
 SMOOTHING = 4
 """A following camera is the mean over this many looks before and after."""

@@ -5,7 +5,7 @@
 
 uniform usampler2D finer;
 uniform ivec2 size;  // of the finer map
-uniform int level;
+uniform bool divides;  // the sums, by 4
 uniform bool has_colours;
 
 out uvec4 counts;
@@ -22,5 +22,5 @@ void main() {
         colours[i] = pack_colour(uvec3(r.x + r.y + r.z + r.w, g.x + g.y + g.z + g.w,
                                        b.x + b.y + b.z + b.w), live[i]) >> 20;
     }
-    counts = pack_counts(level > 9 ? live + 3u >> 2 : live, has_colours ? colours : changing);
+    counts = pack_counts(divides ? live + 3u >> 2 : live, has_colours ? colours : changing);
 }

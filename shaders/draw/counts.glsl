@@ -6,7 +6,7 @@
 // count  The low 20 bits: live cells, divided by 4 (rounding up) for each level above 9. The high
 //        12 bits: in the activity view, live cells that are changing, up to 4095; in the age view,
 //        6 bits of age and then 6 of trail. Where states have colours, they are 4 bits each of the cells'
-//        mean red, green and blue.
+//        mean red, green and blue. Of cells from 0 to 1, a count is their mean state, rounded up.
 
 const uint LIVE = 0xFFFFFu;
 

@@ -13,6 +13,11 @@
 // Defined by the host: POOL.
 
 #if POOL
+#ifndef SLOT
+#define SLOT BLOCK            // in texels
+#define SLOT_SHIFT ivec2(2, 3)
+#endif
+
 uniform usampler2D links;
 uniform int slot_bits;  // a row of the pool has 2^slot_bits slots
 
@@ -24,7 +29,7 @@ uvec4 links_at(int down) {
     return texelFetch(links, ivec2(3 * home_slot.x + 1 + down, home_slot.y), 0);
 }
 
-void enter(ivec2 texel) { home = home_slot = texel >> ivec2(2, 3); }
+void enter(ivec2 texel) { home = home_slot = texel >> SLOT_SHIFT; }
 
 void descend() {
     home_slot = place_of(links_at(1).y);
@@ -32,9 +37,9 @@ void descend() {
 }
 
 ivec2 wrapped(ivec2 texel) {
-    ivec2 step = (texel >> ivec2(2, 3)) - home;
+    ivec2 step = (texel >> SLOT_SHIFT) - home;
     uvec4 row = links_at(step.y);
-    return place_of(step.x < 0 ? row.x : step.x > 0 ? row.z : row.y) * BLOCK + (texel & BLOCK - 1);
+    return place_of(step.x < 0 ? row.x : step.x > 0 ? row.z : row.y) * SLOT + (texel & SLOT - 1);
 }
 
 // For a texel that may be written, which in a dense world is never past the edge.

@@ -6,8 +6,10 @@ from gpulife.core.rules import (
     generations,
     history,
     larger,
+    lenia,
     life,
     rule_file,
+    smoothlife,
     turmite,
     wireworld,
 )
@@ -18,7 +20,7 @@ from gpulife.core.rules.refusal import EXAMPLES, refusal
 
 __all__ = ["LIFE", "LifeRule", "Rule", "life_rule", "parse_built_in", "parse_rule"]
 
-FAMILIES = (life, generations, larger, history, wireworld, turmite, chance)
+FAMILIES = (lenia, smoothlife, life, generations, larger, history, wireworld, turmite, chance)
 """Each has a `parse`. That returns None if the text is not in its notation, and raises Error if it
 is and has a mistake."""
 LONGEST = 1000

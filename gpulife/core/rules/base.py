@@ -36,6 +36,16 @@ class Rule:
         return 2
 
     @property
+    def continuous(self) -> bool:
+        """Whether its states stand for values from 0 to 1: see core/values.py."""
+        return False
+
+    @property
+    def many_states(self) -> bool:
+        """Whether it has more than two that are told apart."""
+        return self.states > 2 and not self.continuous
+
+    @property
     def depth(self) -> int:
         """The bits of a state."""
         return (self.states - 1).bit_length()
@@ -87,6 +97,19 @@ class Rule:
     def text(self) -> str:
         """The .rule file that defines it, if its name alone does not."""
         return ""
+
+
+def carried_states(old: Rule, new: Rule) -> Cells:
+    """What each state becomes when a world changes its rule.
+
+    Under two states or a continuous rule, the live cells stay. Else those whose states it has do.
+    """
+    states = np.arange(max(old.states, MOST_STATES))
+    is_live = states >= old.states // 2 if old.continuous else np.isin(states, old.live_states)
+    if new.continuous:
+        return (states if old.continuous else is_live * (new.states - 1)).astype(np.uint16)
+    is_binary = new.states == 2 or old.continuous
+    return (is_live if is_binary else states * (states < new.states)).astype(np.uint8)
 
 
 def no_dice(chance: float, throw: int) -> NDArray[np.bool_]:

@@ -103,6 +103,8 @@ def with_synchrony(rule: Rule, synchrony: object) -> Rule:
     base, chance = synchronous(rule), real(synchrony, "the synchrony", 0, 1)
     if chance == 1:
         return base
+    if base.continuous:
+        raise refusal(base.name, "under a continuous rule all cells update, so the synchrony is 1")
     if isinstance(base, life.LifeRule) and base.table[0]:
         raise refusal(
             base.name,

@@ -34,6 +34,9 @@ PRESETS = {
     "Life with trails": Preset("LifeHistory", LIFE_DENSITY),
     "Asynchronous Life": Preset("Life~0.5", LIFE_DENSITY),
     "Life with rare births": Preset("B2(0.0001)3/S23", LIFE_DENSITY),
+    "Lenia": Preset("Lenia", 0.5),
+    "SmoothLife": Preset("SmoothLife", 0.5),
+    "SmoothLifeL": Preset("SmoothLifeL", 0.5),
     "WireWorld": Preset("WireWorld", 0, "wire-xor"),
     "Langton's ant": Preset("Langtons-Ant", 0),
     "Ant LLRR": Preset("LangtonsAnt_LLRR", 0),
@@ -49,7 +52,7 @@ def suited_density(rule: Rule) -> float:
         return LIFE_DENSITY
     if isinstance(rule, Turmite):
         return 0
-    usual = 0.5 if isinstance(rule, LargerRule) else LIFE_DENSITY
+    usual = 0.5 if isinstance(rule, LargerRule) or rule.continuous else LIFE_DENSITY
     return _densities().get(rule.identity) or usual
 
 

@@ -64,6 +64,11 @@ class GpuCounter(HostCounter):
     def _program(self, vertices: str, level: int, activity: bool) -> tuple[Program, Textures]:
         store, device = self._store, self._store.device
         defines = {"ACTIVITY": activity, "HAS_GAP": store.has_gap, "POOL": store.pooled}
+        if store.cells.continuous:
+            program = device.program(
+                vertices, "value_count.frag", generated=None, LEVEL=level, **defines
+            )
+            return program, store.front.named("layer", store.cells.layers)
         if store.cells.layers == 1 and self.colours is None:
             program = device.program(vertices, "count.frag", generated=None, LEVEL=level, **defines)
             return program, {"front": store.front.texture, "back": store.back.texture}

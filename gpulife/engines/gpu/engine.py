@@ -5,6 +5,7 @@ import time
 from contextlib import closing
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gpulife.core.arrays import Ints
 from gpulife.core.blocks import Blocks
@@ -17,6 +18,7 @@ from gpulife.core.rules.turmite import Turmite
 from gpulife.core.shapes import Shape
 from gpulife.core.states import occupied
 from gpulife.core.tiles import Tiles
+from gpulife.core.values import FULL
 from gpulife.engines.boards import filled
 from gpulife.engines.gpu.counter import GpuCounter
 from gpulife.engines.gpu.recording import Recorder
@@ -55,6 +57,12 @@ class GpuEngine(Stepper):
     @property
     def population(self) -> int:
         return self._counted().population
+
+    @property
+    def mass(self) -> float:
+        if not self.rule.continuous:
+            return float(self.population)
+        return int(self._counted().masses.sum(dtype=np.int64)) / FULL
 
     def set_rule(self, rule: Rule) -> None:
         super().set_rule(rule)
@@ -115,13 +123,16 @@ class GpuEngine(Stepper):
 
     def fill(self, shape: Shape, noise: Noise) -> None:
         touched = shape.blocks()
-        if noise.choices > 1 and noise.threshold:  # The shaders' noise has one state.
+        if self.rule.continuous and not noise.threshold:
+            touched = touched[self._may_have_cells(self._layout.numbers(touched))]
+        # The shaders' noise has one state, and is laid out as bits.
+        if self.rule.continuous or (noise.choices > 1 and noise.threshold):
             self.write(touched, filled(self.read(touched), touched, shape, noise, self.rule.depth))
             return
         self._note_blocks(touched)
         blocks = self._layout.claim(touched)
         if not noise.threshold:  # What is known to be empty needs no clearing.
-            blocks = blocks[(self._tally.live[blocks] > 0) | self._changes.uncounted()[blocks]]
+            blocks = blocks[self._may_have_cells(blocks)]
         if len(blocks):
             self._note_edit(blocks)
             with self.device:
@@ -167,6 +178,9 @@ class GpuEngine(Stepper):
                 self._crowded = range(before, before + WALK_AGAIN)
             elif time.perf_counter() > until:
                 return
+
+    def _may_have_cells(self, blocks: Ints) -> NDArray[np.bool_]:
+        return (self._tally.live[blocks] > 0) | self._changes.uncounted()[blocks]
 
     def _note_blocks(self, edited: Blocks) -> None:
         if self._walker:

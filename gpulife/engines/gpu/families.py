@@ -32,7 +32,7 @@ class Family(NamedTuple):
     """Its rule.glsl."""
     tables: dict[str, NDArray[np.uint32]] | None = None
     """Its textures, as [y, x, component]."""
-    uniforms: dict[str, int] | None = None
+    uniforms: dict[str, object] | None = None
 
 
 def family_of(rule: Rule) -> Family:

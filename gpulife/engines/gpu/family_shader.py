@@ -14,14 +14,17 @@ from gpulife.core.grid import Grid
 from gpulife.core.noise import Noise
 from gpulife.core.reference import next_generation
 from gpulife.core.rules import Rule
+from gpulife.core.rules.continuous import ContinuousRule
 from gpulife.core.tiles import Tiles
+from gpulife.engines.gpu.continuous import continuous_family, continuous_recipe, gains_by_unrolling
 from gpulife.engines.gpu.families import chances_of, family_of, family_recipe
-from gpulife.engines.gpu.kernels import FAMILY_KERNEL
+from gpulife.engines.gpu.kernels import FAMILY_KERNEL, LOOPING_KERNEL, UNROLLED_KERNEL
 from gpulife.engines.gpu.layers import CellFormat, Layers
 from gpulife.engines.gpu.parts import Part
-from gpulife.engines.gpu.pool_store import TINY_SIZES, PoolStore
+from gpulife.engines.gpu.pool_store import TINY_SIZES
 from gpulife.engines.gpu.step_shader import Launch, StepShader
-from gpulife.engines.gpu.store import BLOCK_TEXELS, Store
+from gpulife.engines.gpu.store import Store
+from gpulife.engines.gpu.stores import dense_store, pool_store
 from gpulife.gl.device import Device
 from gpulife.gl.errors import ShaderFault
 
@@ -32,19 +35,26 @@ _ALL = slice(None)
 class FamilyShader:
     """It is used as a StepShader is. One program serves every stride."""
 
-    def __init__(self, device: Device, rule: Rule, dead_edges: bool, pooled: bool) -> None:
-        self._device, self._rule, self._family = device, rule, family_of(rule)
+    def __init__(
+        self, device: Device, rule: Rule, dead_edges: bool, pooled: bool, unrolled: bool = False
+    ) -> None:
+        if isinstance(rule, ContinuousRule):
+            self.kernel = UNROLLED_KERNEL if unrolled else LOOPING_KERNEL
+            self._family = continuous_family(rule, unrolled)
+            recipe = continuous_recipe(rule, unrolled, dead_edges, pooled)
+        else:
+            self.kernel, self._family = replace(FAMILY_KERNEL, stride=1), family_of(rule)
+            recipe = family_recipe(rule, self._family, dead_edges, pooled)
+        self._device, self._rule, self._program = device, rule, device.program_of(recipe)
         self._dead_edges, self._pooled, self._chances = dead_edges, pooled, chances_of(rule)
-        self._program = device.program_of(family_recipe(rule, self._family, dead_edges, pooled))
         self._tables = {
             name: device.texture((table.shape[1], len(table)), table.shape[2], "u4", table)
             for name, table in (self._family.tables or {}).items()
         }
-        self.kernel = replace(FAMILY_KERNEL, stride=1)
 
     def with_stride(self, stride: int) -> "FamilyShader":
         other = copy(self)
-        other.kernel = replace(FAMILY_KERNEL, stride=stride)
+        other.kernel = replace(self.kernel, stride=stride)
         return other
 
     @property
@@ -52,7 +62,7 @@ class FamilyShader:
         return self._family.cost * (self.kernel.stride + 1) / 2
 
     def on_rows(self, store: Store, first: int, stop: int, capacity: int) -> Launch:
-        width, height = BLOCK_TEXELS
+        width, height = store.cells.block_texels
         area = 0, first * height, store.across * width, (stop - first) * height
         return self._launch(store, 0, lambda into: self._program.cover(into, area))
 
@@ -69,15 +79,16 @@ class FamilyShader:
         """Raise ShaderFault unless a generation of a small soup comes out exactly right."""
         rule, grid = self._rule, Grid(192, 128, "dead" if self._dead_edges else "torus")
         blocks, cells = Blocks.covering(grid.box), CellFormat.of(rule)
-        soup = Noise.soup(0.4).planes(blocks, rule.depth)
+        choices = rule.states - 1 if rule.continuous else 1
+        soup = replace(Noise.soup(0.35), choices=choices).planes(blocks, rule.depth)
         soup[::2] = replace(Noise.soup(0.6), choices=rule.states - 1).planes(
             blocks[::2], rule.depth
         )
         expected = next_generation(Tiles.from_blocks(blocks, soup).to_array(grid.box), rule, grid)
         if self._pooled:
-            store: Store = PoolStore(self._device, grid, False, TINY_SIZES, cells)
+            store: Store = pool_store(self._device, grid, False, cells, TINY_SIZES)
         else:
-            store = Store(self._device, grid, False, cells)
+            store = dense_store(self._device, grid, False, cells)
         try:
             numbers = store.layout.claim(blocks)
             store.write_planes(numbers, soup)
@@ -124,8 +135,36 @@ class FamilyShaders:
 
     def __init__(self, device: Device) -> None:
         self._device, self.get = device, lru_cache(MOST_KEPT)(self._make)
+        self._checked: set[tuple[type, bool, bool, bool]] = set()
+        """A continuous family has one program for all its rules, so it is checked only once."""
+
+    def can_unroll(self, rule: Rule, dead_edges: bool, pooled: bool) -> bool:
+        """Whether `unroll` is worth calling. A GPU fetches quickly, and has few registers."""
+        is_done = (type(rule), dead_edges, pooled, True) in self._checked
+        return self._device.software and not is_done and _gains(rule)
+
+    def unroll(self, rule: Rule, dead_edges: bool, pooled: bool) -> None:
+        """Compile the quicker kernel of its family, for the rules that have a small radius."""
+        assert isinstance(rule, ContinuousRule)
+        self._check_family(rule, dead_edges, pooled, unrolled=True)
+        self.get.cache_clear()
 
     def _make(self, rule: Rule, dead_edges: bool, pooled: bool) -> FamilyShader:
-        shader = FamilyShader(self._device, rule, dead_edges, pooled)
-        shader.check()
+        unrolled = (type(rule), dead_edges, pooled, True) in self._checked and _gains(rule)
+        shader = FamilyShader(self._device, rule, dead_edges, pooled, unrolled)
+        if isinstance(rule, ContinuousRule):
+            self._check_family(rule, dead_edges, pooled, unrolled)
+        else:
+            shader.check()
         return shader
+
+    def _check_family(
+        self, rule: ContinuousRule, dead_edges: bool, pooled: bool, unrolled: bool
+    ) -> None:
+        if (key := (type(rule), dead_edges, pooled, unrolled)) not in self._checked:
+            FamilyShader(self._device, rule.usual(), dead_edges, pooled, unrolled).check()
+            self._checked.add(key)
+
+
+def _gains(rule: Rule) -> bool:
+    return isinstance(rule, ContinuousRule) and gains_by_unrolling(rule)

@@ -7,16 +7,22 @@ pass ever waits for the compiler. A faulty compute kernel gives way to the fragm
 from dataclasses import replace
 
 from gpulife.core.errors import notify
-from gpulife.core.jobs import Job, portion
+from gpulife.core.jobs import Job, aside, portion
 from gpulife.core.rules import LifeRule, Rule
 from gpulife.engines.gpu.family_shader import FamilyShader, FamilyShaders, Shader
-from gpulife.engines.gpu.kernels import PLAIN_KERNELS, SEAM_REACH, TABLE_KERNELS, Kernel
+from gpulife.engines.gpu.kernels import (
+    PLAIN_KERNELS,
+    SEAM_REACH,
+    TABLE_KERNELS,
+    UNROLLED_KERNEL,
+    Kernel,
+)
 from gpulife.engines.gpu.sleep import PassKind
 from gpulife.engines.gpu.step_shader import StepShader, StepShaders, Variant
 from gpulife.engines.gpu.store import Store
 from gpulife.engines.gpu.table import counts
 from gpulife.engines.gpu.tuning import Entry, Ranking, usual_capacity
-from gpulife.engines.gpu.warming import compiling
+from gpulife.engines.gpu.warming import compiling, warming
 from gpulife.engines.lookahead import USUAL, lookahead
 from gpulife.gl.device import Device
 from gpulife.gl.errors import ShaderFault
@@ -33,6 +39,17 @@ class KernelChoice:
             place = store.grid.edges == "dead", store.pooled
             return self._family_shader(kind.rule, *place).with_stride(kind.stride)
         return self._life_shader(kind, store)
+
+    def unrolling(self, rule: Rule, store: Store) -> Job[None]:
+        """Compile a continuous rule's quicker kernel, if it has one here."""
+        shaders, place = (
+            self._device.shared(FamilyShaders),
+            (store.grid.edges == "dead", store.pooled),
+        )
+        if shaders.can_unroll(rule, *place):
+            yield None
+            yield from aside(warming(self._device, [(UNROLLED_KERNEL, rule, 0, *place)]))
+            shaders.unroll(rule, *place)
 
     def _family_shader(self, rule: Rule, dead_edges: bool, pooled: bool) -> FamilyShader:
         return self._device.shared(FamilyShaders).get(rule, dead_edges, pooled)
@@ -107,7 +124,7 @@ class FixedKernel(KernelChoice):
         self._device, self.kernel, self.capacity = device, kernel, usual_capacity(device)
 
     def _family_shader(self, rule: Rule, dead_edges: bool, pooled: bool) -> FamilyShader:
-        return FamilyShader(self._device, rule, dead_edges, pooled)
+        return FamilyShader(self._device, rule, dead_edges, pooled, self.kernel == UNROLLED_KERNEL)
 
     def _life_shader(self, kind: PassKind, store: Store) -> StepShader:
         return StepShader(self._device, *_variant(self.kernel, kind, store))

@@ -36,6 +36,8 @@ class Kernel:
         return self.gate_inputs > 0
 
     def __str__(self) -> str:
+        if self.shader == LOOPING_KERNEL.shader:
+            return f"fragment, for continuous rules, {'unrolled' if self.compiled else 'looping'}"
         if not self.compiled:
             return f"{self.name}, from a table"
         if self == replace(FAMILY_KERNEL, stride=self.stride):
@@ -75,7 +77,9 @@ class Kernel:
 
 
 FAMILY_KERNEL = Kernel("family.frag")
-"""For every rule beyond Life's family. The others are for that alone."""
+LOOPING_KERNEL = Kernel("continuous.frag", 1, gate_inputs=0)
+UNROLLED_KERNEL = Kernel("continuous.frag", 1)
+"""These are for the rules beyond Life's family. The others are for that alone."""
 TABLE_KERNELS = {
     "fragment": Kernel("step.frag", gate_inputs=0),
     "compute": Kernel("texel.comp", gate_inputs=0),

@@ -6,8 +6,10 @@ import moderngl
 import numpy as np
 
 from gpulife.core.arrays import Planes
+from gpulife.core.grid import BLOCK
 from gpulife.core.rules import LIFE, Rule
 from gpulife.core.states import deepened, occupied
+from gpulife.core.values import FULL
 from gpulife.gl.target import Target
 
 MOST_OUTPUTS = 8
@@ -25,13 +27,27 @@ class CellFormat(NamedTuple):
 
     @staticmethod
     def of(rule: Rule) -> "CellFormat":
-        margin = 8 if rule.reach <= 8 else 64
+        margin = 8 if rule.reach <= 8 and not rule.continuous else 64
         return CellFormat(rule.states, margin, rule.is_random, not rule.fills_space)
+
+    @property
+    def continuous(self) -> bool:
+        """Then it is laid out as values.glsl says."""
+        return self.states == FULL + 1
 
     @property
     def layers(self) -> int:
         """Those that hold cells. A random rule has one more: see family.frag."""
-        return 1 + (self.states - 2).bit_length()
+        return 4 if self.continuous else 1 + (self.states - 2).bit_length()
+
+    @property
+    def texel(self) -> tuple[int, int]:
+        """The cells across and down that the layers hold at one place."""
+        return (8, 4) if self.continuous else (16, 8)
+
+    @property
+    def block_texels(self) -> tuple[int, int]:
+        return BLOCK // self.texel[0], BLOCK // self.texel[1]
 
 
 TWO_STATES = CellFormat.of(LIFE)

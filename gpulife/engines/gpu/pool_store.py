@@ -11,10 +11,11 @@ from gpulife.core.arrays import Ints
 from gpulife.core.engine import NoRoom
 from gpulife.core.grid import BLOCK, LONGEST_SIDE, Grid
 from gpulife.core.tiles import MAX_TILES
+from gpulife.core.values import DEPTH
 from gpulife.engines.gpu.layers import TWO_STATES, CellFormat
 from gpulife.engines.gpu.parts import Part, tall_strips
 from gpulife.engines.gpu.pool import Pool
-from gpulife.engines.gpu.store import BLOCK_TEXELS, Store, Transfer
+from gpulife.engines.gpu.store import Store, Transfer
 from gpulife.engines.limits import outgrown
 from gpulife.gl.device import Device
 
@@ -46,9 +47,10 @@ class PoolStore(Store):
         sizes: PoolSizes,
         cells: CellFormat = TWO_STATES,
     ) -> None:
-        across = min(sizes.across, device.max_texture // BLOCK_TEXELS[0])
+        (width, height), most = cells.block_texels, sizes.most // (DEPTH if cells.continuous else 1)
+        across = min(sizes.across, device.max_texture // width)
         self.layout = Pool(grid, across, self._make_room)
-        self._most_rows = min(sizes.most // across, device.max_texture // BLOCK_TEXELS[1])
+        self._most_rows = min(most // across, device.max_texture // height)
         self._least_strips = sizes.strips or (CPU_STRIPS if device.software else GPU_STRIPS)
         self.on_resize: Callable[[int], None] = lambda _: None
         """Is told the new number of slots."""
@@ -74,9 +76,10 @@ class PoolStore(Store):
 
     def erase(self, slots: Ints) -> None:
         """Empty them in both textures."""
-        nothing = np.broadcast_to(np.uint64(0), (len(slots), BLOCK))
+        pieces = self.pieces(slots)
+        nothing = np.broadcast_to(np.uint64(0), (len(pieces), BLOCK))
         for target in (*self.front.all, *self.back.all):
-            self.write(slots, nothing, target)
+            self.write(pieces, nothing, target)
 
     def shrink(self) -> None:
         """Give back the rows past the last slot in use, if they are most of the textures."""
@@ -119,7 +122,7 @@ class PoolStore(Store):
     def _resize(self, rows: int) -> bool:
         """False, with nothing changed, if the device has no room."""
         device, old = self.device, self.texels
-        texels = self.across * BLOCK_TEXELS[0], rows * BLOCK_TEXELS[1]
+        texels = self.across * self.cells.block_texels[0], rows * self.cells.block_texels[1]
         with device, ExitStack() as stack:
             try:
                 targets = []

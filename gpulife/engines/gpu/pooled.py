@@ -11,6 +11,7 @@ from gpulife.engines.gpu.pool import VOID, Pool
 from gpulife.engines.gpu.pool_sleep import PoolSleep
 from gpulife.engines.gpu.pool_store import PoolStore
 from gpulife.engines.gpu.sleep import PassKind
+from gpulife.engines.gpu.stores import pool_store
 
 TIDY_EVERY = 8
 """Plans between searches for slots to give back. A slot that is idle now is often needed soon."""
@@ -52,7 +53,7 @@ class PooledEngine(GpuEngine):
             self._store.shrink()
 
     def _make_store(self, compute: bool) -> tuple[PoolStore, PoolSleep]:
-        store = PoolStore(self.device, self.grid, compute, self._policy.pool, self._cells)
+        store = pool_store(self.device, self.grid, compute, self._cells, self._policy.pool)
         store.on_resize = self._resize
         return store, PoolSleep(store.layout)
 

@@ -22,6 +22,7 @@ from gpulife.engines.gpu.pool_store import USUAL_SIZES, PoolSizes
 from gpulife.engines.gpu.sleep import PassKind, Sleep
 from gpulife.engines.gpu.slicing import Slicer
 from gpulife.engines.gpu.store import MAX_LISTED, Store
+from gpulife.engines.gpu.stores import dense_store
 from gpulife.engines.gpu.table import table_cost
 from gpulife.engines.gpu.tally import Tally
 from gpulife.engines.lookahead import USUAL, lookahead
@@ -33,6 +34,8 @@ LARGE_WORLD, LONG_RUN = 1 << 22, 1 << 30
 """Below this many cells, or cell updates, the choice of kernel is not worth a race."""
 WORTH_COMPILING, COMPILING_SLICES = 300_000, 40
 """Compiling a rule takes about as long as this many blocks on llvmpipe, or slices on any device."""
+LOOPING_COST, WORTH_UNROLLING = 125, 5_000_000
+"""The same for a block of Orbium's rule, and for the work on which unrolling repays its time."""
 
 
 class Policy(NamedTuple):
@@ -102,9 +105,12 @@ class Stepper:
         self._changes.mark(np.empty(0, np.int64))
 
     def prepare(self, generations: int) -> Job[None]:
+        blocks = self._awake_count()
+        looping = self._table_work + blocks * generations * LOOPING_COST
+        if self.rule.continuous and looping >= WORTH_UNROLLING:
+            yield from self.device.run(self._choice.unrolling(self.rule, self._store))
         if not isinstance(self.rule, LifeRule):
             return
-        blocks = self._awake_count()
         work = max(blocks, LAUNCH_COST) * generations / USUAL
         race = self.grid.box.area >= LARGE_WORLD and blocks * BLOCK**2 * generations >= LONG_RUN
         if race and self._choice.wants_race():
@@ -121,7 +127,7 @@ class Stepper:
         return self._run_passes(self._look_ahead())
 
     def _make_store(self, compute: bool) -> tuple[Store, Sleep]:
-        store = Store(self.device, self.grid, compute, self._cells)
+        store = dense_store(self.device, self.grid, compute, self._cells)
         return store, Sleep(store.layout, all_awake=not self._policy.sleep)
 
     def _awake_count(self) -> int:
@@ -268,6 +274,8 @@ class Stepper:
         """The tally is up to date."""
         policy, longest = self._policy, self._choice.longest_stride(self.rule, self._store)
         cheap = self._slicer.cheap if policy.cheap_blocks is None else policy.cheap_blocks
+        if not isinstance(self.rule, LifeRule):
+            cheap = int(cheap / max(self._shader(kind).cost, 1))
         self._sleep.plan(kind, self._tally, cheap, longest)
 
     def _fill_back(self, kind: PassKind, flips: Flips | None) -> Job[bool]:

@@ -22,9 +22,9 @@ from gpulife.gl.device import Device
 from gpulife.gl.program import Program
 from gpulife.gl.target import Target
 
-TEXEL = (16, 8)
-"""Cells across and down a texel."""
-BLOCK_TEXELS = (BLOCK // TEXEL[0], BLOCK // TEXEL[1])
+TEXEL, BLOCK_TEXELS = TWO_STATES.texel, TWO_STATES.block_texels
+MOST_IN_SOFTWARE = 4 << 30
+"""Bytes. Such a device would take more than the machine has, and the program would be killed."""
 LIST_WIDTH = 128
 MAX_LISTED = LIST_WIDTH * 1024
 TRAY_BLOCKS = 8192
@@ -67,7 +67,7 @@ def draw_blocks(program: Program, target: Target, count: int) -> None:
     program.array.render(moderngl.POINTS, count, instances=2)
 
 
-def _batches(count: int, size: int) -> Iterator[slice]:
+def batches(count: int, size: int) -> Iterator[slice]:
     return (slice(start, start + size) for start in range(0, count, size))
 
 
@@ -109,12 +109,16 @@ class Store:
             2 * self.cells.margin if self.has_seam else 0,
         )
         across, down = (-(-(side + spare) // BLOCK) for side in (grid.width, grid.height))
-        self.layout, self.texels = Layout(grid), (across * BLOCK_TEXELS[0], down * BLOCK_TEXELS[1])
+        width, height = self.cells.block_texels
+        self.layout, self.texels = Layout(grid), (across * width, down * height)
         self.sizes = {"world": (grid.width, grid.height), "texels": self.texels}
         if max(self.texels) > device.max_texture:
-            limit = "x".join(str(device.max_texture * cells) for cells in TEXEL)
+            limit = "x".join(str(device.max_texture * cells) for cells in self.cells.texel)
             raise NoRoom(f"{size} is too big for {device.name}, whose limit is {limit}: {REMEDY}")
+        needed = self.texels[0] * self.texels[1] * 32 * self.cells.layers
         try:
+            if device.software and needed > MOST_IN_SOFTWARE:
+                raise MemoryError
             self._transfer = device.shared(Transfer)
             for _ in ("front", "back"):
                 self._sides.append(self._new_side(self.texels))
@@ -122,9 +126,9 @@ class Store:
                 self._rim = device.target((max(self.texels), self.cells.margin // 2 + 2))
         except MemoryError:
             self.close()
-            needed = self.texels[0] * self.texels[1] * 32 * self.cells.layers / 2**30
             raise NoRoom(
-                f"{size} needs {needed:.1f} GiB, and {device.name} has no room for it: {REMEDY}"
+                f"{size} needs {needed / 2**30:.1f} GiB, and {device.name} has no room for it: "
+                + REMEDY
             ) from None
 
     def _new_side(self, texels: tuple[int, int]) -> Layers:
@@ -157,14 +161,20 @@ class Store:
     def list_texture(self) -> moderngl.Texture:
         return self._transfer.list
 
+    def pieces(self, blocks: Ints) -> Ints:
+        """What stands for these blocks in a list, and in `read` and `write`."""
+        return blocks
+
     def listing(self, blocks: Ints) -> moderngl.Texture:
         """The list texture, holding these blocks."""
         self._list(blocks, None, lambda: self._entries(blocks))
         return self.list_texture
 
     def list_blocks(self, part: Part, chosen: slice) -> int:
-        """List some of a part's blocks. Returns how many there are."""
-        return self._list(part, (chosen, 0), lambda: self._entries(part.blocks[chosen]))
+        """List some of a part's blocks. Returns the length of the list."""
+        return self._list(
+            part, (chosen, 0), lambda: self._entries(self.pieces(part.blocks[chosen]))
+        )
 
     def list_strips(self, part: Part, chosen: slice, width: int) -> int:
         """The same share of the strips, of this many texels, that cover the part."""
@@ -202,7 +212,7 @@ class Store:
 
     def read(self, blocks: Ints, source: Target | None = None) -> Bits:
         bits = np.empty((len(blocks), BLOCK), np.uint64)
-        for batch in _batches(len(blocks), TRAY_BLOCKS):
+        for batch in batches(len(blocks), TRAY_BLOCKS):
             part = blocks[batch]
             self._gather(source or self.front, part)
             data = self._transfer.tray.read(512, -(-len(part) // 16))
@@ -211,7 +221,7 @@ class Store:
         return bits
 
     def write(self, blocks: Ints, bits: Bits, target: Target | None = None) -> None:
-        for batch in _batches(len(blocks), TRAY_BLOCKS):
+        for batch in batches(len(blocks), TRAY_BLOCKS):
             rows = _in_rows(bits[batch], 16)
             self._transfer.tray.texture.write(rows, (0, 0, 512, len(rows)))
             self._scatter(target or self.front, blocks[batch])
@@ -228,7 +238,7 @@ class Store:
 
     def fill(self, blocks: Ints, shape: Shape, noise: Noise) -> None:
         spans = self._numbers(np.stack([shape.starts, shape.stops], axis=1))
-        for batch in _batches(len(blocks), TRAY_BLOCKS):
+        for batch in batches(len(blocks), TRAY_BLOCKS):
             part, rows = blocks[batch], ((shape.top + 2**31) % 2**32 - 2**31, len(shape.starts))
             for index, layer in enumerate(self.front.all[: self.cells.layers]):
                 own = noise if 2 * noise.state - 1 >> index & 1 else DEAD
@@ -237,7 +247,7 @@ class Store:
         spans.release()
 
     def mutate_back(self, blocks: Ints, flips: Flips) -> None:
-        for batch in _batches(len(blocks), TRAY_BLOCKS):
+        for batch in batches(len(blocks), TRAY_BLOCKS):
             part, first = blocks[batch], self._numbers(flips.first[batch, None])
             self._gather(self.back, part, "MUTATE", flips.noise, numbers=first)
             self._scatter(self.back, part)
@@ -248,8 +258,9 @@ class Store:
 
         Of several layers, the cells that differ are those of the layer that has most.
         """
-        first, *others = map(
-            self._summarise, [blocks] * len(self.front.all), self.front.all, self.back.all
+        first, *others = (
+            self._survey("survey.glsl", blocks, {"front": front.texture, "back": back.texture})
+            for front, back in zip(self.front.all, self.back.all, strict=True)
         )
         words, differing = first.copy() if others else first, 0x1FFF << 13
         for index, other in enumerate(others, 1):
@@ -262,9 +273,10 @@ class Store:
                 words[:, 1] = mix32(words[:, 1]) + other[:, 1]
         return words
 
-    def _summarise(self, blocks: Ints, front: Target, back: Target) -> NDArray[np.uint32]:
-        program = self._painter("survey.glsl")
-        textures = {"front": front.texture, "back": back.texture}
+    def _survey(
+        self, shader: str, blocks: Ints, textures: dict[str, moderngl.Texture]
+    ) -> NDArray[np.uint32]:
+        program = self._painter(shader)
         program.set(**textures, list=self.listing(blocks), **self.sizes)
         size = min(len(blocks), LIST_WIDTH), -(-len(blocks) // LIST_WIDTH)
         self._paint(program, self._transfer.summaries, *size)
@@ -303,7 +315,7 @@ class Store:
         """The program that runs a shader's `paint`: see paint.frag."""
         files = ("paint.comp",) if self.compute else ("cover.vert", "paint.frag")
         generated = {"painted.glsl": f'#include "{name}"'}
-        defines |= {"HAS_GAP": self.has_gap}
+        defines.setdefault("HAS_GAP", self.has_gap)
         return self.device.program(*files, generated=generated, **defines)
 
     def _paint(self, painter: Program, target: Target, width: int, height: int) -> None:
@@ -341,10 +353,15 @@ class Store:
         if noise is not None:
             defines["POOL"] = self.pooled
             uniforms |= self.links() | self._noise_uniforms.of(noise)
-        program = self._painter("gather.glsl", **defines)
+        program = self._gatherer(**defines)
         program.set(front=source.texture, list=self.listing(blocks), **uniforms, **self.sizes)
-        width = 32 * min(len(blocks), 16)
-        self._paint(program, self._transfer.tray, width, -(-len(blocks) // 16))
+        self._fill_tray(program, len(blocks))
+
+    def _gatherer(self, **defines: int) -> Program:
+        return self._painter("gather.glsl", **defines)
+
+    def _fill_tray(self, painter: Program, count: int) -> None:
+        self._paint(painter, self._transfer.tray, 32 * min(count, 16), -(-count // 16))
 
     def _scatter(self, target: Target, blocks: Ints) -> None:
         files = ("scatter.comp",) if self.compute else ("blocks.vert", "scatter.frag")

@@ -12,9 +12,11 @@ import time
 from contextlib import suppress
 from dataclasses import astuple
 from pathlib import Path
+from typing import TypeVar
 
 from gpulife.core.jobs import Job, portion
-from gpulife.core.rules import life_rule, parse_rule
+from gpulife.core.rules import LifeRule, Rule, parse_rule
+from gpulife.engines.gpu.family_shader import FamilyShaders
 from gpulife.engines.gpu.kernels import Kernel
 from gpulife.engines.gpu.step_shader import StepShaders, Variant
 from gpulife.gl.context import headless_device, list_devices
@@ -23,6 +25,8 @@ from gpulife.gl.errors import ShaderFault
 
 COMMAND = (sys.executable, "-m", "gpulife.engines.gpu.warming")
 POLL_SECONDS, PATIENCE_SECONDS = 0.002, 180
+Made = TypeVar("Made", bound=tuple[Kernel, Rule, int, bool, bool])
+"""A Variant, or the same for a continuous rule."""
 
 
 def compiling(device: Device, variants: list[Variant]) -> Job[None]:
@@ -34,7 +38,7 @@ def compiling(device: Device, variants: list[Variant]) -> Job[None]:
         device.shared(StepShaders).get(variant)
 
 
-def warming(device: Device, variants: list[Variant], slow: float = math.inf) -> Job[list[Variant]]:
+def warming(device: Device, variants: list[Made], slow: float = math.inf) -> Job[list[Made]]:
     """Returns the variants, less those after one that took `slow` seconds and was not the first."""
     if not variants or device.gl.screen is None:  # With no window, nobody minds a wait.
         return variants
@@ -73,11 +77,13 @@ def _compile(request: str) -> None:
     if not numbers:
         return
     device = headless_device(numbers[0])
-    for index, (fields, rule, *rest) in enumerate(listed):
+    for index, (fields, spelling, *rest) in enumerate(listed):
         started = time.process_time()  # The window keeps the processors busy meanwhile.
         with device, suppress(ShaderFault):  # The window meets the fault too, and reports it.
-            variant = Variant(Kernel(*fields), life_rule(parse_rule(rule), "warming"), *rest)
-            device.shared(StepShaders).get(variant)
+            if isinstance(rule := parse_rule(spelling), LifeRule):
+                device.shared(StepShaders).get(Variant(Kernel(*fields), rule, *rest))
+            else:
+                device.shared(FamilyShaders).unroll(rule, *rest[1:])
         print("#", flush=True)
         if index and time.process_time() - started > slow:
             return

@@ -21,6 +21,7 @@ class Panel:
         self._browser = Browser(widgets, device, editor.shell.messages)
         self._scrubbed: int | None = None
         self._census_shown: object = None
+        self._was_continuous = False
 
     def wait(self) -> float:
         """Seconds until it wants drawing again."""
@@ -44,22 +45,25 @@ class Panel:
         imgui.end()
 
     def _tab_bar(self) -> None:
+        continuous = self._editor.engine.rule.continuous
         tabs = {
+            **({"Rule": self._tabs.parameters} if continuous else {}),
             "World": self._tabs.world,
             "Edit": self._tabs.edit,
             "Patterns": self._browser.draw,
             "View": self._tabs.view,
-            "Objects": self._tabs.objects,
+            **({} if continuous else {"Objects": self._tabs.objects}),
         }
         census = self._editor.objects.census
         brought_up = "Objects" if census is not self._census_shown else ""
-        self._census_shown = census
-        if not imgui.begin_tab_bar("tabs"):
+        brought_up = "Rule" if continuous and not self._was_continuous else brought_up
+        self._census_shown, self._was_continuous = census, continuous
+        if not imgui.begin_tab_bar("continuous tabs" if continuous else "tabs"):
             return
         for name, contents in tabs.items():
             flags = imgui.TabItemFlags_.set_selected if name == brought_up else 0
             selected = imgui.begin_tab_item(name, None, flags)[0]
-            self._widgets.name(name)
+            self._widgets.name("Rule tab" if name == "Rule" else name)
             if selected:
                 foot = imgui.get_frame_height_with_spacing()
                 height = max(imgui.get_content_region_avail().y - foot, 3 * foot)
@@ -118,7 +122,7 @@ class Panel:
         canvas.add_rect_filled(corner, far, ink(theme.background), 5 * scale)
         readings = self._editor.readings
         samples = np.array(readings.plot, float).reshape(-1, 2)
-        text = "Population"
+        text = title = "Mass" if self._editor.engine.rule.continuous else "Population"
         if len(samples) > 1:
             low, span = samples.min(axis=0), np.maximum(np.ptp(samples, axis=0), 1)
             shares = ((samples - low) / span)[:: -math.ceil(len(samples) / 150)]
@@ -130,7 +134,7 @@ class Panel:
             canvas.add_polyline(points, ink(theme.accent), thickness=1.5 * scale, flags=0)
             text += f"  {low[1]:,.0f} to {samples[:, 1].max():,.0f}"
         if readings.edited:
-            text = "Population  counting..."
+            text = f"{title}  counting..."
         canvas.add_text(
             ImVec2(corner.x + 7 * scale, corner.y + 3 * scale), ink(theme.text, 0.6), text
         )

@@ -10,8 +10,8 @@ from gpulife.ui.status import Field
 
 def title(editor: Editor) -> str:
     parts = ["gpulife", editor.label.file, f"gen {editor.engine.generation:,}"]
-    if (population := editor.readings.population) is not None:
-        parts.append(f"pop {population:,} {_population_mark(editor)}".strip())
+    if editor.readings.population is not None:
+        parts.append(" ".join([*_amount(editor), _population_mark(editor)]).strip())
     if editor.timeline.from_soup:
         parts.append(f"seed {editor.engine.seed}")
     return " - ".join(filter(None, parts))
@@ -60,10 +60,15 @@ def _zoom(zoom: float) -> str:
 
 
 def _population(editor: Editor) -> Field:
-    population = editor.readings.population
-    if population is None:
-        return Field("pop", "", 100, "counting...")
-    return Field("pop", f"{population:,}", 100, _population_mark(editor))
+    label, amount = _amount(editor)
+    if editor.readings.population is None:
+        return Field(label, "", 100, "counting...")
+    return Field(label, amount, 100, _population_mark(editor))
+
+
+def _amount(editor: Editor) -> tuple[str, str]:
+    mass = editor.readings.mass
+    return ("mass", f"{mass:,.1f}") if editor.engine.rule.continuous else ("pop", f"{mass:,.0f}")
 
 
 def _population_mark(editor: Editor) -> str:

@@ -10,6 +10,7 @@ from gpulife.core.errors import printable
 from gpulife.core.grid import EDGES
 from gpulife.core.rules import LifeRule
 from gpulife.core.rules.chance import synchronous, synchrony_of
+from gpulife.core.rules.continuous import ContinuousRule
 from gpulife.core.rules.history import HistoryRule
 from gpulife.core.rules.names import LIFE_PRESETS
 from gpulife.core.rules.presets import PRESETS
@@ -17,6 +18,7 @@ from gpulife.core.terrain import TERRAINS
 from gpulife.core.theme import THEMES, VIEWS
 from gpulife.shell.pace import STEPS
 from gpulife.shell.settings import MAX_BRUSH
+from gpulife.ui.editor.parameters import Parameters
 from gpulife.ui.editor.states import States
 from gpulife.ui.look import ICONS
 from gpulife.ui.widgets import Widgets
@@ -33,12 +35,24 @@ VIEW_NOTES = {
     "age": "Births are bright, old cells cool, and deaths leave trails.",
     "glow": "Close up, cells ease in and out in their own light, and what moves leaves a trail.",
 }
+COLOUR_MAP_NOTES = {
+    "cells": "Cells from 0 to 1, in the theme's cool colours.",
+    "activity": "Cells from 0 to 1, in the theme's hot colours.",
+    "age": "Cells from 0 to 1, with a contour at each tenth.",
+    "glow": "Cells from 0 to 1, in all of the theme's colours.",
+}
 
 
 class Tabs:
     def __init__(self, widgets: Widgets, editor: Editor) -> None:
         self._widgets, self._editor, self._settings = widgets, editor, editor.shell.settings
         self._states = States(widgets, editor)
+        self._parameters = Parameters(widgets, editor)
+
+    def parameters(self) -> None:
+        if isinstance(rule := self._editor.engine.rule, ContinuousRule):
+            self._parameters.draw(rule)
+        self._widgets.row("soup:New soup", "clear:Clear")
 
     def world(self) -> None:
         widgets, engine = self._widgets, self._editor.engine
@@ -84,8 +98,12 @@ class Tabs:
         if dragged is not None:
             widgets.request("set-brush", round(MAX_BRUSH**dragged))
         widgets.tooltip("Its width on the screen, at any zoom", "brush-smaller", "brush-larger")
-        if self._editor.engine.rule.states > 2:
+        if self._editor.engine.rule.many_states:
             self._states.picker()
+        if self._editor.engine.rule.continuous:
+            if (dragged := widgets.slider("Value", tools.value, f"{tools.value:.2f}")) is not None:
+                widgets.request("set-value", max(round(dragged, 2), 0.01))
+            widgets.tooltip("What the brush paints at its middle")
         box = tools.selection
         imgui.separator_text(f"Selection: {box.width:,} x {box.height:,}" if box else "Selection")
         widgets.row("select-all:Select all", "paste:Paste")
@@ -107,13 +125,14 @@ class Tabs:
     def view(self) -> None:
         widgets, settings = self._widgets, self._settings
         width = widgets.share(len(VIEWS))
+        notes = COLOUR_MAP_NOTES if self._editor.engine.rule.continuous else VIEW_NOTES
         for view in VIEWS:
             if widgets.plain_button(view.title(), width, view == settings.view):
                 widgets.request("set-view", view)
-            widgets.tooltip(VIEW_NOTES[view], "view")
+            widgets.tooltip(notes[view], "view")
             imgui.same_line()
         imgui.new_line()
-        widgets.note(VIEW_NOTES[settings.view])
+        widgets.note(notes[settings.view])
         widgets.choice("Theme", settings.theme, "set-theme", {name: name for name in THEMES})
         widgets.tooltip("Next theme", "theme")
         if widgets.checkbox("Minimap", self._editor.steering.minimap):
@@ -133,7 +152,7 @@ class Tabs:
     def objects(self) -> None:
         widgets, objects = self._widgets, self._editor.objects
         rule = self._editor.engine.rule
-        if rule.states > 2:
+        if rule.many_states:
             self._states.populations()
         if not isinstance(rule, LifeRule | HistoryRule):
             widgets.note("Objects are counted and named only under two-state rules like Life.")

@@ -1,0 +1,97 @@
+"""The textures of a world whose cells are from 0 to 1. values.glsl has the layout."""
+
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gpulife.core.arrays import Ints, Planes
+from gpulife.core.grid import BLOCK
+from gpulife.core.hashes import mix32
+from gpulife.core.states import planes_of, states_of
+from gpulife.core.tiles import box_bits
+from gpulife.core.values import DEPTH
+from gpulife.engines.gpu.layers import Layers
+from gpulife.engines.gpu.pool_store import PoolStore
+from gpulife.engines.gpu.store import MAX_LISTED, TRAY_BLOCKS, Store, batches
+from gpulife.gl.program import Program
+
+PATCH = BLOCK // 2
+_QUARTERS = np.array([0, 1, 1 << 16, 1 << 16 | 1])
+_FIRST_BITS = np.arange(26, 30, dtype=np.uint32)
+_COLUMNS = np.array([0x03, 0x0C, 0x30, 0xC0], np.uint32)
+_TEXELS = np.array([0x3333, 0xCCCC, 0x33330000, 0xCCCC0000], np.uint32)
+"""For each quarter of a block, its bits in the words of survey.glsl."""
+_FROM_TRAY = (1, 2, 4, 0, 3, 6, 5)
+"""There, states lie by layer, block, half down, half across, row, cell of a texel, and texel."""
+
+
+class ValueStore(Store):
+    """Lists name patches, each of which goes by its entry there."""
+
+    def pieces(self, blocks: Ints) -> Ints:
+        return np.ravel(2 * super()._entries(blocks)[:, None] + _QUARTERS)
+
+    def read_planes(self, blocks: Ints, side: Layers) -> Planes:
+        patches = self.pieces(blocks)
+        tray = np.stack([self.read(patches, layer) for layer in side.all]).view(np.uint16)
+        cells = tray.reshape(4, len(blocks), 2, 2, 8, 8, 4).transpose(_FROM_TRAY)
+        planes = planes_of(cells.reshape(-1, BLOCK, BLOCK), DEPTH)
+        if self.has_gap:
+            places = self.layout.blocks(blocks)
+            planes &= box_bits(places.columns, places.rows, self.grid.box)[:, None]
+        return planes
+
+    def write_planes(self, blocks: Ints, planes: Planes) -> None:
+        cells, patches = states_of(planes).reshape(-1, 2, 8, 4, 2, 4, 8), self.pieces(blocks)
+        tray = np.ascontiguousarray(cells.transpose(np.argsort(_FROM_TRAY)))
+        for states, layer in zip(tray, self.front.all, strict=True):
+            self.write(patches, states.reshape(-1, 4 * BLOCK).view(np.uint64), layer)
+
+    def summarise(self, blocks: Ints) -> NDArray[np.uint32]:
+        """As closely as quarters tell, and with a fifth word: the sum of the block's states."""
+        textures, patches = (
+            self.front.named("layer", 4) | self.back.named("back", 4),
+            self.pieces(blocks),
+        )
+        words = [
+            self._survey("value_survey.glsl", patches[batch], textures)
+            for batch in batches(len(patches), MAX_LISTED)
+        ]
+        live, differing, checksums, mass = (
+            np.concatenate(words).reshape(-1, 4, 4).transpose(2, 0, 1)
+        )
+        changed = (differing > 0).astype(np.uint32)
+        counts = (
+            live.sum(axis=1) | differing.sum(axis=1) << 13 | (changed << _FIRST_BITS).sum(axis=1)
+        )
+        checksum = mix32(checksums + _TEXELS).sum(axis=1)
+        columns = counts, checksum, changed @ _COLUMNS ^ 255, (live > 0) @ _TEXELS, mass.sum(axis=1)
+        return np.stack(columns, axis=1).astype(np.uint32)
+
+    def join_seams(self) -> None:
+        program, layers = self._painter("value_seam.glsl"), self.front.named("layer", 4)
+        for batch in batches(len(self._gap), TRAY_BLOCKS):
+            patches = self._gap[batch]
+            for index, layer in enumerate(self.front.all):
+                program.set(**layers, list=self.listing(patches), layer=index, **self.sizes)
+                self._fill_tray(program, len(patches))
+                self._scatter(layer, patches)
+
+    @cached_property
+    def _gap(self) -> Ints:
+        """The patches that have a part of it."""
+        y, x = np.indices((self.texels[1] // 8, self.texels[0] // 4))
+        beyond = (x >= self.grid.width // PATCH) | (y >= self.grid.height // PATCH)
+        return np.asarray(x[beyond] | y[beyond] << 16)
+
+    def _entries(self, blocks: Ints) -> Ints:
+        return blocks
+
+    def _gatherer(self, **defines: int) -> Program:
+        """It knows nothing of this layout's gap, so `read_planes` leaves that out."""
+        return super()._gatherer(**defines, HAS_GAP=False)
+
+
+class ValuePoolStore(ValueStore, PoolStore):
+    """The same, for a sparse world."""
