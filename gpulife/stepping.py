@@ -26,7 +26,7 @@ def check_can_settle(rule: Rule, mutation: float, remedy: str) -> None:
 class Log(Protocol):
     every: int
 
-    def add(self, generation: int, population: int) -> None: ...
+    def add(self, generation: int, *amounts: float) -> None: ...
 
     def commit(self) -> bool: ...
 
@@ -44,7 +44,7 @@ class Stepping:
         """Spent on stepping alone."""
         self._world, self._watch, self._settler, self._log = world, watch, settler, log
         self._first, self._generations = world.generation, generations
-        self._rows: list[tuple[int, int]] = []
+        self._rows: list[tuple[int, *tuple[float, ...]]] = []
         """Not yet logged: the newest, or all of them if a settler may turn back."""
 
     def advance(self) -> Job[None]:
@@ -55,7 +55,7 @@ class Stepping:
                 yield from aside(world.count())
                 if not settler:
                     self._log_earlier_rows(log)
-                self._rows.append((world.generation, world.population))
+                self._rows.append(self._row())
             if settler:
                 yield from aside(settler.look())
             if self._done == self._generations or (settler and settler.repeating):
@@ -76,7 +76,7 @@ class Stepping:
         if not self._log:
             return True
         self._log_earlier_rows(self._log)
-        self._log.add(self._world.generation, self._world.population)
+        self._log.add(*self._row())
         return self._log.commit()
 
     @property
@@ -85,7 +85,14 @@ class Stepping:
 
     @property
     def _records(self) -> bool:
-        return bool(self._log and self._log.every == 1 and not self._settler)
+        is_plain = not (self._settler or self._world.rule.continuous)
+        return bool(self._log and self._log.every == 1 and is_plain)
+
+    def _row(self) -> tuple[int, *tuple[float, ...]]:
+        world = self._world
+        if world.rule.continuous:
+            return world.generation, world.population, round(world.mass, 4)
+        return world.generation, world.population
 
     def _to_next_stop(self) -> int:
         distances = [self._generations - self._done]
@@ -113,7 +120,7 @@ class Stepping:
         return None if self._generations == ENDLESS else self._done / self._generations
 
     def _log_earlier_rows(self, log: Log) -> None:
-        for generation, population in self._rows:
+        for generation, *amounts in self._rows:
             if generation < self._world.generation:
-                log.add(generation, population)
+                log.add(generation, *amounts)
         self._rows.clear()

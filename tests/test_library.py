@@ -169,8 +169,8 @@ PERIODS = {
     "twin-bees-shuttle": 46,
     "gabriels-p138": 138,
 }
-OF_LIFE = [entry for entry in library.entries() if entry.kind != "more-states"]
-"""The others are tried in tests/families."""
+OF_LIFE = [entry for entry in library.entries() if entry.kind not in ("more-states", "swimmers")]
+"""The others are tried in tests/families and tests/continuous."""
 CLAIMS = {
     **{name: partial(repeats, period, 0, 0) for name, period in PERIODS.items()},
     "glider": partial(repeats, 4, 1, 1),

@@ -39,6 +39,7 @@ STATES = Start(
         Tiles.from_states(np.random.default_rng(0).integers(0, 20, (150, 250), np.uint8)), Info()
     ),
 )
+VALUES = Start(Grid(301, 200), parse_rule("Lenia"), soup=1)
 HEXAGONAL = replace(SMALL, rule=parse_rule("B2/S34H"))
 
 Mismatches = Iterator[tuple[str, str] | None]
@@ -49,7 +50,7 @@ def checking(device: Device, report: Report, quick: bool) -> Job[None]:
     """Use it inside `with device:`."""
     audited = AuditedDevice(device)
     parts: dict[str, Callable[[AuditedDevice], Mismatches]] = {
-        "counting for pictures against numpy: count.frag, states.frag, dots.frag": _counting,
+        "counting for pictures against numpy: count.frag and its kin, dots.frag": _counting,
         f"drawing against numpy: {', '.join(TWINS)}": partial(_drawing, quick=quick),
     }
     for name, part in parts.items():
@@ -82,11 +83,12 @@ def _pictures(engine: Engine, device: Device, shots: list[Shot], step: int) -> I
 
 def _counting(device: AuditedDevice) -> Mismatches:
     """The numpy engine's pictures are counted on the host, and must be the very same."""
-    for start in (SOUP, SPARSE, STATES):
+    shaders = {STATES.rule: "states.frag", VALUES.rule: "value_count.frag"}
+    for start in (SOUP, SPARSE, STATES, VALUES):
         shots = [
             _shot(view, 0.9 / 2**level)
-            for view in ("cells", "activity")
-            for level in ((0, 2, 4) if start is STATES else range(7))
+            for view in (("cells",) if start is VALUES else ("cells", "activity"))
+            for level in ((0, 2, 4) if start.rule in shaders else range(7))
         ]
         ours, theirs = (
             _pictures(make_engine(start, name, device), device, shots, 0)
@@ -101,7 +103,7 @@ def _counting(device: AuditedDevice) -> Mismatches:
             yield (
                 None
                 if np.array_equal(got, expected)
-                else ("states.frag" if start is STATES else "count.frag", text)
+                else (shaders.get(start.rule, "count.frag"), text)
             )
     # On the plane both engines draw their counts as dots, so those need a picture of numpy's own.
     shot, engine = _shot("cells", 0.4), make_engine(SPARSE, "numpy")

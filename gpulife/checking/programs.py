@@ -14,6 +14,8 @@ _PAINTED: tuple[tuple[str, tuple[str, ...]], ...] = (
     ("survey.glsl", ()),
     ("seam.glsl", ("HAS_GAP",)),
     ("copy.glsl", ()),
+    ("value_survey.glsl", ("HAS_GAP",)),
+    ("value_seam.glsl", ()),
     ("gather.glsl", ("MUTATE", "HAS_GAP")),
     ("gather.glsl", ("FILL", "POOL", "SHIFTED")),
     ("gather.glsl", ("FILL", "RELIEF")),

@@ -20,15 +20,24 @@ def bench(
         str | None,
         Option(
             metavar="PARTS",
-            help="Some of dense, life, sparse, plane, rules, families, populations, files, frames, "
-            "history, memory and startup, between commas.",
+            help="Some of dense, life, sparse, plane, rules, families, continuous, "
+            "populations, files, frames, history, memory and startup, between commas.",
         ),
     ] = None,
     quick: Annotated[bool, Option("--quick", help="Small worlds, to check that it runs.")] = False,
     number: o.Device = None,
 ) -> None:
     """Measure this machine. Exits with 1 if any result differs from a peer's."""
-    from gpulife.bench import curves, families, files, interaction, plane, sparse, stepping
+    from gpulife.bench import (
+        continuous,
+        curves,
+        families,
+        files,
+        interaction,
+        plane,
+        sparse,
+        stepping,
+    )
     from gpulife.bench.figures import QUICK, Figure, Scale
 
     parts = {
@@ -38,6 +47,7 @@ def bench(
         "plane": plane.plane,
         "rules": sparse.rules,
         "families": families.families,
+        "continuous": continuous.continuous,
         "populations": curves.populations,
         "files": files.files,
         "frames": interaction.frames,

@@ -10,12 +10,12 @@ from gpulife.core.errors import Error, notify
 class PopulationLog:
     """A write that fails gives up the log, with a notice, and lets the run go on."""
 
-    def __init__(self, path: str, every: int) -> None:
+    def __init__(self, path: str, every: int, with_mass: bool) -> None:
         self.every = every
         self._failed = False
         self._draft = ExitStack()
         self._file = self._draft.enter_context(replacing(path))
-        self._write("generation,population\n")
+        self._write("generation,population,mass\n" if with_mass else "generation,population\n")
 
     def __enter__(self) -> Self:
         return self
@@ -23,8 +23,8 @@ class PopulationLog:
     def __exit__(self, *error: Any) -> None:
         self._draft.__exit__(*error)
 
-    def add(self, generation: int, population: int) -> None:
-        self._write(f"{generation},{population}\n")
+    def add(self, generation: int, *amounts: float) -> None:
+        self._write(",".join(map(str, (generation, *amounts))) + "\n")
 
     def commit(self) -> bool:
         """Put the file in its place. False if it could not be written."""

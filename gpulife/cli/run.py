@@ -69,7 +69,7 @@ def run(
 
     with (
         prepared_world(start, engine, chosen_device(device), count) as world,
-        PopulationLog(log, every) if log else nullcontext() as rows,
+        PopulationLog(log, every, start.rule.continuous) if log else nullcontext() as rows,
         signals.held() as held,
     ):
         if output and start.unasked:  # Only now is it known whether it has a torus or the plane.

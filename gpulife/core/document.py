@@ -15,7 +15,7 @@ from gpulife.core.rules.base import carried_states
 from gpulife.core.rules.history import WALL, HistoryRule
 from gpulife.core.rules.lenia import Lenia
 from gpulife.core.tiles import Tiles, check_tile_count
-from gpulife.core.values import FROM_BYTES, FULL, to_bytes
+from gpulife.core.values import DEPTH, FROM_BYTES, FULL, to_bytes
 
 
 @dataclass(frozen=True)
@@ -111,7 +111,7 @@ class Document:
 
     def as_values(self, of_bytes: bool) -> "Document":
         """Its states are taken for Lenia's 256 steps, or else its live cells for 1."""
-        check_tile_count(sum(map(len, self.bands())), continuous=True)
+        check_tile_count(sum(map(len, self.bands())), DEPTH)
         table = FROM_BYTES if of_bytes else np.where(FROM_BYTES > 0, FULL, 0).astype(np.uint16)
         if self.info.rule and not self.info.rule.continuous:
             table = carried_states(self.info.rule, Lenia.usual())

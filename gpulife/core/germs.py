@@ -1,6 +1,6 @@
 """Soups for continuous rules, under which plain noise dies out or smears over all the world.
 
-Such a soup is a scatter of germs: lopsided blobs of about a kernel's size, each facing its own way.
+Such a soup is a scatter of germs: lopsided blobs of about a kernel's size.
 Which blob suits a rule is found by trying some in a small world.
 """
 
@@ -18,13 +18,15 @@ from gpulife.core.box import Box
 from gpulife.core.hashes import mix32
 from gpulife.core.rules.base import no_dice
 from gpulife.core.rules.continuous import ContinuousRule
+from gpulife.core.rules.lenia import Lenia
 from gpulife.core.tiles import Tiles
 from gpulife.core.values import FULL, states_for
 
 if TYPE_CHECKING:
     from gpulife.core.noise import Noise
 
-HEADINGS = 64
+HEADINGS, SHOAL = 64, 8
+"""Lenia's creatures get only a few neighbouring ones. Meeting head on, they often grow for ever."""
 PITCH = 4.9
 """Between the sites for germs, in radii."""
 TRIAL_RADIUS, TRIAL_STEPS, TRIAL_BATCH = 13, 80, 8
@@ -116,9 +118,10 @@ class Germs:
         draws = mix32(
             mix32(x.astype(np.uint32) ^ np.uint32(noise.key % 2**32)) + y.astype(np.uint32)
         )
+        ways = SHOAL if isinstance(self.rule, Lenia) else HEADINGS
         cells = np.zeros((area.height, area.width), np.uint16)
         for site, draw in itertools.compress(zip(sites, draws.tolist(), strict=True), is_taken):
-            stamp = _stamp(germ, self.rule.radius, draw % HEADINGS)
+            stamp = _stamp(germ, self.rule.radius, (noise.key + draw % ways) % HEADINGS)
             spare = site.width - len(stamp), site.height - len(stamp)
             dx, dy = (
                 room * (draw >> at & 255) // 255 for room, at in zip(spare, (8, 16), strict=True)

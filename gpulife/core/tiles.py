@@ -42,8 +42,8 @@ def _any(cells: Bits | Planes) -> NDArray[np.bool_]:
     return np.asarray(cells.any(axis=tuple(range(1, cells.ndim))))
 
 
-def check_tile_count(count: int, continuous: bool = False) -> None:
-    if count > (most := MAX_TILES // (DEPTH if continuous else 1)):
+def check_tile_count(count: int, depth: int = 1) -> None:
+    if count > (most := MAX_TILES // depth):
         raise Error(
             f"the pattern is too large: it touches more than {most:,} blocks of 64x64 cells. "
             "Use a part of it"

@@ -22,7 +22,14 @@ from gpulife.core.rules import LIFE, rule_file
 from gpulife.core.shapes import Shape
 from gpulife.engines.gpu.engine import GpuEngine
 from gpulife.engines.gpu.kernel_choice import FixedKernel
-from gpulife.engines.gpu.kernels import FAMILY_KERNEL, TABLE_KERNELS, Kernel, possible_kernels
+from gpulife.engines.gpu.kernels import (
+    FAMILY_KERNEL,
+    LOOPING_KERNEL,
+    TABLE_KERNELS,
+    UNROLLED_KERNEL,
+    Kernel,
+    possible_kernels,
+)
 from gpulife.engines.gpu.pool_store import TINY_SIZES
 from gpulife.engines.gpu.pooled import PooledEngine
 from gpulife.engines.gpu.step_shader import StepShaders, Variant
@@ -73,6 +80,19 @@ FAMILY_WORLDS = {
     "345/2/4~0.7": ("T513,385",),
 }
 """The grids on which each rule beyond Life's family is checked. An empty one is the plane."""
+CONTINUOUS_WORLDS = {
+    LOOPING_KERNEL: (
+        *(f"Lenia,R5,T3,m0.25,s0.1{grid}" for grid in (":T128,64", ":T11,9", ":P31,33", "")),
+        "Lenia,R21.5,b1/2,1,2/3,m0.3,s0.1,kn4,gn2:T75,130",
+        "Lenia,R64,T2,m0.2,s0.05,kn3:T128,128",
+        "Lenia,R4,m0.01,s0.05,kn2,gn3:T70,45",
+        "Lenia,R6,m0.2,s0.04:T513,385",
+        "SmoothLife,B0.1-0.3,n0.1:T70,45",
+        "SmoothLifeL,R9,B0.1-0.3,n0.1:T64,64",
+    ),
+    UNROLLED_KERNEL: ("Lenia,m0.25,s0.1:T130,71",),
+}
+"""Their growths are wide, so that any wrong sum shows."""
 QUICK_WORLDS = [f"B3/S23:{grid}" for grid in ("T1,1", "T33,17", "T130,71", "T513,385", *GRIDS[::3])]
 TERRAINS = ((1024, False), (5000, True), (1 << 17, True))
 """The cells across which a rough map is stretched, and whether it is mirrored."""
@@ -176,6 +196,9 @@ def cases(device: Device) -> Iterator[Case]:
         for grid in grids:
             world = f"{name}:{grid}" if grid else name
             yield Case(FAMILY_KERNEL, world, sparse=grid == "T513,385", pooled=not grid)
+    for kernel, worlds in CONTINUOUS_WORLDS.items():
+        for world in worlds if device.software or kernel == LOOPING_KERNEL else ():
+            yield Case(kernel, world, sparse="513" in world, pooled=":" not in world)
 
 
 def is_quick(case: Case) -> bool:
@@ -210,7 +233,10 @@ def _may_be_used(device: Device, kernel: Kernel) -> bool:
 
 
 def check(device: Device, case: Case) -> Mismatch | None:
-    steps = STEPS[:-1] if case.kernel == FAMILY_KERNEL else STEPS  # Their references are slower.
+    # The other families have slower references, and shorter passes.
+    steps = STEPS[
+        : 5 if case.kernel in CONTINUOUS_WORLDS else -1 if case.kernel == FAMILY_KERNEL else None
+    ]
     if (failed := _play(device, case, steps)) is None:
         return None
     # Find the shortest last step that goes wrong, since a pass takes several generations.
@@ -242,7 +268,7 @@ def _play(device: Device, case: Case, steps: tuple[int, ...]) -> tuple[int, Mism
         for done, generations in enumerate((0, *steps)):
             right, recorded = list[int](), list[int]()
             for each, record in zip(both, (right, recorded), strict=True):
-                if done == len(STEPS) - 1 and not grid.bounded:
+                if done == (4 if rule.continuous else len(STEPS) - 1) and not grid.bounded:
                     _move_on(each)
                 finish(
                     each.record(generations, record) if case.recorded else each.advance(generations)
@@ -253,6 +279,7 @@ def _play(device: Device, case: Case, steps: tuple[int, ...]) -> tuple[int, Mism
                 not np.array_equal(expected, found)
                 or counted != np.count_nonzero(expected)
                 or right != recorded
+                or engine.mass != reference.mass
             ):
                 return done, Mismatch(engine.generation, expected, found, counted)
     return None
@@ -274,7 +301,10 @@ def _fill(engine: Engine, grid: Grid, case: Case) -> None:
 
 def _fill_box(engine: Engine, box: Box, soup: Noise) -> None:
     """With every state in the upper half."""
-    engine.fill(Shape.rectangle(box), soup)
+    engine.fill(
+        Shape.rectangle(box),
+        replace(soup, state=engine.rule.states // 2) if engine.rule.continuous else soup,
+    )
     if engine.rule.states > 2:
         upper = box._replace(height=box.height // 2)
         engine.fill(Shape.rectangle(upper), replace(soup, choices=engine.rule.states - 1))
@@ -282,4 +312,8 @@ def _fill_box(engine: Engine, box: Box, soup: Noise) -> None:
 
 def _move_on(engine: Engine) -> None:
     regions.fill(engine, Shape.rectangle(FAR_SOUP.grown(BLOCK).moved(-2 * BLOCK, 0)), DEAD)
-    regions.fill(engine, Shape.rectangle(FAR_SOUP.moved(3 * BLOCK, BLOCK)), Noise.soup(0.3))
+    regions.fill(
+        engine,
+        Shape.rectangle(FAR_SOUP.moved(3 * BLOCK, BLOCK)),
+        replace(Noise.soup(0.3), choices=engine.rule.soup_states),
+    )

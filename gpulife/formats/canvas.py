@@ -17,7 +17,9 @@ _BATCH = 1 << 19
 class Canvas:
     """Holds only the words that have cells in them until `tiles` is called."""
 
-    def __init__(self) -> None:
+    def __init__(self, depth: int = 1) -> None:
+        """It is for one of so many digits of the states."""
+        self._depth = depth
         self._batches: list[tuple[Ints, Ints, NDArray[np.int32], Bits]] = []
         self._counted = 0
         self._uncounted = 0
@@ -30,7 +32,7 @@ class Canvas:
         ends = np.cumsum(spanned)
         cuts = [0, len(x)]
         if ends[-1] > _BATCH:
-            check_tile_count(self._least_tiles(y, spanned))
+            check_tile_count(self._least_tiles(y, spanned), self._depth)
             cuts[1:1] = np.searchsorted(ends, np.arange(_BATCH, ends[-1], _BATCH)).tolist()
         for start, stop in pairwise(cuts):
             if start < stop:
@@ -70,7 +72,7 @@ class Canvas:
         self._batches.append((columns, rows, where, np.bitwise_or.reduceat(words, firsts)))
         # Counting only when the list has doubled keeps the time linear.
         self._uncounted += len(rows)
-        if self._uncounted > max(self._counted, MAX_TILES):
+        if self._uncounted > max(self._counted, MAX_TILES // self._depth):
             self._counted, self._uncounted = self._counted + self._uncounted, 0
             self._places()
 
@@ -79,5 +81,5 @@ class Canvas:
             np.concatenate([batch[0] for batch in self._batches]),
             np.concatenate([batch[1] for batch in self._batches]),
         )
-        check_tile_count(len(rows))
+        check_tile_count(len(rows), self._depth)
         return columns, rows, slots

@@ -158,7 +158,7 @@ class _Tree:
 
     def _planes(self, children: NDArray[np.int32], nodes: Ints) -> Planes:
         depth = int(children[np.asarray(self._levels) == 1].max()).bit_length()
-        check_tile_count(len(nodes) * depth)
+        check_tile_count(len(nodes), depth)
         planes = np.empty((len(nodes), depth, BLOCK), np.uint64)
         for start in range(0, len(nodes), 1024):
             distinct, which = np.unique(nodes[start : start + 1024], return_inverse=True)

@@ -128,7 +128,7 @@ class _Reader:
         total = sum(_RECORD.unpack(head)[0] for head, _ in self._records())
         grid = self.info.grid
         if not (grid and grid.bounded) or total > block_span(grid.box).area:
-            check_tile_count(total, self._depth == DEPTH)
+            check_tile_count(total, self._depth)
 
     def bands(self) -> Iterator[Tiles]:
         try:

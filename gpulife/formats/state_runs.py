@@ -29,7 +29,8 @@ def read(body: Text, prefixes: bytes, solid: int = 1) -> tuple[Tiles, int]:
     scanner = Scanner(b"." + b"b" * is_golly, live, b"$", advice, skipped=prefixes)
     # The scanner gives a run for each live letter, in order, and passes over the prefixes.
     states, done = _states(body.data, live, prefixes, solid), 0
-    canvases = [Canvas() for _ in range(int(states.max(initial=0)).bit_length())]
+    depth = int(states.max(initial=0)).bit_length()
+    canvases = [Canvas(depth) for _ in range(depth)]
     for x, y, lengths in scanner.scan(body):
         own, done = states[done : done + len(x)], done + len(x)
         for bit, canvas in enumerate(canvases):

@@ -16,6 +16,7 @@ WORLDS = [
     {"size": (70, 90), "rule": "B03/S23:T70+9,90"},
     {"size": (700, 500), "mutation": 1e-6},
     {"size": (100, 80), "engine": "numpy"},
+    {"size": (96, 70), "rule": "Lenia,R5"},
     {"size": (140, 90), "rule": "345/2/4~0.7"},
     {"size": (150, 100), "edges": "unbounded"},
     {"size": (90, 70), "edges": "unbounded", "engine": "numpy", "rule": "B2/S34H"},

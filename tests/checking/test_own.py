@@ -11,9 +11,10 @@ from PIL import Image
 
 from gpulife.checking import pictures, programs
 from gpulife.checking.audit import AuditedDevice
+from gpulife.checking.twins import TWINS
 from gpulife.core.resources import resource_dir
 from gpulife.engines import verification
-from gpulife.engines.gpu.kernels import FAMILY_KERNEL, TABLE_KERNELS, Kernel
+from gpulife.engines.gpu.kernels import FAMILY_KERNEL, LOOPING_KERNEL, TABLE_KERNELS, Kernel
 from gpulife.gl.context import headless_device, new_headless_device
 from gpulife.gl.errors import ShaderFault
 from gpulife.gl.sources import Line, Sources, faults
@@ -97,6 +98,11 @@ SLIPS = {
     "tree.glsl": ("x + 9u", "x + 8u", FAMILY_KERNEL),
     "chance.glsl": ("cells & winners", "cells", FAMILY_KERNEL),
     "dice.glsl": ("4u * place.y", "place.y", FAMILY_KERNEL),
+    "continuous.frag": ("entry(2, inside.y)", "entry(2, inside.x)", LOOPING_KERNEL),
+    "sums.glsl": ("band > 0 ?", "band > 1 ?", LOOPING_KERNEL),
+    "values.glsl": ("size.x - first.x", "size.x - first.x + 1", LOOPING_KERNEL),
+    "value_survey.glsl": ("mass_of(cells)", "0u", LOOPING_KERNEL),
+    "value_seam.glsl": ("(size - world) *", "size *", LOOPING_KERNEL),
     "conway2.glsl": ("ones | here.cell", "ones", Kernel("step.frag")),
     "conway3.glsl": ("| ~ones_even", "| ones_even", Kernel("team.comp", 16, gate_inputs=3)),
     "team.comp": ("wests[i] >> 31", "wests[i] >> 30", Kernel("team.comp", 8)),
@@ -117,6 +123,7 @@ def test_a_slip_in_stepping_or_storing_is_caught(name, tmp_path):
         "tree": "Table",
     }
     likely |= {"family": "Bosco:P", "chance": "0.02", "dice": "0.02"}
+    likely |= {"continuous": "SmoothLife,", "sums": "R21", "values": "P31", "value_seam": "T11"}
     word = likely.get(name.partition(".")[0], "")
     # One generation a pass is enough to show these, and is by far the quickest to compile.
     if kernel.shader == "team.comp":
@@ -135,6 +142,7 @@ DRAWING_SLIPS = [
     ("counts.glsl", "4095u) << 20", "4095u) << 20 | 1u", "coarsen.frag"),
     ("count.frag", "cell.y < 4", "cell.y < 8", "count.frag"),
     ("states.frag", "1 << k - 1", "1 << k", "states.frag"),
+    ("value_count.frag", "2 * LEVEL", "LEVEL", "value_count.frag"),
     ("dots.frag", "= carried", "= carried.yxzw", "dots.frag"),
     ("zero.frag", "uvec4(0u)", "uvec4(1u)", "dots.frag"),
     ("dots.vert", "+ side - size", "+ side + 2 - size", "dots.frag"),
@@ -152,7 +160,7 @@ def test_a_slip_in_drawing_is_caught(name, old, new, blamed, tmp_path):
     with device:
         audited, counts = (
             AuditedDevice(device),
-            blamed in ("count.frag", "states.frag", "dots.frag"),
+            blamed not in TWINS,
         )
         found = pictures._counting(audited) if counts else pictures._drawing(audited, quick=True)
         with closing(found):

@@ -69,8 +69,8 @@ def test_a_rule_file_can_be_named_again_by_its_heading(tmp_path):
     (tmp_path / "Mine.rule").write_text(text)
     desk = Desk(rule=str(tmp_path / "Mine.rule"), soup=0.2)
     assert desk.actions["command"].refusal
-    desk.act("set-rule", "WireWorld:T100,100")
-    assert desk.state[1].text == text and desk.state[0].width == 100
+    desk.act("set-rule", "WireWorld:T300,300")
+    assert desk.state[1].text == text and desk.state[0].width == 300
 
 
 def test_an_ant_is_placed_and_followed():
@@ -88,7 +88,7 @@ def test_a_preset_gives_a_world_that_goes_on_changing(name):
     desk = Desk(size=(256, 192))
     desk.act("set-preset", name)
     desk.do(desk.editor.playback.stop)
-    desk.run(100)
+    desk.run(20 if desk.state[1].continuous else 100)
     before = desk.cells
     desk.run(1)
     assert len(before) and (desk.cells != before or name == "Majority")

@@ -180,6 +180,8 @@ def _check(key: str, parameter: Parameter, numbers: Numbers, text: str) -> None:
     if len(numbers) not in counts:
         count = f"{counts[0]} to {counts[-1]}" if len(counts) > 1 else counts[0]
         raise refusal(text, f"{what} takes {count} {'numbers' if counts[-1] > 1 else 'number'}")
+    if counts == range(2, 3) and numbers[0] > numbers[1]:
+        raise refusal(text, f"{what} has its lower end first")
     for number in numbers:
         if not least <= number <= most or (parameter.choices and number % 1):
             kind = "a whole number " if parameter.choices else ""

@@ -46,7 +46,7 @@ class Browser:
         while self._thumbnails:
             self._thumbnails.popitem()[1].release()
 
-    def draw(self) -> None:
+    def draw(self, continuous: bool) -> None:
         widgets = self._widgets
         imgui.set_next_item_width(-1)
         changed, self._query = imgui.input_text_with_hint("##search", "Search", self._query)
@@ -63,7 +63,7 @@ class Browser:
         if self._style != (widgets.theme, side):
             self._style = (widgets.theme, side)
             self.release()
-        for entry in self._found:
+        for entry in sorted(self._found, key=lambda each: continuous and each.kind != "swimmers"):
             if entry.kind != kind:
                 kind, column = entry.kind, 0
                 imgui.separator_text(kind.replace("-", " ").capitalize())

@@ -50,7 +50,7 @@ class Panel:
             **({"Rule": self._tabs.parameters} if continuous else {}),
             "World": self._tabs.world,
             "Edit": self._tabs.edit,
-            "Patterns": self._browser.draw,
+            "Patterns": lambda: self._browser.draw(continuous),
             "View": self._tabs.view,
             **({} if continuous else {"Objects": self._tabs.objects}),
         }

@@ -51,9 +51,10 @@ class Parameters:
             share = (number - low) / (high - low)
             if (dragged := widgets.slider(label, share, f"{key} = {number:.4g}")) is not None:
                 value = round((low + dragged * (high - low)) / step) / round(1 / step)
-                widgets.request(
-                    "drag-parameter", (key, (*numbers[:index], value, *numbers[index + 1 :]))
-                )
+                changed = (*numbers[:index], value, *numbers[index + 1 :])
+                is_interval = parameter.counts == range(2, 3)
+                if not is_interval or changed[0] <= changed[1]:
+                    widgets.request("drag-parameter", (key, changed))
             if imgui.is_item_deactivated():
                 widgets.request("end-drag")
             widgets.tooltip(parameter.meaning.capitalize())

@@ -1,0 +1,75 @@
+"""Lenia, beside the FFT that its users write in numpy."""
+
+import time
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import replace
+
+import numpy as np
+
+from gpulife.bench.figures import SEED, Figure, Scale
+from gpulife.bench.stepping import timed
+from gpulife.core import regions
+from gpulife.core.arrays import Floats
+from gpulife.core.jobs import finish
+from gpulife.core.noise import Noise
+from gpulife.core.options import Options
+from gpulife.core.rules.lenia import Lenia
+from gpulife.core.shapes import Shape
+from gpulife.core.start import resolve
+from gpulife.core.values import FULL
+from gpulife.engines.choice import make_engine, metered_engine
+from gpulife.pattern import find_document
+
+LAPS, STEPS = 7, 6
+
+
+def continuous(scale: Scale) -> Iterator[Figure]:
+    for radius, side in ((13, scale.soup // 4), (26, scale.soup // 8)):
+        yield _dense(Lenia.usual().changed({"R": (radius,)}), side)
+    yield _lone_orbium(scale.soup, scale.generations // 6)
+
+
+def _dense(rule: Lenia, side: int) -> Figure:
+    """Nothing sleeps. The two take turns, and the first lap only warms them up."""
+    start = resolve(None, Options(size=(side, side), rule=rule.name, soup=0))
+    with closing(metered_engine(start, sleep=False)) as engine:
+        box, ours, theirs = engine.grid.box, list[float](), list[float]()
+        engine.fill(Shape.rectangle(box), replace(Noise.soup(0.3, SEED), choices=FULL))
+        cells = regions.read_array(engine, box) / FULL
+        offsets = np.fft.fftfreq(side, 1 / side)
+        kernel = rule.profiles(np.hypot(offsets, offsets[:, None]))[0]
+        spectrum, agrees = np.fft.rfft2(kernel / kernel.sum()), False
+        for lap in range(LAPS + 1):
+            ours.append(timed(engine, STEPS))
+            started = time.perf_counter()
+            for _ in range(STEPS):
+                cells = _by_fft(cells, spectrum, rule)
+            theirs.append(time.perf_counter() - started)
+            agrees = agrees or (lap == 0 and abs(engine.mass / cells.sum() - 1) < 0.001)
+    seconds, peer = float(np.median(ours[1:])), float(np.median(theirs[1:]))
+    what, note = (
+        f"Lenia at radius {rule.radius:g}, {side}^2, all awake",
+        f"{peer / seconds:.2f} times numpy's float64 FFT",
+    )
+    rate = side**2 * STEPS / seconds / 1e6
+    return Figure(f"lenia_{rule.radius:g}", what, rate, "Mcell/s", note, bool(agrees))
+
+
+def _by_fft(cells: Floats, spectrum: np.ndarray, rule: Lenia) -> Floats:
+    means = np.fft.irfft2(np.fft.rfft2(cells) * spectrum)
+    bump = np.maximum(1 - (means - rule["m"][0]) ** 2 / (9 * rule["s"][0] ** 2), 0)
+    return np.asarray(np.clip(cells + (2 * np.square(np.square(bump)) - 1) / rule["T"][0], 0, 1))
+
+
+def _lone_orbium(side: int, steps: int) -> Figure:
+    starts = (resolve(find_document("orbium"), Options(size=(n, n))) for n in (side, 256))
+    large, small = map(make_engine, starts)
+    with closing(large), closing(small):
+        finish(large.prepare(2**40))
+        laps = [[timed(each, steps) for each in (large, small)] for _ in range(LAPS + 1)]
+        seconds, peer = np.median(laps[1:], axis=0).tolist()
+        note, same = f"{seconds / peer:.2f} times as long as in 256^2", large.mass == small.mass
+    return Figure(
+        "orbium", f"A step of one Orbium in {side}^2", 1000 * seconds / steps, "ms", note, same
+    )
