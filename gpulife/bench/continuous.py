@@ -14,6 +14,7 @@ from gpulife.core.arrays import Floats
 from gpulife.core.jobs import finish
 from gpulife.core.noise import Noise
 from gpulife.core.options import Options
+from gpulife.core.reference import next_generation
 from gpulife.core.rules.lenia import Lenia
 from gpulife.core.shapes import Shape
 from gpulife.core.start import resolve
@@ -36,24 +37,26 @@ def _dense(rule: Lenia, side: int) -> Figure:
     with closing(metered_engine(start, sleep=False)) as engine:
         box, ours, theirs = engine.grid.box, list[float](), list[float]()
         engine.fill(Shape.rectangle(box), replace(Noise.soup(0.3, SEED), choices=FULL))
-        cells = regions.read_array(engine, box) / FULL
+        states = regions.read_array(engine, box)
+        finish(engine.advance(1))
+        expected, cells = next_generation(states, rule, engine.grid), states / FULL
+        agrees = np.array_equal(regions.read_array(engine, box), expected)
         offsets = np.fft.fftfreq(side, 1 / side)
         kernel = rule.profiles(np.hypot(offsets, offsets[:, None]))[0]
-        spectrum, agrees = np.fft.rfft2(kernel / kernel.sum()), False
-        for lap in range(LAPS + 1):
+        spectrum = np.fft.rfft2(kernel / kernel.sum())
+        for _ in range(LAPS + 1):
             ours.append(timed(engine, STEPS))
             started = time.perf_counter()
             for _ in range(STEPS):
                 cells = _by_fft(cells, spectrum, rule)
             theirs.append(time.perf_counter() - started)
-            agrees = agrees or (lap == 0 and abs(engine.mass / cells.sum() - 1) < 0.001)
     seconds, peer = float(np.median(ours[1:])), float(np.median(theirs[1:]))
     what, note = (
         f"Lenia at radius {rule.radius:g}, {side}^2, all awake",
         f"{peer / seconds:.2f} times numpy's float64 FFT",
     )
     rate = side**2 * STEPS / seconds / 1e6
-    return Figure(f"lenia_{rule.radius:g}", what, rate, "Mcell/s", note, bool(agrees))
+    return Figure(f"lenia_{rule.radius:g}", what, rate, "Mcell/s", note, agrees)
 
 
 def _by_fft(cells: Floats, spectrum: np.ndarray, rule: Lenia) -> Floats:

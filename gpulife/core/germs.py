@@ -6,6 +6,7 @@ Which blob suits a rule is found by trying some in a small world.
 
 import itertools
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
@@ -25,32 +26,31 @@ from gpulife.core.values import FULL, states_for
 if TYPE_CHECKING:
     from gpulife.core.noise import Noise
 
-HEADINGS, SHOAL = 64, 8
-"""Lenia's creatures get only a few neighbouring ones. Meeting head on, they often grow for ever."""
+HEADINGS, SHOAL = 64, 2
+"""Lenia's creatures get two neighbouring ones. Meeting at wide angles, they may grow for ever."""
 PITCH = 4.9
 """Between the sites for germs, in radii."""
-TRIAL_RADIUS, TRIAL_STEPS, TRIAL_BATCH = 13, 80, 8
+TRIAL_RADIUS, TRIAL_STEPS, TRIAL_BATCH = 13, 150, 8
 SPREAD = 0.3
 """A germ that comes to cover more than this share of its trial's world is no creature."""
 
 
 class Germ(NamedTuple):
-    """Lengths are in radii."""
-
-    size: float
-    height: float
-    hollow: bool = False
+    shape: Callable[[Floats, Floats], Floats]
+    """As it is at radius 13."""
+    size: float = 1
+    height: float = 1
 
     def cells(self, radius: float, heading: float = 0) -> Cells:
         scale = radius * self.size / 13
         offsets = np.arange(-math.ceil(16 * scale), math.ceil(16 * scale) + 1) / scale
         x = offsets * math.cos(heading) + offsets[:, None] * math.sin(heading)
         y = offsets[:, None] * math.cos(heading) - offsets * math.sin(heading)
-        return states_for(np.minimum(self.height * (_ring if self.hollow else _comet)(x, y), 1))
+        return states_for(np.minimum(self.height * self.shape(x, y), 1))
 
 
 def _comet(x: Floats, y: Floats) -> Floats:
-    """At radius 13 it grows into Orbium."""
+    """It grows into Orbium."""
     return 0.1 * (x**2 + y**2 <= 81.01) + 0.9 * np.exp(-(((x - 4) / 5) ** 2) - (y / 4) ** 2)
 
 
@@ -59,11 +59,20 @@ def _ring(x: Floats, y: Floats) -> Floats:
     return np.where((x**2 + y**2 <= 142.01) & ((x + 3.25) ** 2 + y**2 > 29.35), 1.0, 0.0)
 
 
+def _mottled(x: Floats, y: Floats) -> Floats:
+    return np.asarray((x**2 + y**2 <= 142.01) * (1 + np.sin(0.6 * x + 1) * np.cos(0.5 * y)) / 2)
+
+
+def _each(shape: Callable[[Floats, Floats], Floats], *heights: float) -> list[Germ]:
+    return [Germ(shape, size, height) for size in (1, 0.8, 1.35, 1.8) for height in heights]
+
+
 CANDIDATES = (
-    Germ(1, 1),
-    Germ(1, 1, hollow=True),
-    *itertools.starmap(Germ, itertools.product((1, 0.8, 1.3, 1.6), (0.25, 0.45, 0.7), [True])),
-    *itertools.starmap(Germ, itertools.product((1, 0.75, 1.35, 1.8), (0.6, 1.4, 2.5))),
+    Germ(_comet),
+    Germ(_ring),
+    *_each(_ring, 0.25, 0.45, 0.7),
+    *_each(_comet, 0.6, 1.4, 2.5),
+    *_each(_mottled, 0.4, 0.7, 1, 1.5),
 )
 
 

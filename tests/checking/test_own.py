@@ -102,7 +102,7 @@ SLIPS = {
     "sums.glsl": ("band > 0 ?", "band > 1 ?", LOOPING_KERNEL),
     "values.glsl": ("size.x - first.x", "size.x - first.x + 1", LOOPING_KERNEL),
     "value_survey.glsl": ("mass_of(cells)", "0u", LOOPING_KERNEL),
-    "value_seam.glsl": ("(size - world) *", "size *", LOOPING_KERNEL),
+    "value_seam.glsl": ("2 * cell, size + world", "cell, size", LOOPING_KERNEL),
     "conway2.glsl": ("ones | here.cell", "ones", Kernel("step.frag")),
     "conway3.glsl": ("| ~ones_even", "| ones_even", Kernel("team.comp", 16, gate_inputs=3)),
     "team.comp": ("wests[i] >> 31", "wests[i] >> 30", Kernel("team.comp", 8)),

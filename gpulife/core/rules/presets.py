@@ -34,7 +34,7 @@ PRESETS = {
     "Life with trails": Preset("LifeHistory", LIFE_DENSITY),
     "Asynchronous Life": Preset("Life~0.5", LIFE_DENSITY),
     "Life with rare births": Preset("B2(0.0001)3/S23", LIFE_DENSITY),
-    "Lenia": Preset("Lenia", 0.5),
+    "Lenia": Preset("Lenia", 0.35),
     "SmoothLife": Preset("SmoothLife", 0.5),
     "SmoothLifeL": Preset("SmoothLifeL", 0.5),
     "WireWorld": Preset("WireWorld", 0, "wire-xor"),

@@ -3,6 +3,7 @@
 import numpy as np
 
 from gpulife.core.arrays import Ints
+from gpulife.core.hashes import mix32
 from gpulife.core.jobs import Job
 from gpulife.core.noise import Flips
 from gpulife.engines.gpu.family_shader import Shader
@@ -12,6 +13,11 @@ from gpulife.engines.gpu.parts import Part
 from gpulife.engines.gpu.slicing import Slicer
 from gpulife.engines.gpu.step_shader import Launch
 from gpulife.engines.gpu.store import MAX_LISTED, Store
+
+
+def _spread(blocks: Ints) -> Part:
+    """So that a slice of a few lies all over the texture, whose regions go to different cores."""
+    return Part(blocks[np.argsort(mix32(blocks.astype(np.uint32)))])
 
 
 class Passes:
@@ -73,6 +79,8 @@ class Passes:
         store, layout, slicer = self._store, self._layout, self._slicer
         if self._crosses_seam(awake):
             store.join_seams()
+        if store.cells.continuous and store.device.software:
+            awake = _spread(np.arange(layout.count) if awake is None else awake.blocks)
         done, total, across = 0, layout.count if awake is None else len(awake.blocks), layout.across
         while done < total:
             room = max(int(slicer.size / shader.cost), 1)
@@ -85,7 +93,9 @@ class Passes:
             launch(store.front, store.back)
             done += size
             slicer.add(size * shader.cost)
-            if done < total and slicer.full(across * shader.cost):
+            if done < total and slicer.full(
+                (1 if store.cells.continuous else across) * shader.cost
+            ):
                 yield from slicer.pause()
         if flips is not None:
             yield from self._mutate(flips)

@@ -333,9 +333,9 @@ class Store:
                 "and the world with it"
             )
 
-    def _numbers(self, values: Ints) -> moderngl.Texture:
+    def _numbers(self, values: Ints, dtype: str = "i4") -> moderngl.Texture:
         rows = _in_rows(values.astype(np.int32), LIST_WIDTH)
-        return self.device.texture((LIST_WIDTH, len(rows)), values.shape[1], "i4", rows)
+        return self.device.texture((LIST_WIDTH, len(rows)), values.shape[1], dtype, rows)
 
     def _gather(
         self,
@@ -363,10 +363,12 @@ class Store:
     def _fill_tray(self, painter: Program, count: int) -> None:
         self._paint(painter, self._transfer.tray, 32 * min(count, 16), -(-count // 16))
 
-    def _scatter(self, target: Target, blocks: Ints) -> None:
+    def _scatter(
+        self, target: Target, blocks: Ints, listed: moderngl.Texture | None = None
+    ) -> None:
         files = ("scatter.comp",) if self.compute else ("blocks.vert", "scatter.frag")
         program = self.device.program(*files)
-        program.set(tray=self._transfer.tray.texture, list=self.listing(blocks))
+        program.set(tray=self._transfer.tray.texture, list=listed or self.listing(blocks))
         if self.compute:
             self.dispatch(program, target, len(blocks))
         else:

@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
@@ -71,19 +72,20 @@ class ValueStore(Store):
 
     def join_seams(self) -> None:
         program, layers = self._painter("value_seam.glsl"), self.front.named("layer", 4)
-        for batch in batches(len(self._gap), TRAY_BLOCKS):
-            patches = self._gap[batch]
+        for patches, listed in self._gap:
             for index, layer in enumerate(self.front.all):
-                program.set(**layers, list=self.listing(patches), layer=index, **self.sizes)
+                program.set(**layers, list=listed, layer=index, **self.sizes)
                 self._fill_tray(program, len(patches))
-                self._scatter(layer, patches)
+                self._scatter(layer, patches, listed)
 
     @cached_property
-    def _gap(self) -> Ints:
-        """The patches that have a part of it."""
+    def _gap(self) -> list[tuple[Ints, moderngl.Texture]]:
+        """The patches that have a part of it. They have lists of their own, for between passes."""
         y, x = np.indices((self.texels[1] // 8, self.texels[0] // 4))
         beyond = (x >= self.grid.width // PATCH) | (y >= self.grid.height // PATCH)
-        return np.asarray(x[beyond] | y[beyond] << 16)
+        entries = x[beyond] | y[beyond] << 16
+        parts = (entries[batch] for batch in batches(len(entries), TRAY_BLOCKS))
+        return [(part, self._numbers(part[:, None], "u4")) for part in parts]
 
     def _entries(self, blocks: Ints) -> Ints:
         return blocks
