@@ -3,7 +3,8 @@
 from gpulife.core.errors import Error, Notice
 from gpulife.core.in_place import step_in_place
 from gpulife.pattern import Pattern, load, patterns
+from gpulife.volume.public import Volume
 from gpulife.world import World
 
 __version__ = "0.1.0"
-__all__ = ["Error", "Notice", "Pattern", "World", "load", "patterns", "step_in_place"]
+__all__ = ["Error", "Notice", "Pattern", "Volume", "World", "load", "patterns", "step_in_place"]

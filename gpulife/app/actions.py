@@ -81,9 +81,8 @@ def editor_actions(editor: Editor) -> Actions:
         "open-file": editor.files.open,
     }
 
-    def take_over(name: str) -> None:
-        if name not in WHILE_TOURING:
-            editor.end_tour()
+    def take_over(name: str) -> bool:
+        return name in WHILE_TOURING or editor.end_tour()
 
     return Actions(groups, setters, settings.keys, before=take_over)
 

@@ -24,7 +24,7 @@ from gpulife.core.document import Document
 from gpulife.core.engine import CellsLost
 from gpulife.core.errors import Error, notify, printable
 from gpulife.core.jobs import Job, aside, finish
-from gpulife.shell.autosaves import autosave_folder, clear_out
+from gpulife.shell.autosaves import autosave_folder, clear_out, new_stem
 from gpulife.shell.background import awaiting, begin, serving
 from gpulife.shell.failures import describe_error
 
@@ -61,7 +61,7 @@ class Autosave:
     ) -> None:
         self._timeline, self._navigator, self.enabled = timeline, navigator, enabled
         self._label = label
-        self._stem, self._edited, self._beginnings = _new_stem(), False, timeline.beginnings
+        self._stem, self._edited, self._beginnings = new_stem(), False, timeline.beginnings
         self._written: _Written | None = None
         """Set only once a file is whole on the disk."""
         self._passed_over: _State | None = None
@@ -94,7 +94,7 @@ class Autosave:
 
     def start_new_file(self) -> None:
         """Leave the present one alone from now on."""
-        self._stem, self._edited = _new_stem(), False
+        self._stem, self._edited = new_stem(), False
 
     def wait(self) -> float:
         """Seconds until a save is due."""
@@ -172,7 +172,7 @@ class Autosave:
         try:
             yield from aside(engine.count())
             info = self._label.info(state.camera)
-            if len(engine.survey().blocks) <= SMALL_BLOCKS:
+            if len(engine.survey().blocks) * engine.rule.depth <= SMALL_BLOCKS:
                 copy = finish(copy_world(engine)).document
                 assert copy
                 self._writing = begin(partial(write, replace(copy, info=info)))
@@ -223,10 +223,6 @@ class Autosave:
     def _state(self) -> _State:
         timeline = self._timeline
         return _State(timeline.changes, timeline.engine.generation, self._navigator.wrapped())
-
-
-def _new_stem() -> str:
-    return f"{time.strftime('%Y-%m-%d-%H%M%S')}-{os.urandom(3).hex()}"
 
 
 def _stamp(path: Path) -> tuple[int, int]:

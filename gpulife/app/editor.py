@@ -27,11 +27,12 @@ from gpulife.core.camera import Size
 from gpulife.core.engine import CellsLost, Engine
 from gpulife.core.errors import Error
 from gpulife.core.grid import Grid
-from gpulife.core.jobs import Job
+from gpulife.core.jobs import Job, finish
 from gpulife.core.start import Start
 from gpulife.shell.pace import Pace
 from gpulife.shell.scheduler import Kind, Scheduler
-from gpulife.shell.state import Question, Shell
+from gpulife.shell.state import Shell
+from gpulife.volume.start import VolumeStart
 
 
 class Editor:
@@ -83,12 +84,15 @@ class Editor:
         self.tour, self.autosave.enabled = tour, False
         self.timeline.set_budget(0)
 
-    def end_tour(self) -> None:
-        """The user takes over the scene that is showing."""
+    def end_tour(self) -> bool:
+        """The user takes over the scene that is showing. False if that is the 3-D editor's."""
+        if exhibit := self.tour and self.tour.exhibit:
+            self.shell.switch_to(3, "show", VolumeStart.copy_of(exhibit.engine), exhibit.orbit)
         if self._stop_tour():
             self.pace.set_speed(self.shell.settings.speed)
             self.timeline.set_budget(self.shell.settings.history_mb << 20)
             self.autosave.enabled = self._autosaving
+        return not exhibit
 
     def toggle_running(self) -> None:
         if self.pace.running:
@@ -145,6 +149,15 @@ class Editor:
             return 0
         return min(self._chores.wait(), self._recovery.wait())
 
+    def set_aside(self) -> None:
+        """The window is about to show the other editor."""
+        self._stop_tour()
+        self.playback.stop()
+        self.tools.end_gesture()
+        self.scheduler.drop_chore()
+        if self.timeline.whole:
+            finish(self.autosave.leaving())
+
     def close(self) -> bool:
         """Finish what must not be lost, and free the world.
 
@@ -169,11 +182,7 @@ class Editor:
         if (yield from self.autosave.quitting()):
             self.shell.quit()
         else:
-            warning = (
-                f"The autosave failed: {self.autosave.failure}. "
-                "Whatever you have not saved yourself will be lost."
-            )
-            self.shell.ask(Question(warning, "Quit anyway", self.shell.quit))
+            self.shell.ask_to_quit(self.autosave.failure)
 
     def _say_error(self, error: Error | MemoryError) -> None:
         if isinstance(error, CellsLost):  # Its own advice is for those who have no history.

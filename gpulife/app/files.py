@@ -21,14 +21,17 @@ from gpulife.core.camera import Camera
 from gpulife.core.copying import document_of
 from gpulife.core.document import Document
 from gpulife.core.engine import Engine
-from gpulife.core.errors import Error, printable
+from gpulife.core.errors import Error, IsVolume, printable
 from gpulife.core.jobs import Job, aside
 from gpulife.core.options import Options
 from gpulife.core.start import Start, resolve
 from gpulife.shell.background import on_thread, serving
-from gpulife.shell.chooser import Chooser
+from gpulife.shell.chooser import Chooser, FileKinds
 from gpulife.shell.scheduler import Kind, Scheduler
 from gpulife.shell.state import Page, Shell
+
+USUAL_SUFFIXES = (".rle", ".mc", ".cells", ".lif", ".csv", ".npy", ".png", ".gpulife")
+CONTINUOUS_SUFFIXES = (".gpulife", ".npy", ".csv", ".json", ".rle", ".png")
 
 
 def opening_camera(start: Start, engine: Engine, navigator: Navigator) -> Camera:
@@ -80,16 +83,25 @@ class Files:
             "Save the selection" if lifted else "Save",
             stem + (".gpulife" if snapshot else ".rle"),
         )
-        self._shell.choose(Chooser(title, self._folder, name, partial(self.save, lifted=lifted)))
+        offered = CONTINUOUS_SUFFIXES if engine.rule.continuous else USUAL_SUFFIXES
+        kinds = FileKinds(
+            {each: formats.SUFFIXES[each] for each in offered}, formats.check_destination
+        )
+        self._shell.choose(
+            Chooser(title, self._folder, name, partial(self.save, lifted=lifted), kinds)
+        )
 
     def open(self, path: Path) -> None:
         self._folder = path.parent
-        self._open(partial(formats.read, path), printable(path.name))
+        self._open(
+            partial(formats.read, path, usual=self._timeline.engine.rule), printable(path.name)
+        )
 
     def open_clipboard(self) -> None:
         if not (text := self._shell.clipboard.get()).strip():
             raise Error(EMPTY_CLIPBOARD)
-        self._open(partial(formats.parse, text, "the clipboard"), "clipboard")
+        rule = self._timeline.engine.rule
+        self._open(partial(formats.parse, text, "the clipboard", usual=rule), "clipboard")
 
     def save(self, path: Path, lifted: Blueprint | None = None) -> None:
         self._folder = path.parent
@@ -102,7 +114,11 @@ class Files:
         self._edits.confirm(lambda: self._scheduler.submit("Opening", self._opening(read, name)))
 
     def _opening(self, read: Callable[[], Document], name: str) -> Job[None]:
-        start = resolve((yield from on_thread(read)), Options(), plane=True)
+        try:
+            start = resolve((yield from on_thread(read)), Options(), plane=True)
+        except IsVolume as found:
+            self._shell.switch_to(3, "open-data", found.data, found.name)
+            return
         yield from self._edits.making(Restart.of(start))
         self._playback.stop()
         self._tools.deselect()

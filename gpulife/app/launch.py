@@ -8,16 +8,17 @@ from gpulife.app.editor import Editor
 from gpulife.app.files import opening_camera
 from gpulife.app.navigator import EMPTY_ZOOM
 from gpulife.app.operations import Restart
-from gpulife.app.setup import CONTINUOUS_SIZE, fresh_seed
+from gpulife.app.setup import CONTINUOUS_SIZE
 from gpulife.app.tour.camerawork import aimed
 from gpulife.app.tour.programme import programme, scene_of
-from gpulife.app.tour.show import Make, Tour, staging
+from gpulife.app.tour.show import Make, Makers, Tour, staging
 from gpulife.core.camera import Camera, Point, Size, frame
 from gpulife.core.document import Document
 from gpulife.core.engine import Engine, NoRoom
 from gpulife.core.errors import notify
 from gpulife.core.grid import parse_rule_and_grid
 from gpulife.core.jobs import Job, aside
+from gpulife.core.noise import fresh_seed
 from gpulife.core.options import Options
 from gpulife.core.rules import LifeRule
 from gpulife.core.start import Start, resolve
@@ -27,6 +28,7 @@ from gpulife.gl.device import Device
 from gpulife.shell.clipboard import Clipboard
 from gpulife.shell.settings import Settings
 from gpulife.shell.state import Shell
+from gpulife.volume.start import VolumeStart
 
 SOFTWARE_SIZE, GPU_SIZE = (2048, 1152), (8192, 4608)
 """Of the soup that opens by default: a screen's shape, and small enough to run smoothly."""
@@ -99,6 +101,7 @@ class Launch:
                 None, options, CONTINUOUS_GPU_SIZE if start.rule.continuous else GPU_SIZE
             )
         make, staged = partial(making_engine, name=self.engine, device=device), None
+        makers = Makers(make, partial(VolumeStart.making, name=self.engine, device=device))
         if self.tour and not self.document and replace(self._asked, seed=None) == Options():
             scene = programme()[0]
             staged = yield from staging(scene, scene.beginning(start.seed), make)
@@ -116,9 +119,9 @@ class Launch:
             Camera(*self.center or (camera.x, camera.y), self.zoom or camera.zoom)
         )
         if staged:
-            editor.begin_tour(Tour(editor, make, staged.scene, next_index=1))
+            editor.begin_tour(Tour(editor, makers, staged.scene, next_index=1))
         elif self.tour:
-            editor.begin_tour(Tour(editor, make, (yield from aimed(scene_of(start), engine)), 1))
+            editor.begin_tour(Tour(editor, makers, (yield from aimed(scene_of(start), engine)), 1))
         if self.edited:
             editor.autosave.keep_as_edited()
         if self.generations:

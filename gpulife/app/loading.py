@@ -9,14 +9,14 @@ from dataclasses import replace
 from functools import partial
 
 from gpulife import formats
-from gpulife.app.editor import Editor
 from gpulife.app.launch import Launch
 from gpulife.core.document import Document
-from gpulife.core.errors import Error, notify
-from gpulife.core.jobs import Job
+from gpulife.core.errors import Error, IsVolume, notify
+from gpulife.core.jobs import Job, Result
 from gpulife.core.tiles import Tiles
 from gpulife.shell.autosaves import autosave_folder, autosaves
 from gpulife.shell.background import awaiting, begin
+from gpulife.volume import files as volume_files
 
 QUICK_SECONDS = 0.3
 """The window waits this long for the file, so that most mistakes are refused before it appears."""
@@ -41,7 +41,7 @@ class Loading:
         read = self._launch and self._launch.done()
         return "Building the world" if read else f"Reading {self._name}"
 
-    def opening(self, open_launch: Callable[[Launch], Job[Editor]]) -> Job[Editor]:
+    def opening(self, open_launch: Callable[[Launch], Job[Result]]) -> Job[Result]:
         while True:
             self._launch = self._launch or self._begin()
             launch = yield from awaiting(self._launch)
@@ -71,6 +71,9 @@ class Resuming:
         for path in self._paths:
             try:
                 document = formats.read(path, ignore_rule=self._ignore_rule)
+            except IsVolume as found:
+                if _is_whole(found):
+                    raise
             except Error as error:
                 _pass_over(error)
             else:
@@ -78,6 +81,15 @@ class Resuming:
                 return self._make(document, edited=path.name.endswith("-edited.gpulife"))
         which = "that can be read" if self._any else "yet"
         raise Error(f"there is nothing to resume: {autosave_folder()} holds no autosave {which}")
+
+
+def _is_whole(found: IsVolume) -> bool:
+    try:
+        volume_files.parse(found.data or b"", found.name)
+    except Error as error:
+        _pass_over(error)
+        return False
+    return True
 
 
 def _is_huge(path: str) -> bool:

@@ -1,7 +1,6 @@
 """What kind of world it is: its rule, grid and mutation, and the soup that it starts from."""
 
 import os
-import secrets
 from dataclasses import replace
 from functools import partial
 
@@ -15,10 +14,10 @@ from gpulife.core import regions
 from gpulife.core.camera import Camera
 from gpulife.core.checks import parse_size, real, seed_value
 from gpulife.core.engine import Engine
-from gpulife.core.errors import Error
+from gpulife.core.errors import Error, IsVolume
 from gpulife.core.grid import BLOCK, PLANE, Grid, next_rule_and_grid
 from gpulife.core.jobs import Job
-from gpulife.core.noise import DEAD, Noise
+from gpulife.core.noise import DEAD, Noise, fresh_seed
 from gpulife.core.options import Options
 from gpulife.core.rules import Rule, parse_rule
 from gpulife.core.rules.chance import with_synchrony
@@ -33,10 +32,6 @@ from gpulife.shell.state import Question, Shell
 
 CONTINUOUS_SIZE = (640, 384)
 """Of a soup under a continuous rule, whose creatures are large and whose cells are slow."""
-
-
-def fresh_seed() -> int:
-    return secrets.randbelow(1_000_000)
 
 
 class Setup:
@@ -120,7 +115,11 @@ class Setup:
         self.new_soup(seed_value(int(text)))
 
     def set_rule(self, text: str) -> None:
-        rule, grid = next_rule_and_grid(text, self._engine.rule)
+        try:
+            rule, grid = next_rule_and_grid(text, self._engine.rule)
+        except IsVolume:
+            self._shell.switch_to(3, "set-preset", text)
+            return
         if grid and not grid.box.area:
             raise Error("give both sides a size, or choose the edges 'unbounded' for the plane")
         if grid and grid != self._engine.grid:
@@ -138,7 +137,11 @@ class Setup:
     def set_parameter(self, setting: tuple[str, Numbers], dragging: bool = False) -> None:
         """Of a continuous rule."""
         if isinstance(rule := self._engine.rule, ContinuousRule):
-            self._edits.change_rule(rule.changed(dict([setting])), dragging)
+            rule = rule.changed(dict([setting]))
+            try:
+                self._edits.change_rule(rule, dragging)
+            except Error as error:  # Said alike for each value of a drag, and so only once.
+                raise Error(str(error).replace(rule.name, "that setting")) from None
 
     def set_preset(self, name: str) -> None:
         """A new world, under the preset's rule and with its soup or its pattern."""

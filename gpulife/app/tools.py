@@ -65,7 +65,7 @@ class Tools:
         navigator: Navigator,
         follower: Follower,
         settings: Settings,
-        before_press: Callable[[], object],
+        before_press: Callable[[], bool],
     ) -> None:
         self._before_press = before_press
         self._timeline, self._edits, self._settings = timeline, edits, settings
@@ -113,7 +113,7 @@ class Tools:
             self._rule,
         )
         if isinstance(rule, ContinuousRule):  # A finer stroke would be gone in a few steps.
-            return min(rule.radius / 3 + radius, WIDEST)
+            return min(radius + (1 if self.active == "erase" else rule.radius / 3), WIDEST)
         return radius
 
     @property
@@ -177,9 +177,8 @@ class Tools:
         return box.moved(across * grid.width, down * grid.height)
 
     def press(self, button: Button, pixel: Point, shift: bool = False, ctrl: bool = False) -> None:
-        if self._gesture:
+        if self._gesture or not self._before_press():
             return
-        self._before_press()
         self.pointer = pixel
         cell = self._navigator.cell_at(pixel)
         if button == "middle" or (ctrl and button == "left"):

@@ -16,8 +16,8 @@ from statistics import median
 import numpy as np
 
 from gpulife.app.launch import Launch
-from gpulife.bench.figures import DENSITY, SEED, Figure, Scale
-from gpulife.bench.rig import FULL_HD, Rig, at_rest, peak_mib
+from gpulife.bench.figures import DENSITY, QUICK, SEED, Figure, Scale
+from gpulife.bench.rig import FULL_HD, Rig, at_rest, peak_mib, volume_rig
 from gpulife.core.document import Document, Info
 from gpulife.core.jobs import finish
 from gpulife.core.options import Options
@@ -87,6 +87,31 @@ def rules(scale: Scale) -> Iterator[Figure]:
             slowest = max(slowest, changing + rig.rate(2 * scale.seconds, lambda _: whole)[1])
     what = f"Changing the rule {rig.where}: the longest frame"
     yield Figure("rule_change", what, slowest, "s")
+
+
+def volume(scale: Scale) -> Iterator[Figure]:
+    """The sparse soup of 4555 is the slowest to draw, since rays go furthest through it."""
+    side = scale.soup // 16
+    for rule, generations in (("Clouds", 40), ("4555", 45)):
+        with volume_rig(rule, side, generations) as (editor, frames, where):
+            editor.steering.toggle_spin()
+            for state in ("orbiting", "running"):
+                for _ in range(2):
+                    next(frames)
+                count, started = 0, time.perf_counter()
+                while (seconds := time.perf_counter() - started) < scale.seconds:
+                    next(frames)
+                    count += 1
+                what = f"{side}^3 under {rule} at 1280x720 {where()}: {state}"
+                yield Figure(f"fps_{rule.lower()}_{state}", what, count / seconds, "fps")
+                editor.play()
+        if scale == QUICK:
+            break
+    with volume_rig("Clouds", 2 * side, 3) as (editor, frames, where):
+        editor.play()
+        for _ in range(12):
+            next(frames)
+    yield Figure("memory_volume", f"Peak memory, after {2 * side}^3 has run too", peak_mib(), "MiB")
 
 
 def history(scale: Scale) -> Iterator[Figure]:

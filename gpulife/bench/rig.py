@@ -25,6 +25,11 @@ from gpulife.gl.context import headless_device
 from gpulife.shell.clipboard import MemoryClipboard
 from gpulife.shell.pace import step_budget
 from gpulife.shell.settings import Settings
+from gpulife.shell.state import Shell
+from gpulife.volume.editor import VolumeEditor
+from gpulife.volume.filming import Studio
+from gpulife.volume.launch import VolumeLaunch
+from gpulife.volume.start import resolve
 
 FULL_HD = (1920, 1080)
 
@@ -102,6 +107,43 @@ def at_rest(side: int, document: Document | None = None, size: Size = FULL_HD) -
         while rig.editor.wait() == 0:
             next(rig.frames)
         yield rig
+
+
+@contextmanager
+def volume_rig(
+    rule: str, side: int, generations: int
+) -> Iterator[tuple[VolumeEditor, Job[None], Callable[[], str]]]:
+    """The 3-D editor at rest, its frames, and what says where and how finely those are drawn."""
+    launch = VolumeLaunch(
+        resolve(None, (side,) * 3, rule, seed=SEED), running=False, autosaving=False
+    )
+    shell = Shell(Settings(panel=False), MemoryClipboard())
+    with ExitStack() as stack:
+        try:
+            from gpulife.ui.volume.workspace import VolumeWorkspace
+            from gpulife.ui.window import Window
+
+            window = stack.enter_context(closing(Window(shell, deque())))
+        except (Error, ImportError):
+            window = None
+        device = window.device if window else headless_device()
+        editor = finish(launch.opening(device, shell, shell.settings.window, 1))
+        stack.callback(editor.close)
+        finish(editor.timeline.run(generations))
+        if window:
+            workspace = VolumeWorkspace(editor, device)
+            frames, picture = window.frames(workspace), workspace.picture
+            yield editor, frames, lambda: f"in the window, at {picture.scale:.0%} resolution"
+        else:
+            yield editor, _volume_offscreen(editor), lambda: "off screen"
+
+
+def _volume_offscreen(editor: VolumeEditor) -> Job[None]:
+    with closing(Studio(editor.engine)) as studio:
+        while True:
+            editor.tick(1 / 15, step_budget(1 / 15))
+            studio.take(editor.scene, 1)
+            yield None
 
 
 def peak_mib() -> float | None:

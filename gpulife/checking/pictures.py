@@ -27,6 +27,7 @@ from gpulife.drawing.shot import Shot
 from gpulife.engines.choice import make_engine
 from gpulife.gl.device import Device
 from gpulife.photographer import Photographer
+from gpulife.volume import verification as volumes
 
 SIZE = (96, 64)
 SOUP = Start(Grid(1100, 700), soup=0.35, terrain=TERRAINS["gradient"])
@@ -52,9 +53,11 @@ def checking(device: Device, report: Report, quick: bool) -> Job[None]:
     parts: dict[str, Callable[[AuditedDevice], Mismatches]] = {
         "counting for pictures against numpy: count.frag and its kin, dots.frag": _counting,
         f"drawing against numpy: {', '.join(TWINS)}": partial(_drawing, quick=quick),
+        "three dimensions against numpy: volume.frag, blocks.frag": volumes.stepping,
+        "their pictures against rays cast in numpy: bricks.frag, march.frag": volumes.drawing,
     }
     for name, part in parts.items():
-        if quick and part is _counting:
+        if quick and not isinstance(part, partial):
             report.skip(name, "not with --quick")
             continue
         with report.checking(name) as check:

@@ -7,6 +7,7 @@ from gpulife.engines.diagnosis import family_recipes, kernel_recipes
 from gpulife.gl.device import Device
 from gpulife.gl.program import Recipe
 from gpulife.gl.sources import Sources
+from gpulife.volume.verification import recipes as volume_recipes
 
 PLAIN_SHADER = "life.frag"
 _GATHERING = ("FILL", "MUTATE", "RELIEF", "SHIFTED", "POOL", "HAS_GAP")
@@ -32,6 +33,7 @@ def recipes(device: Device) -> Iterator[Recipe]:
     yield from map(covering, ("zero.frag", "idle.frag", "coarsen.frag", "stamp.frag"))
     yield from kernel_recipes(device)
     yield from family_recipes()
+    yield from volume_recipes()
     for on in (0, 1):
         yield covering("age.frag", MOVED=on)
         yield covering("shade.frag", VIEW=4, NEAR=on, HEXAGONS=0, SCREEN_LINES=0)

@@ -20,7 +20,7 @@ def bench(
         str | None,
         Option(
             metavar="PARTS",
-            help="Some of dense, life, sparse, plane, rules, families, continuous, "
+            help="Some of dense, life, sparse, plane, rules, families, continuous, volume, "
             "populations, files, frames, history, memory and startup, between commas.",
         ),
     ] = None,
@@ -37,6 +37,7 @@ def bench(
         plane,
         sparse,
         stepping,
+        volume,
     )
     from gpulife.bench.figures import QUICK, Figure, Scale
 
@@ -48,6 +49,7 @@ def bench(
         "rules": sparse.rules,
         "families": families.families,
         "continuous": continuous.continuous,
+        "volume": volume.volume,
         "populations": curves.populations,
         "files": files.files,
         "frames": interaction.frames,

@@ -50,7 +50,12 @@ Generations = Annotated[
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 Center = Annotated[str | None, Option("--center", metavar="X,Y", help="The middle of the picture.")]
 Zoom = Annotated[float | None, Option("--zoom", metavar="PIXELS", help="Pixels a cell.")]
-View = Annotated[str | None, Option("--view", metavar="MODE", help="cells, activity, age or glow.")]
+View = Annotated[
+    str | None,
+    Option(
+        "--view", metavar="MODE", help="cells, activity, age or glow. In 3-D, position or state."
+    ),
+]
 Theme = Annotated[
     str | None,
     Option("--theme", metavar="NAME", help="night, ember, phosphor, paper or colour-blind."),
@@ -114,11 +119,11 @@ def read_pattern(pattern: str | None, options: Options) -> Document | None:
         return find_document(pattern, ignore_rule=options.rule is not None)
 
 
-def parse_point(text: str | None, name: str) -> tuple[float, float] | None:
+def parse_point(text: str | None, name: str, form: str = "X,Y") -> tuple[float, float] | None:
     if text is None:
         return None
     try:
         x, y = map(float, text.split(","))
     except ValueError:
-        raise Error(f"{name} must be X,Y, such as 100,250, not '{printable(text, 40)}'") from None
+        raise Error(f"{name} must be {form}, such as 100,25, not '{printable(text, 40)}'") from None
     return x, y

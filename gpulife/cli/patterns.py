@@ -1,5 +1,6 @@
 """gpulife patterns: list and search the bundled patterns."""
 
+import os
 import shutil
 import textwrap
 from itertools import groupby
@@ -8,7 +9,8 @@ from typing import Annotated
 from typer import Argument
 
 from gpulife.core.errors import Error, printable
-from gpulife.formats import library
+from gpulife.formats import creatures, library
+from gpulife.formats.reading import read_bytes
 
 
 def patterns(
@@ -16,8 +18,12 @@ def patterns(
         str, Argument(metavar="[WORD]", help="Show only the patterns that mention this.")
     ] = "",
 ) -> None:
-    """List the bundled patterns."""
-    found = library.search(word)
+    """List the bundled patterns, or the creatures in a file of Lenia's."""
+    if os.path.isfile(word) and (listed := creatures.listed_in(read_bytes(word)[0])):
+        for number, (code, name) in enumerate(listed, start=1):
+            print(f"{number:>5}  {printable(code, 12):12}  {printable(name)}")
+        return
+    found = library.search(word, with_volumes=True)
     if not found:
         near = library.suggestions(word)
         hint = f"Did you mean {' or '.join(near)}?" if near else "Leave it out to list them all."

@@ -2,28 +2,26 @@
 
 import os
 from contextlib import closing
-from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
 from gpulife.cli import options as o
-from gpulife.cli import signals
-from gpulife.cli.worlds import chosen_device, prepared_world
+from gpulife.cli import signals, volumes
+from gpulife.cli.worlds import device_with, prepared_world
 from gpulife.core.checks import parse_size
-from gpulife.core.errors import printable
+from gpulife.core.errors import Error, printable
 from gpulife.core.options import Options
 from gpulife.core.start import resolve
 from gpulife.core.theme import DEFAULT_THEME
 from gpulife.core.wrapping import EdgeWatch
-from gpulife.gl.context import new_headless_device
-from gpulife.gl.device import Device
 from gpulife.photographer import Photographer
 from gpulife.progress import complete
 from gpulife.rendering.request import Request
 from gpulife.rendering.shooting import Shooting
 
 
+@volumes.or_else(volumes.render)
 @o.with_world_options
 def render(
     output: Annotated[
@@ -54,6 +52,21 @@ def render(
         str | None,
         Option(metavar="TEXT", help="Show this, which may be empty, and the generation."),
     ] = None,
+    angle: Annotated[
+        str | None,
+        Option(metavar="YAW,PITCH", help="Of the camera, in degrees.", rich_help_panel="3-D"),
+    ] = None,
+    orbit: Annotated[
+        float | None,
+        Option(
+            metavar="DEGREES",
+            help="How far a film goes round (default 360).",
+            rich_help_panel="3-D",
+        ),
+    ] = None,
+    cut: Annotated[
+        str | None, Option(metavar="z=N", help="Cut it open at this layer.", rich_help_panel="3-D")
+    ] = None,
     *,
     options: Options,
     engine: o.Engine = "auto",
@@ -79,9 +92,11 @@ def render(
     )
     request.check(_flag)
     start = resolve(o.read_pattern(pattern, options), options, generations=skip + generations)
+    if (angle, orbit, cut) != (None, None, None):
+        raise Error("--angle, --orbit and --cut are for 3-D: leave them out, or give a 3-D rule")
     frames_pattern = start.document is not None and options.size is None and not start.soup
 
-    gpu = _device_with(shaders, device) if shaders else chosen_device(device)
+    gpu = device_with(shaders, device)
     with (
         prepared_world(start, engine, gpu, skip + generations) as world,
         closing(Photographer(world, gpu)) as photographer,
@@ -94,14 +109,6 @@ def render(
             if complete(label, held.cancelling(shooting.write())):
                 name = printable(os.path.abspath(output), 400)
                 print(f"wrote {name} (generation {world.generation:,})")
-
-
-def _device_with(shaders: Path, number: int | None) -> Device:
-    from gpulife.checking.programs import compile_all
-
-    device = new_headless_device(shaders, number)
-    compile_all(device, device.sources)
-    return device
 
 
 def _flag(field: str) -> str:

@@ -1,31 +1,30 @@
 """gpulife run: advance a world with no display."""
 
 import json
-import os
 import sys
 from contextlib import nullcontext
+from functools import partial
 from typing import Annotated
 
 from typer import Exit, Option
 
 from gpulife.analysis.settle import Settler
 from gpulife.cli import options as o
-from gpulife.cli import saving, signals
+from gpulife.cli import saving, signals, volumes
 from gpulife.cli.population_log import PopulationLog
 from gpulife.cli.saving import STANDARD_OUTPUT
 from gpulife.cli.worlds import chosen_device, prepared_world, summary
-from gpulife.core.atomic import check_room
-from gpulife.core.checks import whole
 from gpulife.core.engine import Engine, NoRoom, amount_of
-from gpulife.core.errors import Error, notify
+from gpulife.core.errors import notify
 from gpulife.core.options import Options
 from gpulife.core.start import resolve
 from gpulife.core.wrapping import EdgeWatch
 from gpulife.formats.capacity import check_capacity
 from gpulife.progress import complete
-from gpulife.stepping import ENDLESS, Stepping, check_can_settle
+from gpulife.stepping import Stepping, check_can_settle
 
 
+@volumes.or_else(volumes.run)
 @o.with_world_options
 def run(
     pattern: o.Pattern = None,
@@ -52,15 +51,9 @@ def run(
     device: o.Device = None,
 ) -> None:
     """Advance N generations with no display."""
-    if generations is None and not until_settled:
-        raise Error("say how far to run: give -n N, or --until-settled")
-    if every is not None and not log:
-        raise Error("--every sets the rows of a log: give --log FILE.csv too")
-    if output == STANDARD_OUTPUT and as_json:
-        raise Error("-o - and --json would both print to standard output: save to a file")
-    count = ENDLESS if generations is None else whole(generations, "-n", 0)
-    every = whole(1 if every is None else every, "--every", 1)
-    _check_files(output, log)
+    count, every = saving.check_run(generations, until_settled, output, log, every, as_json)
+    if output is not None:
+        saving.check_output(output)
     start = resolve(o.read_pattern(pattern, options), options, generations=generations or 0)
     if until_settled:
         check_can_settle(start.rule, start.mutation, "leave out --until-settled")
@@ -80,7 +73,9 @@ def run(
         stepping = Stepping(world, watch, count, settler, rows)
         had_memory = _step(world, stepping, settler, held)
         # The world comes first, in case the disk has room for only one of them.
-        saved = output is None or saving.save(world, output, watch.stands_in)
+        saved = output is None or saving.save(
+            partial(saving.write_world, world, watch.stands_in), output
+        )
         logged = stepping.end_log()
         if as_json:
             print(json.dumps(_result(world, watch, stepping.seconds, settler)))
@@ -89,15 +84,6 @@ def run(
             print(_sentence(world, stepping.seconds, settler), file=stream)
         if not (had_memory and saved and logged):
             raise Exit(2)
-
-
-def _check_files(output: str | None, log: str | None) -> None:
-    if output is not None:
-        saving.check_output(output)
-    if log:
-        check_room(log)
-    if output and log and os.path.realpath(output) == os.path.realpath(log):
-        raise Error("-o and --log name the same file: give each its own")
 
 
 def _step(world: Engine, stepping: Stepping, settler: Settler | None, held: signals.Held) -> bool:

@@ -3,6 +3,7 @@
 import os
 import tempfile
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -12,59 +13,82 @@ import platformdirs
 from gpulife import formats
 from gpulife.cli import streams
 from gpulife.core.atomic import check_room
+from gpulife.core.checks import whole
 from gpulife.core.copying import describe, document_of
 from gpulife.core.engine import Engine
 from gpulife.core.errors import Error, notify, printable
 from gpulife.progress import reporting, working
+from gpulife.stepping import ENDLESS
 
 STANDARD_OUTPUT = "-"
 
 
-def check_output(output: str) -> None:
+def check_run(
+    generations: int | None,
+    until_settled: bool,
+    output: str | None,
+    log: str | None,
+    every: int | None,
+    as_json: bool,
+) -> tuple[int, int]:
+    """Returns how many generations to run at most, and how many lie between rows of the log."""
+    if generations is None and not until_settled:
+        raise Error("say how far to run: give -n N, or --until-settled")
+    if every is not None and not log:
+        raise Error("--every sets the rows of a log: give --log FILE.csv too")
+    if output == STANDARD_OUTPUT and as_json:
+        raise Error("-o - and --json would both print to standard output: save to a file")
+    count = ENDLESS if generations is None else whole(generations, "-n", 0)
+    every = whole(1 if every is None else every, "--every", 1)
+    if log:
+        check_room(log)
+    if output and log and os.path.realpath(output) == os.path.realpath(log):
+        raise Error("-o and --log name the same file: give each its own")
+    return count, every
+
+
+def check_output(output: str, check: Callable[[str], None] = formats.check_destination) -> None:
     if output == STANDARD_OUTPUT:
         streams.check_output_is_open()
     else:
-        formats.check_destination(output)
+        check(output)
         check_room(output)
 
 
-def save(world: Engine, output: str, stands_in: bool = False) -> bool:
-    """False if it failed. A notice has then said why, and where the world was saved instead."""
+def save(write: Callable[[str | Path], None], output: str, snapshot: str = ".gpulife") -> bool:
+    """False if it failed. A notice has then said why, and where a snapshot was saved instead."""
     try:
-        if output == STANDARD_OUTPUT:
-            _print(world)
-        else:
-            _write(world, output, stands_in)
+        write(output)
     except Error as error:
         problem = str(error)
     except MemoryError:
         problem = "there is not enough memory to save in that format"
     else:
         return True
-    notify(f"{problem}. {_rescue(world, output)}")
+    notify(f"{problem}. {_rescue(write, output, snapshot)}")
     return False
 
 
-def _print(world: Engine) -> None:
+def write_world(world: Engine, stands_in: bool, path: str | Path) -> None:
     with working("Saving") as report:
-        text = formats.rle_text(reporting(document_of(world), report))
+        document = reporting(
+            document_of(world, replace(describe(world), stands_in=stands_in)), report
+        )
+        if path != STANDARD_OUTPUT:
+            formats.write(path, document)
+            return
+        text = formats.rle_text(document)
     print(text, end="")
     streams.flush_output()
 
 
-def _write(world: Engine, path: str | Path, stands_in: bool = False) -> None:
-    with working("Saving") as report:
-        info = replace(describe(world), stands_in=stands_in)
-        formats.write(path, reporting(document_of(world, info), report))
-
-
-def _rescue(world: Engine, output: str) -> str:
+def _rescue(write: Callable[[str | Path], None], output: str, suffix: str) -> str:
     """Save a snapshot, which holds any world, in the first place that takes it. Says where."""
-    name = f"rescued-{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(3).hex()}.gpulife"
+    name = f"rescued-{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(3).hex()}{suffix}"
     for folder in _rescue_folders(output):
         with suppress(Error, MemoryError, OSError):
             path = folder.absolute() / name
-            _write(world, path)
+            write(path)
             return f"The world was saved as {printable(str(path), 4096)} instead"
     return "No other folder took the world either, so it was not saved"
 

@@ -1,25 +1,67 @@
 """gpulife view: the live window."""
 
 import os
-import sys
 import warnings
 from collections import deque
-from contextlib import closing
+from collections.abc import Callable
 from functools import partial
-from typing import Annotated, Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
 from gpulife.cli import options as o
-from gpulife.cli import signals
+from gpulife.cli import volumes
 from gpulife.core.checks import whole
 from gpulife.core.errors import Error, printable
-from gpulife.core.jobs import finish
+from gpulife.core.noise import fresh_seed
 from gpulife.core.options import Options
 from gpulife.core.theme import check_view, theme_named
 from gpulife.engines.choice import check_engine
+from gpulife.volume.start import VolumeStart
+
+if TYPE_CHECKING:
+    from gpulife.shell.settings import Settings
 
 
+def _view_volume(
+    begin: Callable[..., VolumeStart],
+    pattern: str | None,
+    source: str,
+    fullscreen: bool,
+    window: str | None,
+    speed: str | None,
+    paused: bool,
+    resume: bool,
+    generations: int,
+    zoom: float | None,
+    view: str | None,
+    theme: str | None,
+    shaders: Path | None,
+    engine: str,
+) -> None:
+    from gpulife.cli.editors import opened_window
+    from gpulife.volume.filming import Look
+    from gpulife.volume.launch import VolumeLaunch
+
+    notices, settings = _echo_notices(), _settings(window, speed, theme)
+    check_engine(engine)
+    if resume and (pattern or not source):
+        raise Error("--resume reopens the last world: leave out the PATTERN, or the 3-D rule")
+    launch = VolumeLaunch(
+        begin(seed=fresh_seed()),
+        engine,
+        Look(zoom=zoom, view=view),
+        name="" if resume else printable(os.path.basename(source)),
+        generations=whole(generations, "-n", 0),
+        running=False if paused else True if speed else None,
+        edited=resume and source.endswith("-edited.gpulife3"),
+    )
+    with opened_window(settings, fullscreen, False, notices, shaders, engine) as editors:
+        editors.show(editors.opening(launch), lambda: "Building the volume")
+
+
+@volumes.or_else(_view_volume)
 @o.with_world_options
 def view(
     pattern: o.Pattern = None,
@@ -42,21 +84,16 @@ def view(
     engine: o.Engine = "auto",
 ) -> None:
     """Open the live window. This is the default command."""
-    from gpulife.app.launch import Launch, new_shell
+    from gpulife.app.launch import Launch
     from gpulife.app.loading import Loading, Resuming
-    from gpulife.shell.frame_log import frame_log
-    from gpulife.shell.pace import parse_speed
-    from gpulife.shell.settings import load_settings, window_size
 
     notices = _echo_notices()
-    settings = load_settings()
-    settings.view, settings.theme = view or settings.view, theme or settings.theme
-    settings.flagged = {name for name, given in (("view", view), ("theme", theme)) if given}
-    settings.chosen |= settings.flagged
-    settings.window = settings.window if window is None else window_size(window)
-    settings.speed = settings.speed if speed is None else parse_speed(speed)
-    check_view(settings.view)
-    theme_named(settings.theme)
+    settings = _settings(window, speed, theme)
+    if view:
+        check_view(view)
+        settings.view = view
+        settings.flagged.add("view")
+        settings.chosen.add("view")
     check_engine(engine)
     name = printable(os.path.basename(pattern or ""))
     if resume and pattern:
@@ -74,35 +111,30 @@ def view(
         running=False if paused else True if speed else None,
         fullscreen=fullscreen,
         tour=tour,
-        autosaving=frame_log() is None,
     )
-
-    # These come before the reading thread starts, since it would slow them down.
-    from gpulife.ui.editor.workspace import EditorWorkspace
-    from gpulife.ui.events import GlfwClipboard
-    from gpulife.ui.window import Window
+    # This comes before the reading thread starts, since that would slow it down.
+    from gpulife.cli.editors import opened_window
 
     if resume:
         loading = Loading(Resuming(make, options.rule is not None).next_launch, "the autosave")
     else:
         source = "standard input" if pattern == "-" else name
         loading = Loading(lambda: make(o.read_pattern(pattern, options)), source, pattern)
-    shell = new_shell(settings, GlfwClipboard(), fullscreen, tour)
-    with (
-        signals.handled_by(lambda _: shell.quit()),
-        closing(Window(shell, notices, shaders)) as screen,
-    ):
-        opening = loading.opening(
-            lambda launch: launch.opening(screen.device, shell, screen.picture_size, screen.scale)
-        )
-        if (editor := screen.wait_for(opening, loading.caption)) is None:
-            return
-        try:
-            finish(screen.frames(EditorWorkspace(editor, screen.device)))
-        finally:  # However the loop ends, the world is autosaved.
-            resumable = editor.close()
-    if resumable:
-        print("gpulife: `gpulife --resume` brings this world back", file=sys.stderr)
+    with opened_window(settings, fullscreen, tour, notices, shaders, engine) as editors:
+        editors.show(loading.opening(editors.opening), loading.caption)
+
+
+def _settings(window: str | None, speed: str | None, theme: str | None) -> "Settings":
+    from gpulife.shell.pace import parse_speed
+    from gpulife.shell.settings import load_settings, window_size
+
+    settings = load_settings()
+    settings.theme, settings.flagged = theme or settings.theme, {"theme"} if theme else set()
+    settings.chosen |= settings.flagged | ({"speed"} if speed else set())
+    settings.window = settings.window if window is None else window_size(window)
+    settings.speed = settings.speed if speed is None else parse_speed(speed)
+    theme_named(settings.theme)
+    return settings
 
 
 def _echo_notices() -> deque[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from pathlib import Path
 
 from gpulife.core import regions
 from gpulife.core.engine import Engine
@@ -9,7 +10,7 @@ from gpulife.core.rules.chance import synchronous, synchrony_of
 from gpulife.core.start import Start
 from gpulife.core.wrapping import EdgeWatch
 from gpulife.engines.choice import making_engine
-from gpulife.gl.context import headless_device
+from gpulife.gl.context import headless_device, new_headless_device
 from gpulife.gl.device import Device
 from gpulife.progress import complete
 
@@ -17,6 +18,17 @@ from gpulife.progress import complete
 def chosen_device(number: int | None) -> Device | None:
     """None leaves the choice to the engine, which can do without GL."""
     return None if number is None else headless_device(number)
+
+
+def device_with(shaders: Path | None, number: int | None) -> Device | None:
+    """The same, or else a device of its own for an edited copy of the shaders."""
+    if shaders is None:
+        return chosen_device(number)
+    from gpulife.checking.programs import compile_all
+
+    device = new_headless_device(shaders, number)
+    compile_all(device, device.sources)
+    return device
 
 
 @contextmanager

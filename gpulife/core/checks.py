@@ -56,7 +56,7 @@ def cell_array(cells: object) -> NDArray[Any]:
             f"{array.ndim} dimensions of {array.dtype.name}"
         )
     if array.dtype.kind == "f" and np.isnan(array).any():
-        raise Error("cells hold NaN: use 0 for dead and 1 for alive")
+        raise Error("cells hold NaN: use 0 for dead, and at most 1 for alive")
     return array
 
 

@@ -43,6 +43,8 @@ class Info:
     """It is a History pattern from another program, whose marks only a window shows unasked."""
     any_state_lives: bool = False
     """It is a matrix with one value beside 0, such as 255."""
+    is_picture: bool = False
+    """Its tones were parted into dead and alive."""
     no_state: str = ""
     """It is a matrix with fractions, which only a continuous rule can take. This says where."""
 
@@ -122,7 +124,11 @@ class Document:
         return self.mapped(to_bytes())
 
     def _is_of_bytes(self) -> bool:
-        return not self.info.any_state_lives and any(band.top_state > 1 for band in self.bands())
+        info = self.info
+        if info.is_picture:
+            notify("the picture's cells are 0 or 1. For its grey levels, save those as .npy")
+        is_rounded = info.rule is not None and info.rule.continuous and not info.board
+        return is_rounded or any(band.top_state > 1 for band in self.bands())
 
     def without_marks(self) -> "Document":
         """A History pattern as its live cells alone, if its marks make no difference to those."""

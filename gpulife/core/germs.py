@@ -113,7 +113,7 @@ class Germs:
     """They lie wholly within it, if it has room for one."""
 
     def tiles(self, area: Box, noise: "Noise") -> Tiles:
-        """Those that touch an area. A site has one if its middle is alive in the noise."""
+        """Those that touch an area: at the middle site, and those that are alive in the noise."""
         germ, box = germ_for(self.rule), self.box
         counts = [max(int(side / (PITCH * self.rule.radius)), 1) for side in box[2:]]
         across, down = (
@@ -121,9 +121,11 @@ class Germs:
             for axis in (0, 1)
         )
         sites = [Box(x, y, width, height) for y, height in down for x, width in across]
+        middle = Box(box.x + box.width // 2, box.y + box.height // 2, 1, 1)
         x, y = np.array([(s.x + s.width // 2, s.y + s.height // 2) for s in sites]).reshape(-1, 2).T
         homes = Blocks.of(x >> 6, y >> 6)
-        is_taken = Tiles.from_blocks(homes, noise.bits(homes)).at(x, y) | (counts == [1, 1])
+        is_taken = Tiles.from_blocks(homes, noise.bits(homes)).at(x, y) > 0
+        is_taken |= [site.holds(middle) for site in sites]
         draws = mix32(
             mix32(x.astype(np.uint32) ^ np.uint32(noise.key % 2**32)) + y.astype(np.uint32)
         )

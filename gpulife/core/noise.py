@@ -4,6 +4,7 @@ A cell lives if its own 32-bit random number is below a threshold. The 32 cells 
 compared together, from the highest bit down, one hash a bit, until all of them are decided.
 """
 
+import secrets
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -121,6 +122,11 @@ class Noise:
 
 
 DEAD, ALIVE = Noise(0), Noise(2**32)
+
+
+def fresh_seed() -> int:
+    """Short enough to read out."""
+    return secrets.randbelow(1_000_000)
 
 
 @dataclass(frozen=True)

@@ -37,10 +37,10 @@ class Options:
     """What the user asked for. None leaves it to the file, or else to the default."""
 
     size: tuple[int, int] | None = _option(
-        "WxH", "Cells across and down, or one number.", str, _size
+        "WxH", "Cells across and down, or one number. WxHxD is 3-D.", str, _size
     )
     rule: str | None = _option(
-        "RULE", "B3/S23, HighLife, 345/2/4, Bosco, WireWorld, a .rule file..."
+        "RULE", "B3/S23, HighLife, 345/2/4, Bosco, WireWorld, a .rule file, Lenia, 3D4,5/5..."
     )
     edges: str | None = _option("EDGES", "torus, dead, klein, cross, sphere or unbounded.")
     soup: float | None = _option(

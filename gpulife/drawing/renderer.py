@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from gpulife.core.arrays import Floats
 from gpulife.core.camera import Camera, HexCamera
 from gpulife.core.colours import colours_by_state
-from gpulife.core.picture import SAMPLES, Exposure, Pixels
+from gpulife.core.picture import SAMPLES, Exposure
 from gpulife.core.theme import VIEWS
 from gpulife.core.values import FULL
 from gpulife.drawing import tables
@@ -102,9 +102,6 @@ class Renderer:
             self._device.gl.disable(moderngl.BLEND)
         return freshness
 
-    def state_colours(self, shot: Shot) -> Pixels | None:
-        return colours_by_state(self._world.rule, shot.theme, shot.view)
-
     def close(self) -> None:
         with self._device:
             self._counts.release()
@@ -112,7 +109,7 @@ class Renderer:
 
     def _choose_colours(self, shot: Shot) -> None:
         """Counts are made afresh when the colours that they are to hold change."""
-        colours = self.state_colours(shot)
+        colours = colours_by_state(self._world.rule, shot.theme, shot.view)
         if colours is not None and shot.camera.zoom > OUTLINES_FROM:
             colours = tables.STATES_AS_COLOURS
         if colours is not self._world.colours:

@@ -47,10 +47,13 @@ def of_numbers(values: NDArray[Any], lines: Ints | None = None) -> Document:
         y, x = divmod(int(wrong.argmax()), values.shape[1])
         where = f"row {y + 1}" if lines is None else f"line {lines[y]}"
         fault = f"{where}: {values[y, x]:g} is no state. Write 0 for dead and 1 for alive"
-        if not 0 <= values.min() <= top <= 1:
+        outside = ~((values >= 0) & (values <= 1))
+        if outside.any() and not outside[y, x]:
+            raise Error(f"{values[outside][0]} is no cell. Fractions are from 0 to 1: clip them")
+        if outside.any():
             raise Error(fault)
         document = board(Tiles.from_states(states_for(values)), values.shape[1], len(values))
-        fault += ", or give a continuous rule, such as Lenia"
+        fault += ", or open it in a world with a continuous rule, such as Lenia"
         return replace(document, info=replace(document.info, no_state=fault))
     document = board(
         Tiles.from_states(values.astype(np.uint8, copy=False)), values.shape[1], len(values)

@@ -7,13 +7,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from gpulife.core.checks import value_array
 from gpulife.core.document import Document
 from gpulife.core.errors import Error, printable
 from gpulife.core.rules.continuous import spelled_number
 from gpulife.core.rules.lenia import Lenia
+from gpulife.core.tiles import Tiles
+from gpulife.core.values import states_for
 from gpulife.formats import board, labels, limits, rule_field, state_runs
 from gpulife.formats.choices import Choices
-from gpulife.formats.text import Text
+from gpulife.formats.text import Text, tidy
 
 Creature = dict[str, Any]
 _NAMES = ("code", "name", "cname")
@@ -26,8 +29,17 @@ def found_in(value: Any) -> list[Creature]:
     return [each for each in entries if isinstance(each, dict) and _is_creature(each)]
 
 
+def listed_in(data: bytes) -> list[tuple[str, str]]:
+    """The code and the name of each, or none if it is no such file."""
+    try:
+        found = found_in(json.loads(tidy(data)))
+    except (ValueError, RecursionError):
+        return []
+    return [(str(each.get("code", "")), _label(each)) for each in found]
+
+
 def _is_creature(entry: Creature) -> bool:
-    kernel = entry.get("params")
+    kernel = entry.get("params", entry if entry.keys() >= {*_NEEDED} else None)
     kernel = kernel[0] if isinstance(kernel, list) and kernel else kernel
     return "cells" in entry and isinstance(kernel, dict) and not kernel.keys().isdisjoint("ms")
 
@@ -36,7 +48,9 @@ def read(creatures: list[Creature], text: Text) -> Document:
     creature = _chosen(creatures, text.choices)
     name = labels.clean(_label(creature))
     try:
-        info = rule_field.parse(_rule(_only(creature["params"], "kernels")))
+        info = rule_field.parse(_rule(_only(creature.get("params", creature), "kernels")))
+        if "params" not in creature and "kn" not in creature:
+            text.notify("names no shapes of kernel and growth, so the usual ones are used")
         document = _cells(creature["cells"], text)
     except Error as error:
         raise Error(f"{printable(name, 60) or 'its creature'}: {error}") from None
@@ -82,8 +96,9 @@ def _only(value: Any, what: str) -> Any:
 def _rule(given: dict[str, Any]) -> str:
     if missing := [key for key in _NEEDED if key not in given]:
         raise Error(f"its parameters lack {missing[0]}")
-    if given.get("r", 1) != 1:
-        raise Error("its kernel has a relative radius, r. Multiply R by that, and leave it out")
+    for key, remedy in (("r", "Multiply R"), ("h", "Divide T")):
+        if given.get(key, 1) != 1:
+            raise Error(f"its kernel has the factor {key}. {remedy} by that, and leave it out")
     values = (given.get(key, 1) for key in Lenia.PARAMETERS)
     spelled = [",".join(map(str, each)) if isinstance(each, list) else str(each) for each in values]
     for key, text in zip(Lenia.PARAMETERS, spelled, strict=True):
@@ -93,9 +108,11 @@ def _rule(given: dict[str, Any]) -> str:
 
 
 def _cells(cells: Any, text: Text) -> Document:
-    cells = cells if isinstance(cells, str) else _only(cells, "channels")
-    if not isinstance(cells, str):
-        raise Error("its cells are not RLE text, as Lenia writes them")
+    if isinstance(cells, list) and cells and isinstance(cells[0], list):
+        limits.check_table(len(cells) * len(cells[0]))
+        return board.board(Tiles.from_states(states_for(value_array(cells))), 0, 0)
+    if not isinstance(cells := _only(cells, "channels"), str):
+        raise Error("its cells are neither RLE text nor rows of numbers")
     if re.search("[%#@]", cells):
         raise Error("it has more than two dimensions, and gpulife runs Lenia in two")
     body = replace(text, data=cells.partition("!")[0].encode(errors="replace"), first_line=1)

@@ -52,7 +52,13 @@ def entries() -> tuple[Entry, ...]:
     return tuple(sorted(map(_entry, paths), key=lambda entry: (entry.kind, entry.name)))
 
 
-def search(word: str) -> list[Entry]:
+@cache
+def volumes() -> tuple[Entry, ...]:
+    """Those in three dimensions, which `entries` leaves out."""
+    return tuple(map(_entry, sorted(resource_dir("patterns").glob("*/*.rle3"))))
+
+
+def search(word: str, with_volumes: bool = False) -> list[Entry]:
     """The patterns that mention each of these words, anywhere in their entry."""
     wanted = [_key(part) for part in word.split()]
 
@@ -60,7 +66,9 @@ def search(word: str) -> list[Entry]:
         fields = (entry.kind, entry.description, entry.discoverer, entry.rule, *_names(entry))
         return all(any(part in _key(field) for field in fields) for part in wanted)
 
-    return [entry for entry in entries() if mentions(entry)]
+    return [
+        entry for entry in (*entries(), *(volumes() if with_volumes else ())) if mentions(entry)
+    ]
 
 
 def find(name: str) -> Entry | None:
@@ -88,7 +96,7 @@ def _names(entry: Entry) -> list[str]:
 
 @cache
 def _index() -> dict[str, Entry]:
-    return {_key(name): entry for entry in entries() for name in _names(entry)}
+    return {_key(name): entry for entry in (*entries(), *volumes()) for name in _names(entry)}
 
 
 def _entry(path: Path) -> Entry:
@@ -102,7 +110,7 @@ def _entry(path: Path) -> Entry:
                 discoverer = text.removeprefix(_CREDIT).removesuffix(".")
             elif tag == "#C":
                 comments.append(text)
-            elif tag == "x":
-                rule = text.partition("rule = ")[2]
+            elif tag.startswith("x"):
+                rule = text.rpartition("rule")[2].lstrip(" =")
                 break
     return Entry(path.stem, path.parent.name, title, "".join(comments[:1]), discoverer, rule, path)

@@ -22,7 +22,7 @@ _CHANNELS = (3, 4)
 
 
 def read(data: bytes, choices: Choices) -> Document:
-    values = _array(data)
+    values = array_in(data)
     if _is_picture(values) and not any(map(str.isdecimal, choices.left)):
         limits.check_table(values[..., 0].size)
         choices.notify(
@@ -37,7 +37,7 @@ def read(data: bytes, choices: Choices) -> Document:
     return _as_list(values, choices) or board.of_numbers(values)
 
 
-def _array(data: bytes) -> NDArray[Any]:
+def array_in(data: bytes) -> NDArray[Any]:
     file = io.BytesIO(data)
     try:
         with warnings.catch_warnings(action="ignore"):

@@ -117,6 +117,7 @@ def read(image: "Image", choices: Choices) -> Document:
             + choices.advice(f"alive={other}")
         )
     document = board(tiles, *image.size)
+    document = replace(document, info=replace(document.info, is_picture=True))
     # A PNG gets room round it whatever the edges are, as a Life file does.
     is_plain_png = image.format == "PNG"
     return replace(document, info=replace(document.info, board=None)) if is_plain_png else document

@@ -7,13 +7,13 @@ import re
 import sys
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import replace
 from functools import partial
 from typing import BinaryIO
 
 from gpulife.core.document import Document
-from gpulife.core.errors import Error, printable
+from gpulife.core.errors import Error, IsVolume, printable
 from gpulife.core.rules import LIFE, Rule
 from gpulife.formats import archive, limits, npy, picture, png, snapshot
 from gpulife.formats.choices import Choices, split_path
@@ -21,6 +21,9 @@ from gpulife.formats.recognise import is_url, read_text, url_refusal
 from gpulife.formats.rule_field import CellsError, in_zip
 from gpulife.formats.text import Text, tidy
 
+VOLUME_MAGIC = b"\x89GPULIFE3\r\n\x1a\n"
+_RLE3 = re.compile(rb"(?im)^[ \t]*+3D[ \t]++(?:version|size|pos)[ \t]*+=")
+_VOLUME = "it is a pattern in three dimensions. Open it with view, run, render or `Volume.open`"
 _GZIP = b"\x1f\x8b"
 _OTHERS = (b"\xfd7zXZ", b"BZh9", b"\x28\xb5\x2f\xfd", b"7z\xbc\xaf", b"Rar!\x1a")
 _PICKLE = re.compile(rb"\x80[\x02-\x05][^\0]")
@@ -29,26 +32,39 @@ _ZERO_WORD = re.compile(rb"(?s)(?:.{4})*?\0{4}.")
 _NOT_TEXT = "it is not text, a picture, an array or a snapshot. Give a Life pattern, such as RLE"
 
 
-def read(path: str | os.PathLike[str], *, ignore_rule: bool = False) -> Document:
+def read(
+    path: str | os.PathLike[str], *, ignore_rule: bool = False, usual: Rule = LIFE
+) -> Document:
     """Read a file, or standard input if the path is "-".
 
-    With `ignore_rule`, a rule that cannot be run is left out instead of refused.
+    With `ignore_rule`, a rule that cannot be run is left out instead of refused. `usual` is for
+    cells of more than two states that come with no rule.
     """
     if not isinstance(path, str | os.PathLike):
         raise Error(f"a file name is text or a path, not {type(path).__name__}")
     file, words = split_path(path)
     name = "standard input" if file == "-" else printable(file, 200)
     choices = Choices(name, file, words)
-    with _naming(name):
-        return _with_usable_rule(lambda: _read_path(file, choices), choices, ignore_rule)
+    with naming(name):
+        return _with_usable_rule(lambda: _read_path(file, choices), choices, ignore_rule, usual)
+
+
+def read_bytes(path: str | os.PathLike[str]) -> tuple[bytes, str]:
+    """All of a file, or of standard input, with any gzip undone; and its name, for messages."""
+    if not isinstance(path, str | os.PathLike):
+        raise Error(f"a file name is text or a path, not {type(path).__name__}")
+    name = "standard input" if path == "-" else printable(os.fspath(path), 200)
+    with naming(name), _opened(os.fspath(path)) as file:
+        data = _whole(b"", file)
+        return _gunzip(data) if data.startswith(_GZIP) else data, name
 
 
 def parse(
     data: bytes | str, name: str = "the text", *, ignore_rule: bool = False, usual: Rule = LIFE
 ) -> Document:
-    """As `read`, from memory. `name` is for messages, and `usual` for text that has no rule."""
+    """As `read`, from memory. `name` is for messages."""
     choices = Choices(printable(name, 200))
-    with _naming(choices.name):
+    with naming(choices.name):
         if isinstance(data, str):
             reader = partial(_read_text, data, choices)
         else:
@@ -57,11 +73,12 @@ def parse(
 
 
 @contextmanager
-def _naming(name: str) -> Iterator[None]:
+def naming(name: str) -> Iterator[None]:
     try:
         yield
     except Error as error:
-        raise Error(f"cannot read {name}: {error}") from None
+        error.args = (f"cannot read {name}: {error}",)
+        raise
     except OSError as error:
         cause = printable(error.strerror or str(error))
         raise Error(f"cannot read {name}: {cause}. Check the name and its permissions") from error
@@ -83,21 +100,27 @@ def _with_usable_rule(
         raise Error(document.info.rule_refusal)
     choices.check_taken()
     if not ignore_rule:
-        document = document.under(document.info.rule or usual)
+        if not document.info.rule and document.top_state > 1 and usual.states > 2:
+            document = replace(document, info=replace(document.info, rule=usual))
+        document = document.under(document.info.rule or LIFE)
     return replace(document, info=replace(document.info, rule_refusal=""))
 
 
 def _read_path(path: str, choices: Choices) -> Document:
+    with _opened(path) as file:
+        return _read(file, choices)
+
+
+def _opened(path: str) -> AbstractContextManager[BinaryIO]:
     if path == "-":
         if sys.stdin is None:
             raise Error("it is closed. Give a file instead")
-        return _read(sys.stdin.buffer, choices)
+        return nullcontext(sys.stdin.buffer)
     if is_url(path) and not os.path.lexists(path):
         raise url_refusal(path)
     if "\0" in path or os.path.isdir(path):
         raise Error("it is not a file. Give a pattern file, such as RLE")
-    with open(path, "rb") as file:
-        return _read(file, choices)
+    return open(path, "rb")
 
 
 def _read(file: BinaryIO, choices: Choices, packings: tuple[str, ...] = ()) -> Document:
@@ -105,6 +128,8 @@ def _read(file: BinaryIO, choices: Choices, packings: tuple[str, ...] = ()) -> D
     start = file.read(256)
     if start.startswith(snapshot.MAGIC):
         return snapshot.read(start, file, choices.name)
+    if start.startswith(VOLUME_MAGIC):
+        raise IsVolume(_VOLUME, _whole(start, file), choices.name)
     if start.startswith(png.MAGIC):
         return png.read(_whole(start, file), choices)
     if start.startswith(npy.MAGIC):
@@ -137,6 +162,8 @@ def _read_text(source: bytes | str, choices: Choices) -> Document:
     del source  # It may take a GiB.
     if b"\0" in data[:256]:
         raise Error(_NOT_TEXT)
+    if _RLE3.search(data, 0, 4096):
+        raise IsVolume(_VOLUME, data, choices.name)
     return read_text(Text(data, choices))
 
 

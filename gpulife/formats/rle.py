@@ -34,7 +34,7 @@ ESCAPED_ROWS = re.compile(rb"\\n(?:[0-9bo.A-X]*+[$!]|[0-9bo]{20})")
 """Cells after a line end that is spelled as in JSON."""
 _BODY = re.compile(rb"(?:[^#!]++|#.*+){0,%d}+" % (2 * limits.MAX_MARKS + 3))
 _OWN_RULE = re.compile(rb"(?m)^[ \t]*+@RULE\b")
-_LINE = re.compile(rb".{0,69}[bo.A-X$!]")
+_LINE = re.compile(rb".{0,69}[bo.A-X$/!]")
 
 
 def read(text: Text, start: int) -> Document:
@@ -67,7 +67,9 @@ def read(text: Text, start: int) -> Document:
             if info.rule_refusal and b"B" in body.data and b"o" in body.data:
                 body.notify("has B beside o: it is read as dead, but may be a third state")
         else:
-            solid = 255 if info.rule and info.rule.continuous else 1
+            # Only Lenia writes an o among the higher states.
+            is_lenia = info.rule.continuous if info.rule else re.search(rb"[p-y][A-X]", body.data)
+            solid = 255 if is_lenia else 1
             tiles, rows = state_runs.read(body, state_runs.GOLLY_PREFIXES, solid)
         if history:
             tiles, info = history_cells(tiles, info)
@@ -203,15 +205,22 @@ def _default_position(width: int, height: int, live: Box, grid: Grid | None) -> 
 
 def encode(document: Document) -> Iterator[bytes]:
     yield _heading(document).encode()
-    held = b""
     rule = document.info.rule
-    has_states = document.top_state > 1 or (rule and rule.states > 2)
-    for symbols in state_runs.symbols(document) if has_states else _symbols(document):
-        *lines, held = _LINE.findall(held + symbols)
-        yield b"\n".join([*lines, b""])
-    yield held + b"\n"
+    yield from in_lines(symbols(document, document.top_state > 1 or bool(rule and rule.states > 2)))
     if rule and rule.text and rule.name != LANGTONS:  # Golly comes with that one.
         yield b"\n" + rule.text.encode()
+
+
+def symbols(document: Document, has_states: bool) -> Iterator[bytes]:
+    return state_runs.symbols(document) if has_states else _symbols(document)
+
+
+def in_lines(pieces: Iterator[bytes]) -> Iterator[bytes]:
+    held = b""
+    for piece in pieces:
+        *lines, held = _LINE.findall(held + piece)
+        yield b"\n".join([*lines, b""])
+    yield held + b"\n"
 
 
 def _heading(document: Document) -> str:

@@ -18,25 +18,37 @@ LETTERS = bytes(range(ord("A"), ord("X") + 1))
 GOLLY_PREFIXES, MCELL_PREFIXES = b"pqrstuvwxy", b"abcdefghij"
 
 
+class Runs:
+    """The x, y, length and state of each. Golly's RLE may also have b, and o for `solid`."""
+
+    def __init__(self, body: Text, prefixes: bytes, solid: int = 1) -> None:
+        is_golly, strays = prefixes == GOLLY_PREFIXES, rb"[%s](?!\s*+[A-X])|%c\s*+[P-X]"
+        if stray := re.search(strays % (prefixes, prefixes[-1]), body.data):
+            what = f"is not a cell, nor the first letter of a state up to {MOST_STATES - 1}"
+            raise body.error(stray.start(), f"{quoted(stray[0])} {what}")
+        live = LETTERS + b"o" * is_golly
+        advice = f"Its states are . and A to X, and for higher ones {chr(prefixes[0])}A and so on"
+        self.scanner = Scanner(b"." + b"b" * is_golly, live, b"$", advice, skipped=prefixes)
+        self.states, self._body = _states(body.data, live, prefixes, solid), body
+
+    def __iter__(self) -> Iterator[tuple[Ints, Ints, Ints, Cells]]:
+        # The scanner gives a run for each live letter, in order, and passes over the prefixes.
+        done = 0
+        for x, y, lengths in self.scanner.scan(self._body):
+            yield x, y, lengths, self.states[done : done + len(x)]
+            done += len(x)
+
+
 def read(body: Text, prefixes: bytes, solid: int = 1) -> tuple[Tiles, int]:
-    """The cells, and how many rows were begun. Golly's RLE may also have b, and o for `solid`."""
-    is_golly = prefixes == GOLLY_PREFIXES
-    if stray := re.search(rb"[%s](?!\s*+[A-X])|%c\s*+[P-X]" % (prefixes, prefixes[-1]), body.data):
-        what = f"is not a cell, nor the first letter of a state up to {MOST_STATES - 1}"
-        raise body.error(stray.start(), f"{quoted(stray[0])} {what}")
-    live = LETTERS + b"o" * is_golly
-    advice = f"Its states are . and A to X, and for higher ones {chr(prefixes[0])}A and so on"
-    scanner = Scanner(b"." + b"b" * is_golly, live, b"$", advice, skipped=prefixes)
-    # The scanner gives a run for each live letter, in order, and passes over the prefixes.
-    states, done = _states(body.data, live, prefixes, solid), 0
-    depth = int(states.max(initial=0)).bit_length()
+    """The cells, and how many rows were begun."""
+    runs = Runs(body, prefixes, solid)
+    depth = int(runs.states.max(initial=0)).bit_length()
     canvases = [Canvas(depth) for _ in range(depth)]
-    for x, y, lengths in scanner.scan(body):
-        own, done = states[done : done + len(x)], done + len(x)
+    for x, y, lengths, states in runs:
         for bit, canvas in enumerate(canvases):
-            chosen = own & 1 << bit > 0
+            chosen = states & 1 << bit > 0
             canvas.add(x[chosen], y[chosen], lengths[chosen])
-    return Tiles.stacked([canvas.tiles() for canvas in canvases]), scanner.rows
+    return Tiles.stacked([canvas.tiles() for canvas in canvases]), runs.scanner.rows
 
 
 def _states(data: bytes, live: bytes, prefixes: bytes, solid: int) -> Cells:

@@ -11,8 +11,10 @@ import numpy as np
 
 from gpulife.core.arrays import Floats
 from gpulife.core.atomic import Path, check_folder, replacing
+from gpulife.core.colours import colours_by_state
 from gpulife.core.errors import Error, printable
-from gpulife.core.picture import Pixels, blend
+from gpulife.core.picture import Pixels, blend, value_colours
+from gpulife.core.rules import Rule
 from gpulife.core.theme import Colour, Theme
 
 AddFrame = Callable[[Pixels, float], None]
@@ -54,14 +56,24 @@ def write_still(path: Path, pixels: Pixels) -> None:
 
 
 @contextmanager
-def film(path: Path, theme: Theme, states: Pixels | None = None) -> Iterator[AddFrame]:
-    """The file appears only when the block ends well. `states` are the colours that cells have."""
-    palette = _palette(theme) if states is None else _state_palette(theme, states)
+def film(path: Path, palette: bytes) -> Iterator[AddFrame]:
+    """The file appears only when the block ends well. The palette is for a GIF."""
     with (
         replacing(path) as file,
         _mp4(file) if suffix_of(path) == ".mp4" else _gif(file, palette) as add,
     ):
         yield add
+
+
+def palette_for(rule: Rule, theme: Theme, view: str) -> bytes:
+    """Of the pictures of a world in two dimensions."""
+    if rule.continuous:
+        colours = value_colours(np.linspace(0, 1, 224) ** 1.25, theme, view)
+        outside = 0.3 * colours[::8] + 0.7 * np.array(theme.outside)
+        found = np.concatenate([colours, outside, [theme.outside, theme.text]])
+        return np.asarray(found * 255 + 0.5, np.uint8).tobytes()
+    states = colours_by_state(rule, theme, view)
+    return _palette(theme) if states is None else _state_palette(theme, states)
 
 
 def _palette(theme: Theme) -> bytes:

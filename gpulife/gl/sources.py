@@ -139,3 +139,9 @@ def shader_source(
     folder: Path, name: str, defines: Mapping[str, int], generated: Mapping[str, str]
 ) -> str:
     return text_of(Sources(folder).lines(name, defines, generated))
+
+
+def each_layer(count: int) -> dict[str, str]:
+    """The include that layers.glsl and voxels.glsl need."""
+    calls = " ".join(f"DO({index})" for index in range(count))
+    return {"each_layer.glsl": f"#define LAYERS {count}\n#define EACH_LAYER(DO) {calls}"}

@@ -3,7 +3,6 @@
 from gpulife.analysis.sights import subject, with_room
 from gpulife.core.box import Box
 from gpulife.core.camera import Camera, ease
-from gpulife.core.colours import colours_by_state
 from gpulife.core.copying import copy_world
 from gpulife.core.engine import Engine
 from gpulife.core.jobs import Job, aside, finish, portion
@@ -92,8 +91,8 @@ class Shooting:
         world, origin, cameras = self._world, self._world.generation, self._cameras()
         # With several frames to a generation, the glow view spreads each change over them.
         pace = min(max(generations / max(frames - 1, 1), 1 / 16) / 0.85, 1)
-        states = colours_by_state(world.rule, self._theme, self._request.view)
-        with video.film(self._request.path, self._theme, states) as add:
+        palette = video.palette_for(world.rule, self._theme, self._request.view)
+        with video.film(self._request.path, palette) as add:
             for index in range(frames):
                 share = index / (frames - 1) if frames > 1 else 1
                 generation = origin + round(generations * share)

@@ -39,11 +39,12 @@ class Actions:
         groups: dict[str, list[Action]],
         setters: dict[str, Callable[..., object]],
         bindings: dict[str, list[str]],
-        before: Callable[[str], object] = str,
+        before: Callable[[str], bool] = lambda _: True,
     ) -> None:
         """The groups are those of the help. Setters take a widget's value, and have no keys.
 
-        `before` is told the name of each action that is about to be performed.
+        `before` is told the name of each action that is about to be performed, and says
+        whether it still should be.
         """
         self.groups, self._before = groups, before
         listed = [action for group in groups.values() for action in group]
@@ -70,5 +71,5 @@ class Actions:
         if do := action.repeat if repeating else action.do:
             if refusal := action.refusal:
                 raise Error(refusal)
-            self._before(name)
-            do(*values)
+            if self._before(name):
+                do(*values)

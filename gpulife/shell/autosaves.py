@@ -1,5 +1,6 @@
 """Where autosaves are kept, and how many."""
 
+import os
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -16,10 +17,14 @@ def autosave_folder() -> Path:
     return platformdirs.user_state_path("gpulife", appauthor=False) / "autosave"
 
 
+def new_stem() -> str:
+    return f"{time.strftime('%Y-%m-%d-%H%M%S')}-{os.urandom(3).hex()}"
+
+
 def autosaves(pattern: str = "*.gpulife") -> list[Path]:
-    """The newest first."""
-    found = []
-    for path in autosave_folder().glob(pattern):
+    """The newest first. Those of volumes, whose suffix ends in 3, are among them."""
+    found, folder = [], autosave_folder()
+    for path in (*folder.glob(pattern), *folder.glob(pattern + "3")):
         with suppress(OSError):  # Another window may be clearing out.
             found.append((path.stat().st_mtime_ns, path))
     return [path for _, path in sorted(found, reverse=True)]

@@ -12,6 +12,7 @@ from gpulife.shell.autosaves import autosave_folder
 
 MAX_LISTED = 20_000
 ALSO_READ = (".gz", ".zip", ".npz", ".mcl", ".jpg", ".jpeg", ".gif", ".bmp", ".webp", ".pbm")
+OF_VOLUMES = (".rle3", ".gpulife3")
 
 
 class Listed(NamedTuple):
@@ -19,10 +20,25 @@ class Listed(NamedTuple):
     is_folder: bool
 
 
+class FileKinds(NamedTuple):
+    """What a save dialog offers."""
+
+    suffixes: dict[str, str]
+    """With the name of each format. The first is for a name that has none."""
+    check: Callable[[Path], None]
+    """Raises Error if a file could not be saved there."""
+
+
 class Chooser:
-    def __init__(self, title: str, folder: Path, name: str, then: Callable[[Path], None]) -> None:
-        """It is a save dialog if a name is suggested."""
-        self.title, self.name, self.saving, self._then = title, name, bool(name), then
+    def __init__(
+        self,
+        title: str,
+        folder: Path,
+        name: str,
+        then: Callable[[Path], None],
+        saving: FileKinds | None = None,
+    ) -> None:
+        self.title, self.name, self.saving, self._then = title, name, saving, then
         self.folder, self.listing, self.problem = folder, list[Listed](), ""
         self.done = False
         self._confirmed: Path | None = None
@@ -45,7 +61,7 @@ class Chooser:
         except OSError as error:
             self.problem = f"Cannot list {printable(str(folder))}: {error.strerror}."
             return
-        suffixes = (*formats.SUFFIXES, *ALSO_READ)
+        suffixes = (*formats.SUFFIXES, *ALSO_READ, *OF_VOLUMES)
         found = [item for item in found if item.is_folder or item.name.lower().endswith(suffixes)]
         self.listing = sorted(found, key=lambda item: (not item.is_folder, item.name.lower()))
         self.folder, self.problem = folder, ""
@@ -67,8 +83,12 @@ class Chooser:
             return
         try:
             if self.saving:
-                path = path if path.suffix else path.with_name(path.name + ".rle")
-                formats.check_destination(path)
+                path = (
+                    path
+                    if path.suffix
+                    else path.with_name(path.name + next(iter(self.saving.suffixes)))
+                )
+                self.saving.check(path)
                 if os.path.exists(path) and self._confirmed != path:
                     self._confirmed = path
                     raise Error(f"{printable(path.name)} exists. Save again to replace it.")

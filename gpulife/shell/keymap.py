@@ -12,6 +12,7 @@ NAMED_KEYS = (
     *(f"f{number}" for number in range(1, 13)),
 )
 MODIFIERS = ("ctrl", "alt", "shift")
+ONLY_IN_3D = ("spin", "slice", "slice-x", "slice-y", "slice-z", "slice-in", "slice-out")
 
 
 def spell(key: str) -> str:
@@ -29,6 +30,8 @@ class Keymap:
         self._names = {spell(key): name for name, keys in usual.items() for key in keys}
         for name, keys in bindings.items():
             try:
+                if name not in usual and name in ONLY_IN_3D:
+                    continue
                 if name not in usual:
                     raise Error(f"there is no such action; {unknown(name, list(usual))}")
                 bound = dict.fromkeys(map(spell, keys), name)

@@ -16,15 +16,13 @@ from gpulife.formats import video
 from gpulife.shell.background import begin
 from gpulife.shell.failures import describe_error
 from gpulife.shell.messages import Messages
-from gpulife.shell.settings import Settings
 
 FRAME_SECONDS = 1 / 30
 
 
 class Recorder:
-    def __init__(self, settings: Settings, messages: Messages) -> None:
-        self._states: Pixels | None = None
-        self._settings, self._messages = settings, messages
+    def __init__(self, messages: Messages) -> None:
+        self._messages = messages
         self.recording = self._screenshot_wanted = False
         self._frames: queue.Queue[tuple[Pixels | None, float]] | None = None
         self._writing: dict[Future[None], Path] = {}
@@ -43,14 +41,12 @@ class Recorder:
     def toggle_recording(self) -> None:
         self.recording = not self.recording
 
-    def see_frame(self, read: Callable[[], Pixels], states: Pixels | None = None) -> None:
-        """`states` are the colours that the cells have, if not the theme's."""
-        self._states = states
-        """Call once a frame, when the picture has been drawn."""
+    def see_frame(self, read: Callable[[], Pixels], palette: Callable[[], bytes]) -> None:
+        """Call once a frame, when the picture has been drawn. The palette is for a GIF."""
         for text, trouble in self._finished():
             self._messages.say(text, trouble)
         try:
-            self._capture(read)
+            self._capture(read, palette)
         except (OSError, MemoryError) as error:
             self.recording = False  # What was filmed so far is still saved.
             self._messages.say(f"cannot take the picture: {describe_error(error)}", trouble=True)
@@ -63,7 +59,7 @@ class Recorder:
             if trouble:
                 notify(text)
 
-    def _capture(self, read: Callable[[], Pixels]) -> None:
+    def _capture(self, read: Callable[[], Pixels], palette: Callable[[], bytes]) -> None:
         if self._screenshot_wanted:
             self._screenshot_wanted = False
             path, pixels = self._new_path(".png"), read()
@@ -71,19 +67,19 @@ class Recorder:
         if not self.recording:
             self._stop()
         elif self._frames is None:
-            self._start(read())
+            self._start(read(), palette())
         # Frames are left out, rather than queued without end, if the encoder falls behind.
         elif time.perf_counter() - self._last >= 0.9 * FRAME_SECONDS and self._frames.qsize() < 4:
             self._last = time.perf_counter()
             self._frames.put((read(), self._last))
 
-    def _start(self, first: Pixels) -> None:
+    def _start(self, first: Pixels, palette: bytes) -> None:
         path = self._new_path(".mp4" if video.can_write_mp4() else ".gif")
-        theme, states, started = self._settings.coloured(), self._states, time.perf_counter()
+        started = time.perf_counter()
         frames = self._frames = queue.Queue()
 
         def write() -> None:
-            with video.film(path, theme, states) as add:
+            with video.film(path, palette) as add:
                 pixels: Pixels | None = first
                 since = started
                 while pixels is not None:

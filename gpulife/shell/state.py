@@ -45,15 +45,24 @@ class Page(NamedTuple):
     lines: tuple[str, ...]
 
 
+class Switch(NamedTuple):
+    """A wish for the other editor, with an action for it to begin with."""
+
+    dimensions: int
+    action: str
+    values: tuple[object, ...]
+
+
 class Shell:
     def __init__(self, settings: Settings, clipboard: Clipboard, fullscreen: bool = False) -> None:
         self.settings, self.clipboard, self.messages = settings, clipboard, Messages()
-        self.recorder = Recorder(settings, self.messages)
+        self.recorder = Recorder(self.messages)
         self.fullscreen, self._panel = fullscreen, settings.panel and not fullscreen
         self.bare = False
         """Whether all but the cells is hidden."""
         self._last_input = time.perf_counter()
         self.help = self.quitting = False
+        self.switch: Switch | None = None
         self.question: Question | None = None
         self.chooser: Chooser | None = None
         self.prompt: Prompt | None = None
@@ -145,6 +154,15 @@ class Shell:
     def toggle_help(self) -> None:
         self.help, self.page = not self.help, None
 
+    def switch_to(self, dimensions: int, action: str = "", *values: object) -> None:
+        self.switch = Switch(dimensions, action, values)
+
+    def ask_to_quit(self, failure: str) -> None:
+        warning = (
+            f"The autosave failed: {failure}. Whatever you have not saved yourself will be lost."
+        )
+        self.ask(Question(warning, "Quit anyway", self.quit))
+
     def quit(self) -> None:
         self.quitting = True
 
@@ -184,6 +202,7 @@ def shell_setters(shell: Shell) -> dict[str, Callable[..., object]]:
 
     return {
         "agree": shell.agree,
+        "switch-to": shell.switch_to,
         "prompt-text": shell.type_into_prompt,
         "set-theme": shell.settings.set_theme,
         "set-flash-safe": shell.settings.set_flash_safe,

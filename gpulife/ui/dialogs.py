@@ -2,7 +2,6 @@
 
 from imgui_bundle import ImVec2, imgui
 
-from gpulife import formats
 from gpulife.core.errors import printable
 from gpulife.shell.actions import Action, Actions
 from gpulife.shell.chooser import Chooser
@@ -102,10 +101,10 @@ class Dialogs:
         accepted = self._listing(chooser)
         accepted = self._line("Name", "Name or path", chooser.name, "choose-name") or accepted
         if chooser.saving:
-            for suffix in (".rle", ".mc", ".cells", ".lif", ".csv", ".npy", ".png", ".gpulife"):
+            for suffix, label in chooser.saving.suffixes.items():
                 if widgets.plain_button(suffix, lit=chooser.name.lower().endswith(suffix)):
                     widgets.request("choose-suffix", suffix)
-                widgets.tooltip(formats.SUFFIXES[suffix])
+                widgets.tooltip(label)
                 imgui.same_line()
             imgui.new_line()
         if chooser.problem:

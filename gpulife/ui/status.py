@@ -8,6 +8,7 @@ from imgui_bundle import ImVec2, imgui
 
 from gpulife.shell.layout import STATUS_HEIGHT
 from gpulife.shell.messages import Messages
+from gpulife.shell.pace import Pace
 from gpulife.shell.scheduler import Scheduler
 from gpulife.ui.look import ink, shade
 from gpulife.ui.places import Place
@@ -24,6 +25,16 @@ class Field(NamedTuple):
     least_width: int = 0
     mark: str = ""
     """Says that the value is out of date, or why there is none."""
+
+
+def rate_field(pace: Pace, is_waiting: bool) -> Field:
+    if not pace.running:
+        return Field("", "paused", 84)
+    if is_waiting:
+        return Field("", "", 84, "waiting")
+    if (rate := pace.measured) is None:
+        return Field("", "", 84, "timing...")
+    return Field("", f"{rate:.1f} gen/s" if rate < 10 else f"{rate:,.0f} gen/s", 84)
 
 
 def status_top(widgets: Widgets) -> float:

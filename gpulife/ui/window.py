@@ -84,7 +84,7 @@ class Window:
         return opening.result
 
     def frames(self, workspace: Workspace) -> Job[None]:
-        """Yields after each frame, until the user quits."""
+        """Yields after each frame, until the user quits or asks for the other editor."""
         interface = Interface(workspace, self._shell, self.device)
         events = Events(self._inbox, workspace, self._shell, interface.over_widget)
         return _reported(self._loop(workspace, interface, events.dispatch), shows_world=True)
@@ -97,7 +97,7 @@ class Window:
     ) -> Job[None]:
         last, first = time.perf_counter(), True
         self._fit(interface)
-        while not self._shell.quitting:
+        while not (self._shell.quitting or self._shell.switch):
             idle = self._wait(interface, last)
             now = time.perf_counter()
             seconds, last = now - last, now

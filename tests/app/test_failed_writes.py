@@ -16,6 +16,7 @@ from gpulife.shell.autosaves import autosave_folder, autosaves
 from tests.app.desk import Desk
 from tests.app.disk import fill_up, full_disk, in_mid_write
 
+PALETTE = bytes(range(255)).__bytes__
 PIXELS = np.random.default_rng(0).integers(0, 255, (48, 64, 3), np.uint8)
 
 
@@ -37,11 +38,11 @@ def film(name):
     def write(desk):
         recorder = desk.shell.recorder
         desk.act(name)
-        recorder.see_frame(lambda: PIXELS)
+        recorder.see_frame(lambda: PIXELS, PALETTE)
         if recorder.recording:
             desk.act(name)
         while recorder.busy:
-            recorder.see_frame(lambda: PIXELS)
+            recorder.see_frame(lambda: PIXELS, PALETTE)
 
     return write
 
@@ -159,7 +160,7 @@ def test_a_save_or_a_recording_that_fails_while_quitting_is_a_notice(tmp_path, m
         with pytest.warns(Notice, match="cannot write .*world.rle"):
             desk.editor.close()
         desk.actions.perform("record")
-        desk.shell.recorder.see_frame(lambda: PIXELS)
+        desk.shell.recorder.see_frame(lambda: PIXELS, PALETTE)
         with pytest.warns(Notice, match="(?i)cannot"):
             desk.shell.recorder.close()
 
@@ -170,5 +171,5 @@ def test_a_picture_that_cannot_be_read_is_a_message():
 
     desk = Desk()
     desk.act("screenshot")
-    desk.shell.recorder.see_frame(read)
+    desk.shell.recorder.see_frame(read, PALETTE)
     assert "not enough memory" in desk.said

@@ -138,7 +138,7 @@ def test_known_masses(name, masses):
 @pytest.mark.parametrize(
     ("name", "others"),
     [
-        ("Lenia", ["lenia", "Lenia,R13,m.15", "Lenia(R=13, T=10)"]),
+        ("Lenia", ["lenia", "Lenia,R13,m.15", "Lenia(R=13, T=10)", "Lenia R13 b=[1]"]),
         ("Lenia,R18,T10,b0.5,1,2/3,m0.15,s0.015,gn2", ["Lenia; gn=2; b=1/2,1,2/3; R=18"]),
         ("Lenia,R13,T10,b1,m0.15,s0.0004", ["Lenia,s4e-4"]),
         ("SmoothLife,R9,B0.2-0.3,S0.267-0.445,n0.028,m0.147", ["smoothlife,b.2..0.3,r9"]),

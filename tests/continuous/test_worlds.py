@@ -19,6 +19,7 @@ from gpulife.core.theme import THEMES
 from gpulife.engines.choice import metered_engine
 from gpulife.pattern import find_document
 from tests.app.desk import Desk
+from tests.command import gpulife as command
 from tests.command import result
 
 
@@ -93,6 +94,39 @@ def test_what_cannot_be_held_or_run_is_refused(world, tmp_path):
         World.open(tmp_path / "a.npy")
 
 
+def test_the_window_reopens_its_own_matrix(tmp_path):
+    desk = Desk("twins")
+    before = desk.cells
+    desk.do(desk.editor.files.save, tmp_path / "a.npy")
+    desk.act("open-file", tmp_path / "a.npy")
+    assert "Opened" in desk.said and desk.cells.at_origin() == before.at_origin()
+    assert desk.state[1].name == gpulife.load("twins").rule
+
+
+@pytest.mark.parametrize(
+    ("text", "cells"),
+    [
+        ("x = 3, y = 1, rule = Lenia\n3A!", [1, 1, 1]),
+        ("x = 3, y = 1\nqAoA!", [49, 255, 1]),
+        ("[[0, 128, 128], [0, 0, 0], [0, 0, 0]]", [128, 128]),
+        ("3o!", [255, 255, 255]),
+        ('{"params": {"R": 9, "T": 1, "m": 0.2, "s": 0.1}, "cells": [[0.2, 1]]}', [51, 255]),
+    ],
+)
+def test_the_scale_of_whole_numbers(text, cells, tmp_path):
+    (tmp_path / "a").write_text(text)
+    world = World.open(tmp_path / "a", rule="Lenia", edges="unbounded", engine="numpy")
+    assert np.rint(world.read() * 255).tolist() == [cells]
+
+
+def test_a_kernel_of_one_cell_is_the_same_on_each_engine():
+    worlds = [World(9, rule="Lenia,R2,b1,1e-30,kn4,m0.5,s0.2", engine=e) for e in ("auto", "numpy")]
+    for world in worlds:
+        world.write([[0.4, 0.9]])
+        world.step()
+    assert np.array_equal(worlds[0].copy(), pickle.loads(pickle.dumps(worlds[1])))
+
+
 def test_a_rule_with_signs_is_whole_in_a_header():
     found = Pattern.parse("x = 2, y = 1, rule = Lenia, R=9, m=0.2\nqAo!")
     assert found.rule == "Lenia,R9,T10,b1,m0.2,s0.015"
@@ -150,6 +184,10 @@ def test_a_creature_is_chosen_from_many(choice, cells, notice, zoo):
 def test_a_creature_that_cannot_be_run_says_why(choice, message, zoo):
     with pytest.raises(Error, match=message):
         gpulife.load(f"{zoo}#{choice}")
+
+
+def test_the_creatures_of_a_file_are_listed(zoo):
+    assert "3  B2            Beta altera" in command("patterns", zoo).stdout
 
 
 def test_run_reports_and_logs_the_mass(tmp_path):

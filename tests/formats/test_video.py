@@ -10,6 +10,7 @@ import pytest
 
 from gpulife.core.atomic import replacing
 from gpulife.core.errors import Error
+from gpulife.core.rules import LIFE
 from gpulife.core.theme import DEFAULT_THEME, THEMES
 from gpulife.formats import video
 
@@ -17,7 +18,7 @@ BT_709, LIMITED_RANGE, SRGB = 1, 1, 13
 
 
 def write_film(path, frames):
-    with video.film(path, THEMES[DEFAULT_THEME]) as add:
+    with video.film(path, video.palette_for(LIFE, THEMES[DEFAULT_THEME], "cells")) as add:
         for pixels in frames:
             add(pixels, 1 / 30)
 

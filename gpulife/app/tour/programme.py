@@ -46,6 +46,8 @@ class Scene:
     """Generations that are run before it is shown."""
     switches: tuple[tuple[float, str], ...] = ()
     """The pattern's inputs, each with the second at which it is switched."""
+    volume: str = ""
+    """A rule for three dimensions. `world` may give a size, and at a zoom of 1 it just fits."""
 
     def speed_at(self, share: float) -> float:
         return float(self.speed[0] * (self.speed[-1] / self.speed[0]) ** share)

@@ -3,7 +3,7 @@
 import itertools
 import time
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import ExitStack, closing
 from typing import TYPE_CHECKING, NamedTuple
 
 from gpulife.app.operations import Restart
@@ -15,6 +15,9 @@ from gpulife.core.engine import Engine
 from gpulife.core.errors import Error
 from gpulife.core.jobs import Job, Running, aside
 from gpulife.core.start import Start
+from gpulife.volume import timeline
+from gpulife.volume.exhibit import Exhibit
+from gpulife.volume.start import parse_size, resolve
 
 if TYPE_CHECKING:
     from gpulife.app.editor import Editor
@@ -25,6 +28,16 @@ STAGING_SECONDS = 0.004
 LONGEST_TICK = 0.25
 """A stall that is longer counts as this long, so the camera does not leap."""
 CAPTION_SECONDS = 1.2
+
+
+class Makers(NamedTuple):
+    world: Make
+    volume: timeline.Make
+
+
+class StagedVolume(NamedTuple):
+    scene: Scene
+    exhibit: Exhibit
 
 
 class Staged(NamedTuple):
@@ -45,15 +58,27 @@ def staging(scene: Scene, start: Start, make: Make) -> Job[Staged]:
     return Staged(scene, world)
 
 
+def _staging_volume(scene: Scene, seed: int, make: timeline.Make) -> Job[StagedVolume]:
+    size = parse_size(scene.world["size"]) if scene.world else None
+    with ExitStack() as stack:
+        engine = yield from make(resolve(None, size, scene.volume, seed=seed))
+        stack.callback(engine.close)
+        yield from engine.advance(scene.skip)
+        stack.pop_all()
+    return StagedVolume(scene, Exhibit(engine))
+
+
 class Tour:
-    def __init__(self, editor: "Editor", make: Make, scene: Scene, next_index: int) -> None:
+    def __init__(self, editor: "Editor", make: Makers, scene: Scene, next_index: int) -> None:
         """The editor holds the scene's world."""
         self._editor, self._make, self._seed = editor, make, editor.engine.seed
         self._indices = itertools.count(next_index)
         self.changing = False
         """From one frame before the world is replaced until the next scene has begun."""
-        self._coming: Running[Staged] | None = None
-        self._staged: Staged | None = None
+        self._coming: Running[Staged | StagedVolume] | None = None
+        self._staged: Staged | StagedVolume | None = None
+        self.exhibit: Exhibit | None = None
+        """It is shown in place of the editor's world, which meanwhile stands still."""
         self._begin(scene)
 
     @property
@@ -79,6 +104,14 @@ class Tour:
     def close(self) -> None:
         if self._coming:
             self._coming.cancel()
+        if isinstance(self._staged, StagedVolume):
+            self._staged.exhibit.engine.close()
+        self._show(None)
+
+    def _show(self, exhibit: Exhibit | None) -> None:
+        if self.exhibit:
+            self.exhibit.engine.close()
+        self.exhibit = exhibit
 
     def _begin(self, scene: Scene) -> None:
         editor, settings = self._editor, self._editor.shell.settings
@@ -89,11 +122,15 @@ class Tour:
         if "view" not in settings.flagged:
             settings.set_view(scene.view)
         self._direct(0)
-        editor.playback.play()
+        (editor.playback.stop if self.exhibit else editor.playback.play)()
 
     def _direct(self, seconds: float) -> None:
         editor, scene = self._editor, self.scene
         share = min(self._elapsed / scene.seconds, 1)
+        if self.exhibit:
+            closeness = scene.start.zoom + (scene.end.zoom - scene.start.zoom) * ease(share)
+            self.exhibit.tick(seconds, scene.speed_at(share), closeness)
+            return
         editor.pace.set_speed(scene.speed_at(share))
         if editor.timeline.whole:
             navigator = editor.navigator
@@ -107,7 +144,13 @@ class Tour:
         if self._coming is None:
             index, scenes = next(self._indices), programme()
             scene = scenes[index % len(scenes)]
-            self._coming = Running(staging(scene, scene.beginning(self._seed + index), self._make))
+            if scene.volume:
+                self._coming = Running(
+                    _staging_volume(scene, self._seed + index, self._make.volume)
+                )
+            else:
+                start = scene.beginning(self._seed + index)
+                self._coming = Running(staging(scene, start, self._make.world))
         deadline = time.perf_counter() + STAGING_SECONDS
         try:
             while self._coming.proceed():
@@ -118,10 +161,12 @@ class Tour:
             pass  # A device with no room for this scene may have it for the next.
         self._coming = None
 
-    def _changing_to(self, staged: Staged) -> Job[None]:
+    def _changing_to(self, staged: Staged | StagedVolume) -> Job[None]:
         try:
-            yield from self._editor.edits.making(staged.world)
-            yield from self._editor.engine.count()
+            if isinstance(staged, Staged):
+                yield from self._editor.edits.making(staged.world)
+                yield from self._editor.engine.count()
+            self._show(staged.exhibit if isinstance(staged, StagedVolume) else None)
             self._begin(staged.scene)
         finally:
             self.changing = False

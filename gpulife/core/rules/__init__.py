@@ -1,6 +1,6 @@
 """The families of rules. docs/design.md says how to add one."""
 
-from gpulife.core.errors import Error
+from gpulife.core.errors import Error, IsVolume
 from gpulife.core.rules import (
     chance,
     generations,
@@ -11,6 +11,7 @@ from gpulife.core.rules import (
     rule_file,
     smoothlife,
     turmite,
+    volume,
     wireworld,
 )
 from gpulife.core.rules.base import Rule
@@ -53,6 +54,8 @@ def parse_rule(text: str, beside: rule_file.Beside | None = None, own: Rule | No
             raise
     if rule := rule or rule_file.find(text.strip(), beside):
         return rule
+    if volume.parse(text):
+        raise IsVolume(str(refusal(text, "it is for three dimensions. In Python, use `Volume`")))
     if text.strip().lower() in _IN_GOLLY_ALONE:
         raise refusal(text, "it is built into Golly, which has no .rule file of it")
     raise refusal(

@@ -127,7 +127,8 @@ class ContinuousRule(Rule):
     @classmethod
     def parse(cls, text: str) -> Self | None:
         """The family's name, and then any parameters that differ from its usual ones."""
-        spelling = "".join(text.split()).lower()
+        spelling = re.sub(r"(?<=[a-z0-9])\s+(?=[a-z])", ",", text.strip().lower())
+        spelling = re.sub(r"[\s\[\]]", "", spelling)
         if not (match := re.fullmatch(rf"{cls.FAMILY.lower()}(?:[,;](.*)|\((.*)\))?", spelling)):
             return None
         keys, rest = {key.lower(): key for key in cls.PARAMETERS}, match[1] or match[2] or ""
@@ -164,7 +165,7 @@ class ContinuousRule(Rule):
 
 def spelled_number(number: float) -> str:
     """As a fraction, if that is exact and no short decimal is."""
-    decimal, fraction = np.format_float_positional(number, trim="-"), Fraction(number)
+    decimal, fraction = repr(float(number)).removesuffix(".0"), Fraction(number)
     fraction = fraction.limit_denominator(1000)
     return str(fraction) if len(decimal) > 12 and float(fraction) == number else decimal
 
@@ -225,7 +226,9 @@ def _in_integers(profile: Floats) -> Ints:
     totals = weights @ copies
     errors = weights / totals[:, None] - shares
     faults = errors**2 @ copies + (np.cumsum(errors * copies, axis=1) ** 2).mean(axis=1)
-    best = np.argmin(np.where(totals <= 2**16, faults.round(13), np.inf))
+    best = np.argmin(
+        np.where((totals <= 2**16) & (weights[:, 0] <= FULL), faults.round(13), np.inf)
+    )
     return np.asarray(np.rint(SCALES[best] * exact), np.int64)
 
 

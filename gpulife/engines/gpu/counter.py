@@ -8,7 +8,6 @@ import numpy as np
 from gpulife.core.blocks import Blocks
 from gpulife.core.box import Box
 from gpulife.engines.gpu.changes import Changes
-from gpulife.engines.gpu.layers import each_layer
 from gpulife.engines.gpu.pool_store import PoolStore
 from gpulife.engines.gpu.store import Store
 from gpulife.engines.gpu.tally import Tally
@@ -16,6 +15,7 @@ from gpulife.engines.host_counter import HostCounter
 from gpulife.engines.sparse_counter import SparseCounter
 from gpulife.gl.device import Device
 from gpulife.gl.program import Program
+from gpulife.gl.sources import each_layer
 from gpulife.gl.target import Target
 
 if TYPE_CHECKING:

@@ -13,9 +13,10 @@ from gpulife.core.rules.larger import LargerRule, runs
 from gpulife.core.rules.tree import Tree, TreeRule
 from gpulife.core.rules.wireworld import WireWorld
 from gpulife.engines.gpu.circuits import circuit, rule_glsl
-from gpulife.engines.gpu.layers import MOST_OUTPUTS, CellFormat, each_layer
+from gpulife.engines.gpu.layers import MOST_OUTPUTS, CellFormat
 from gpulife.engines.lookahead import longest_pass
 from gpulife.gl.program import Recipe
+from gpulife.gl.sources import each_layer
 
 FUSED_ENTRIES = 1 << 18
 """The most in one table of a tree. Larger ones would fall out of a processor's cache."""

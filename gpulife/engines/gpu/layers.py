@@ -81,12 +81,6 @@ class Layers(Target):
             framebuffer.release()
 
 
-def each_layer(count: int) -> dict[str, str]:
-    """The include that layers.glsl needs."""
-    calls = " ".join(f"DO({index})" for index in range(count))
-    return {"each_layer.glsl": f"#define LAYERS {count}\n#define EACH_LAYER(DO) {calls}"}
-
-
 def layers_of(planes: Planes, count: int) -> Planes:
     """From the digits of the states: which are not 0, and then the digits of those less one."""
     if count == 1:

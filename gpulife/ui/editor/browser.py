@@ -15,8 +15,8 @@ from gpulife.core.rules import LIFE
 from gpulife.formats import library
 from gpulife.gl.device import Device
 from gpulife.shell.messages import Messages
-from gpulife.ui.editor.retries import Retries
 from gpulife.ui.look import ink
+from gpulife.ui.retries import Retries
 from gpulife.ui.widgets import Widgets
 
 COLUMNS = 3

@@ -28,7 +28,9 @@ class Captions:
             return
         if editor.tour:
             self._caption(editor.tour.scene.caption, right, strength)
-        if editor.navigator.camera.zoom >= LABELS_FROM:
+        if editor.navigator.camera.zoom >= LABELS_FROM and not (
+            editor.tour and editor.tour.exhibit
+        ):
             for terminal in editor.terminals.all:
                 self._label(terminal, right, strength)
 

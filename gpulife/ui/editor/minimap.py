@@ -11,10 +11,10 @@ from gpulife.drawing.shot import Shot
 from gpulife.gl.device import Device
 from gpulife.gl.target import Target
 from gpulife.ui.editor.picture import Picture
-from gpulife.ui.editor.retries import Retries
 from gpulife.ui.editor.turns import Turns
 from gpulife.ui.look import ink
 from gpulife.ui.places import Place
+from gpulife.ui.retries import Retries
 from gpulife.ui.widgets import FIXED, Widgets
 
 REFRESH_SECONDS = 0.3

@@ -55,8 +55,6 @@ class Parameters:
                 is_interval = parameter.counts == range(2, 3)
                 if not is_interval or changed[0] <= changed[1]:
                     widgets.request("drag-parameter", (key, changed))
-            if imgui.is_item_deactivated():
-                widgets.request("end-drag")
             widgets.tooltip(parameter.meaning.capitalize())
 
     def _plot(

@@ -13,10 +13,12 @@ from gpulife.drawing.renderer import Renderer
 from gpulife.drawing.screen import Screen
 from gpulife.drawing.shot import Shot
 from gpulife.engines.choice import counter_for
+from gpulife.formats.video import palette_for
 from gpulife.gl.device import Device
-from gpulife.ui.editor.retries import Retries
 from gpulife.ui.editor.turns import Turns
+from gpulife.ui.retries import Retries
 from gpulife.ui.status import QUIET_SECONDS
+from gpulife.ui.volume.picture import VolumePicture
 
 TIME_SHARE = 0.4
 EASE_SECONDS = 0.35
@@ -28,6 +30,7 @@ class Picture:
         self._settings, self._recorder = shell.settings, shell.recorder
         self._screen = Screen(device, device.gl.screen)
         self._crossfade = Crossfade(device, device.gl.screen)
+        self._volume = VolumePicture(shell, device)
         self._engine = editor.engine
         self._renderer: Renderer | None = None
         self._turns = Turns(editor, TIME_SHARE)
@@ -71,17 +74,27 @@ class Picture:
         navigator = self._editor.navigator
         shot = Shot(navigator.lens, navigator.size, theme, self._settings.view, self._ease(seconds))
         changing = bool(self._editor.tour and self._editor.tour.changing)
+        exhibit = self._editor.tour and self._editor.tour.exhibit
+        scene = exhibit and exhibit.scene(shot.size, theme)
         if self._retries.due:
             with self._retries.attempt():
-                if not (changing and self._crossfade.holding):
+                if changing and self._crossfade.holding:
+                    self._volume.release()
+                elif exhibit and scene:
+                    self._freshness = Freshness(current=True)
+                    self._volume.draw(exhibit.engine, scene)
+                else:
                     self._draw_world(shot, seconds)
                 self._crossfade.draw(shot.size, seconds, hold=changing)
         if not self._retries.due:
             self._turns.end()
             self._freshness = Freshness(current=True)
             self._screen.clear(shot)
-        states = self._renderer.state_colours(shot) if self._renderer else None
-        self._recorder.see_frame(partial(self._screen.pixels, shot.size), states)
+        palette = partial(palette_for, self._editor.engine.rule, theme, shot.view)
+        if exhibit and scene:
+            self._volume.record(exhibit.engine, scene)
+        else:
+            self._recorder.see_frame(partial(self._screen.pixels, shot.size), palette)
         if not (ghost := self._editor.tools.ghost()):
             self._ghost_retries.forget()
         elif self._ghost_retries.due:
@@ -94,6 +107,7 @@ class Picture:
         self._close_renderer()
         self._screen.release()
         self._crossfade.release()
+        self._volume.release()
 
     def _ease(self, seconds: float) -> float:
         """A birth or a death takes most of the time between two steps, unless that is long."""

@@ -5,7 +5,7 @@ from gpulife.core.box import Box
 from gpulife.core.errors import printable
 from gpulife.core.grid import Grid
 from gpulife.ui.look import ICONS
-from gpulife.ui.status import Field
+from gpulife.ui.status import Field, rate_field
 
 
 def title(editor: Editor) -> str:
@@ -20,7 +20,11 @@ def title(editor: Editor) -> str:
 def readout(editor: Editor) -> list[Field]:
     engine, readings = editor.engine, editor.readings
     grid, recorder = engine.grid, editor.shell.recorder
-    fields = [Field("gen", f"{engine.generation:,}", 80), _population(editor), _rate(editor)]
+    fields = [
+        Field("gen", f"{engine.generation:,}", 80),
+        _population(editor),
+        rate_field(editor.pace, editor.scheduler.busy),
+    ]
     if editor.autosave.failure and editor.autosave.edited:
         fields.append(Field("", "not autosaved"))
     if period := readings.period:
@@ -79,13 +83,3 @@ def _population_mark(editor: Editor) -> str:
     if readings.current and (readings.quick or not editor.pace.running):
         return ""
     return f"(at gen {readings.counted.generation:,})"
-
-
-def _rate(editor: Editor) -> Field:
-    if not editor.pace.running:
-        return Field("", "paused", 84)
-    if editor.scheduler.busy:
-        return Field("", "", 84, "waiting")
-    if (rate := editor.pace.measured) is None:
-        return Field("", "", 84, "timing...")
-    return Field("", f"{rate:.1f} gen/s" if rate < 10 else f"{rate:,.0f} gen/s", 84)

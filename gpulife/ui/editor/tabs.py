@@ -18,6 +18,7 @@ from gpulife.core.terrain import TERRAINS
 from gpulife.core.theme import THEMES, VIEWS
 from gpulife.shell.pace import STEPS
 from gpulife.shell.settings import MAX_BRUSH
+from gpulife.ui import panel_parts
 from gpulife.ui.editor.parameters import Parameters
 from gpulife.ui.editor.states import States
 from gpulife.ui.look import ICONS
@@ -63,12 +64,8 @@ class Tabs:
         size = f"{grid.width}x{grid.height}" if grid.bounded else grid.edges
         widgets.field("Size", size, "set-size", "Cells across and down", SIZES)
         widgets.choice("Edges", grid.edges, "set-edges", {name: name for name in EDGES})
-        tip = "The chance that a cell flips after each generation"
-        widgets.field("Mutation", f"{engine.mutation:g}", "set-mutation", tip, MUTATIONS)
-        tip = "Synchrony: the chance that a cell updates in a generation"
-        widgets.field(
-            "Updates", f"{synchrony_of(engine.rule):g}", "set-synchrony", tip, SYNCHRONIES
-        )
+        if not engine.rule.continuous:
+            self._chances()
         tip = "Generations at a time, when stepping or running"
         widgets.field("Step", str(self._editor.pace.step), "set-step", tip, STEP_CHOICES)
         imgui.separator_text("Soup")
@@ -87,13 +84,24 @@ class Tabs:
         widgets.choice("Memory", current, "set-history-budget", names)
         widgets.tooltip("What undo and rewind may use")
         imgui.spacing()
+        panel_parts.dimensions(widgets, 2)
         widgets.note(f"{engine.name} engine on {engine.device_name}")
+
+    def _chances(self) -> None:
+        widgets, engine = self._widgets, self._editor.engine
+        tip = "The chance that a cell flips after each generation"
+        widgets.field("Mutation", f"{engine.mutation:g}", "set-mutation", tip, MUTATIONS)
+        tip = "Synchrony: the chance that a cell updates in a generation"
+        widgets.field(
+            "Updates", f"{synchrony_of(engine.rule):g}", "set-synchrony", tip, SYNCHRONIES
+        )
 
     def edit(self) -> None:
         widgets, tools, settings = self._widgets, self._editor.tools, self._settings
         widgets.row(*TOOLS)
         cells = max(1, round(2 * tools.radius))
-        text = f"{settings.brush:.0f} px, {cells:,} {'cells' if cells > 1 else 'cell'} wide"
+        pixels = 2 * tools.radius * self._editor.navigator.camera.zoom / tools.scale
+        text = f"{pixels:.0f} px, {cells:,} {'cells' if cells > 1 else 'cell'} wide"
         dragged = widgets.slider("Brush", math.log(settings.brush, MAX_BRUSH), text)
         if dragged is not None:
             widgets.request("set-brush", round(MAX_BRUSH**dragged))

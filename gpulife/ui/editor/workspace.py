@@ -3,6 +3,8 @@
 import math
 import time
 
+from imgui_bundle import imgui
+
 from gpulife.app.actions import GESTURES, editor_actions
 from gpulife.app.editor import Editor
 from gpulife.core.camera import Size
@@ -104,10 +106,15 @@ class EditorWorkspace:
         if not (touring or shell.bare):
             self._marks.draw(right, brush=not resting)
         self._captions.draw(right, shown=not shell.bare)
-        self._minimap.draw()
-        if not resting:
+        is_volume = self._editor.tour is not None and self._editor.tour.exhibit is not None
+        if not is_volume:
+            self._minimap.draw()
+        if not (resting or is_volume):
             draw_status(self.widgets, readout(self._editor), right, faint=touring)
         if shell.panel:
             self._panel.draw(right)
         elif not (touring or resting):
             draw_panel_handle(self.widgets, right)
+        is_held = self.pointer.dragging or imgui.is_any_item_active()
+        if self._editor.edits.stroking and not is_held:  # A slider was let go, or has been hidden.
+            self.widgets.request("end-drag")

@@ -1,0 +1,109 @@
+"""The window's two editors, of which it shows one at a time."""
+
+import sys
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from gpulife.app.editor import Editor
+from gpulife.app.launch import Launch, new_shell
+from gpulife.cli import signals
+from gpulife.core.jobs import Job, finish
+from gpulife.core.noise import fresh_seed
+from gpulife.core.options import Options
+from gpulife.shell.frame_log import frame_log
+from gpulife.shell.settings import Settings
+from gpulife.shell.state import Shell, Switch
+from gpulife.ui.editor.workspace import EditorWorkspace
+from gpulife.ui.events import GlfwClipboard
+from gpulife.ui.volume.workspace import VolumeWorkspace
+from gpulife.ui.window import Window
+from gpulife.ui.workspace import Workspace
+from gpulife.volume.editor import VolumeEditor
+from gpulife.volume.launch import VolumeLaunch
+from gpulife.volume.start import resolve
+
+AnyEditor = Editor | VolumeEditor
+
+
+@contextmanager
+def opened_window(
+    settings: Settings,
+    fullscreen: bool,
+    tour: bool,
+    notices: deque[str],
+    shaders: Path | None,
+    engine: str,
+) -> Iterator["Editors"]:
+    shell = new_shell(settings, GlfwClipboard(), fullscreen, tour)
+    with (
+        signals.handled_by(lambda _: shell.quit()),
+        closing(Window(shell, notices, shaders)) as window,
+    ):
+        yield Editors(window, shell, engine, autosaving=frame_log() is None)
+
+
+@dataclass
+class Editors:
+    window: Window
+    shell: Shell
+    engine: str
+    autosaving: bool
+
+    def opening(self, launch: Launch | VolumeLaunch) -> Job[AnyEditor]:
+        window = self.window
+        launch.autosaving = self.autosaving
+        return (
+            yield from launch.opening(window.device, self.shell, window.picture_size, window.scale)
+        )
+
+    def show(self, first: Job[AnyEditor], caption: Callable[[], str]) -> None:
+        """Until the user quits."""
+        if (editor := self.window.wait_for(first, caption)) is None:
+            return
+        shown, resumable = {_dimensions(editor): self._with_workspace(editor)}, list[bool]()
+        with ExitStack() as stack:
+            # However it ends, all are autosaved: the one in sight last, since the newest wins.
+            stack.callback(lambda: resumable.extend(each.close() for each, _ in shown.values()))
+            while switch := self._until_switch(*list(shown.values())[-1]):
+                with self.shell.messages.showing_errors():
+                    if found := shown.pop(switch.dimensions, None) or self._new(switch):
+                        shown[switch.dimensions] = found
+                        if switch.action:
+                            found[1].actions.perform(switch.action, *switch.values)
+        if resumable[-1]:
+            print("gpulife: `gpulife --resume` brings this world back", file=sys.stderr)
+
+    def _until_switch(self, editor: AnyEditor, workspace: Workspace) -> Switch | None:
+        finish(self.window.frames(workspace))
+        switch, self.shell.switch = self.shell.switch, None
+        if self.shell.quitting:
+            return None
+        editor.set_aside()
+        with self.window.device:
+            workspace.release()
+        return switch
+
+    def _new(self, switch: Switch) -> tuple[AnyEditor, Workspace] | None:
+        """With its usual soup, or empty if it is about to be given something else."""
+        soup = 0 if switch.action else None
+        launch: Launch | VolumeLaunch
+        if switch.dimensions == 3:
+            launch = VolumeLaunch(
+                resolve(None, rule="Clouds", soup=soup, seed=fresh_seed()), self.engine
+            )
+        else:
+            launch = Launch(self.shell.settings, None, Options(soup=soup), self.engine)
+        editor = self.window.wait_for(self.opening(launch), lambda: "Building the world")
+        return self._with_workspace(editor) if editor else None
+
+    def _with_workspace(self, editor: AnyEditor) -> tuple[AnyEditor, Workspace]:
+        if isinstance(editor, Editor):
+            return editor, EditorWorkspace(editor, self.window.device)
+        return editor, VolumeWorkspace(editor, self.window.device)
+
+
+def _dimensions(editor: AnyEditor) -> int:
+    return 2 if isinstance(editor, Editor) else 3

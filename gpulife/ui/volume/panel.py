@@ -1,0 +1,89 @@
+"""The panel of the 3-D editor."""
+
+from imgui_bundle import imgui
+
+from gpulife.core.theme import THEMES
+from gpulife.formats import library
+from gpulife.ui import panel_parts
+from gpulife.ui.widgets import Widgets
+from gpulife.volume.editor import VolumeEditor
+from gpulife.volume.orbit import AXES
+from gpulife.volume.presets import PRESETS
+from gpulife.volume.scene import VIEWS
+from gpulife.volume.tools import WIDEST_BRUSH
+from gpulife.volume.voxels import EDGES, spelled
+
+SIZES = {size: size for size in (spelled((2**n,) * 3) for n in range(5, 11))}
+
+
+class VolumePanel:
+    def __init__(self, widgets: Widgets, editor: VolumeEditor) -> None:
+        self._widgets, self._editor = widgets, editor
+
+    def draw(self, left: float) -> None:
+        widgets, editor = self._widgets, self._editor
+        with panel_parts.panel(left):
+            panel_parts.transport(widgets, editor.pace)
+            panel_parts.plot(widgets, "Population", editor.plot)
+            panel_parts.tabs(
+                widgets, "volume", {"World": self._world, "Cut": self._cut, "View": self._view}
+            )
+            widgets.row("open", "save", "screenshot", "record", "fullscreen", "help", "panel")
+
+    def _world(self) -> None:
+        widgets, editor = self._widgets, self._editor
+        engine, names = editor.engine, {name: name for name in PRESETS}
+        widgets.choice("Try", "Another rule...", "set-preset", names)
+        widgets.field("Rule", engine.rule.name, "set-rule", "4555, 3D4,5/5, 4/4/5/M or a name")
+        widgets.field(
+            "Size", spelled(engine.space.size), "set-size", "Width, height and depth", SIZES
+        )
+        widgets.choice("Edges", engine.space.edges, "set-edges", {name: name for name in EDGES})
+        gliders = {entry.title: entry.name for entry in library.volumes()}
+        widgets.choice("Pattern", "Open a bundled one...", "open-file", gliders)
+        imgui.separator_text("Soup")
+        if (
+            dragged := widgets.slider("Density", editor.density, f"{editor.density:.0%}")
+        ) is not None:
+            widgets.request("set-density", max(round(dragged, 2), 0.01))
+        widgets.field(
+            "Seed", str(editor.timeline.home.seed), "set-seed", "Enter a seed to get its soup"
+        )
+        widgets.row("soup:New soup", "clear:Clear")
+        imgui.spacing()
+        panel_parts.dimensions(widgets, 3)
+        widgets.note(f"{engine.name} engine on {engine.device_name}")
+
+    def _cut(self) -> None:
+        widgets, tools, cut = self._widgets, self._editor.tools, self._editor.tools.cut
+        width = widgets.share(len(AXES) + 1)
+        for axis, name in ((None, "Off"), *enumerate(AXES)):
+            if widgets.plain_button(name.title(), width, axis == (cut.axis if cut else None)):
+                widgets.request("set-cut", axis)
+            widgets.tooltip("The cutting plane", "slice" if axis is None else f"slice-{name}")
+            imgui.same_line()
+        imgui.new_line()
+        if cut:
+            last = max(self._editor.engine.space.size[cut.axis] - 1, 1)
+            if (dragged := widgets.slider("Layer", cut.layer / last, str(cut))) is not None:
+                widgets.request("move-cut", round(dragged * last))
+            widgets.tooltip("Where it cuts", "slice-out", "slice-in")
+        widgets.row("paint:Paint", "erase:Erase")
+        text = f"{tools.brush} {'cells' if tools.brush > 1 else 'cell'} wide"
+        if (
+            dragged := widgets.slider("Brush", (tools.brush - 1) / (WIDEST_BRUSH - 1), text)
+        ) is not None:
+            widgets.request("set-brush", 1 + round(dragged * (WIDEST_BRUSH - 1)))
+        widgets.note(
+            "The plane hides all that lies before it. On it, a left drag uses the tool and a right "
+            "drag erases. To orbit, drag beside it, or hold Shift."
+        )
+
+    def _view(self) -> None:
+        widgets, editor = self._widgets, self._editor
+        widgets.choice("Colours", f"by {editor.view}", "set-view", {f"by {v}": v for v in VIEWS})
+        widgets.choice("Theme", editor.shell.settings.theme, "set-theme", {n: n for n in THEMES})
+        imgui.separator_text("Camera")
+        widgets.row("zoom-out:Zoom out", "zoom-in:Zoom in", "fit:Fit")
+        widgets.row("spin:Keep orbiting")
+        widgets.row("bare:Show only the cells")

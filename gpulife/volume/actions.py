@@ -1,0 +1,139 @@
+"""The 3-D editor's table of actions. Those of the 2-D one keep their names and keys."""
+
+from collections.abc import Callable
+from functools import partial
+
+from gpulife.shell.actions import Action, Actions, Need
+from gpulife.shell.pace import speed_text
+from gpulife.shell.state import recorder_actions, shell_setters, window_actions
+from gpulife.volume.editor import VolumeEditor
+from gpulife.volume.orbit import AXES
+
+GESTURES = {
+    "Left drag": "Orbit; on the cutting plane, paint",
+    "Right drag": "Pan; on the cutting plane, erase",
+    "Shift+drag": "Orbit",
+    "Middle, Ctrl+drag": "Pan",
+    "Wheel": "Zoom",
+}
+TURN = 10
+
+
+def volume_actions(editor: VolumeEditor) -> Actions:
+    shell, tools = editor.shell, editor.tools
+    groups = {
+        "Time": _time(editor),
+        "Look": _look(editor),
+        "Edit": _edit(editor),
+        "Know and share": [
+            *recorder_actions(shell.recorder),
+            Action("open", "ctrl+o", "Open", editor.choose_file),
+            Action("save", "ctrl+s", "Save", editor.choose_destination),
+        ],
+        "Window": window_actions(shell, editor.cancel, editor.quit),
+    }
+    setters: dict[str, Callable[..., object]] = {
+        **shell_setters(shell),
+        "set-speed": editor.pace.set_speed,
+        "set-rule": editor.set_rule,
+        "set-size": editor.set_size,
+        "set-edges": editor.set_edges,
+        "set-preset": editor.set_preset,
+        "set-seed": editor.set_seed,
+        "set-density": editor.set_density,
+        "set-view": editor.set_view,
+        "set-brush": tools.set_brush,
+        "set-cut": tools.cut_across,
+        "move-cut": tools.move_cut,
+        "zoom": editor.steering.zoom,
+        "open-file": editor.open,
+        "open-data": editor.open_data,
+        "show": editor.show,
+    }
+    names = {action.name for group in groups.values() for action in group}
+    keys = {name: keys for name, keys in shell.settings.keys.items() if name in names}
+    return Actions(groups, setters, keys)
+
+
+def _held(name: str, keys: str, label: str, do: Callable[[], object]) -> Action:
+    return Action(name, keys, label, do, repeat=do)
+
+
+def _time(editor: VolumeEditor) -> list[Action]:
+    timeline, pace, scheduler = editor.timeline, editor.pace, editor.scheduler
+
+    def when_idle(do: Callable[[], object]) -> Callable[[], object]:
+        return lambda: None if scheduler.busy else do()
+
+    def travel(name: str, keys: str, label: str, do: Callable[[], object], needs: Need) -> Action:
+        return Action(name, keys, label, do, needs, repeat=when_idle(do))
+
+    def shift_speed(notches: int) -> None:
+        pace.shift(notches)
+        editor.shell.say(f"speed: {speed_text(pace.speed)}")
+
+    has_past = Need(lambda: timeline.can_step_back, "it steps back only as far as the last edit")
+    can_undo = Need(lambda: timeline.history.past, "there is nothing to undo")
+    can_redo = Need(lambda: timeline.history.future, "there is nothing to redo")
+    has_run = Need(lambda: timeline.has_run, "the volume is at its start")
+    return [
+        Action("play", "enter", "Run or stop", editor.toggle_running),
+        Action(
+            "step",
+            "space",
+            "Step",
+            editor.step,
+            repeat=when_idle(partial(editor.step, None, False)),
+        ),
+        travel("back", "b backspace", "Step back", editor.step_back, has_past),
+        _held("faster", "+ =", "Faster", partial(shift_speed, 1)),
+        _held("slower", "-", "Slower", partial(shift_speed, -1)),
+        Action("soup", "n", "New soup", editor.new_soup),
+        Action("reset", "ctrl+r", "Reset to the start", editor.reset, has_run),
+        travel("undo", "ctrl+z", "Undo", editor.undo, can_undo),
+        travel("redo", "ctrl+y ctrl+shift+z", "Redo", editor.redo, can_redo),
+    ]
+
+
+def _look(editor: VolumeEditor) -> list[Action]:
+    steering = editor.steering
+    turns = {"left": (-TURN, 0), "right": (TURN, 0), "up": (0, TURN), "down": (0, -TURN)}
+    return [
+        _held("zoom-in", "]", "Zoom in", partial(steering.zoom, 1)),
+        _held("zoom-out", "[", "Zoom out", partial(steering.zoom, -1)),
+        *(
+            _held(way, way, f"Orbit {way}", partial(steering.turn, *by))
+            for way, by in turns.items()
+        ),
+        Action("fit", "f", "Fit the volume, then the cells", steering.fit),
+        Action("spin", "l", "Keep orbiting", steering.toggle_spin, lit=lambda: steering.spinning),
+        Action("view", "v", "Colours by position or state", editor.next_view),
+        Action("theme", "t", "Next theme", editor.shell.settings.next_theme),
+    ]
+
+
+def _edit(editor: VolumeEditor) -> list[Action]:
+    tools = editor.tools
+    has_cut = Need(lambda: tools.cut, "there is no cutting plane: switch it on first")
+
+    def tool(name: str, key: str, label: str) -> Action:
+        return Action(name, key, label, partial(tools.choose, name), lit=lambda: tools.tool == name)
+
+    def pushing(name: str, key: str, label: str, layers: int) -> Action:
+        push = partial(tools.push_cut, layers)
+        return Action(name, key, label, push, has_cut, repeat=push)
+
+    return [
+        Action("slice", "c", "Cutting plane on or off", tools.toggle_cut, lit=lambda: tools.cut),
+        *(
+            Action(f"slice-{name}", name, f"Cut across {name}", partial(tools.cut_across, axis))
+            for axis, name in enumerate(AXES)
+        ),
+        pushing("slice-in", "page_up '", "Cut deeper", 1),
+        pushing("slice-out", "page_down ;", "Cut less deep", -1),
+        tool("paint", "d", "Paint tool"),
+        tool("erase", "e", "Erase tool"),
+        _held("brush-smaller", ",", "Smaller brush", lambda: tools.set_brush(tools.brush - 2)),
+        _held("brush-larger", ".", "Larger brush", lambda: tools.set_brush(tools.brush + 2)),
+        Action("clear", "delete", "Clear all", editor.clear),
+    ]

@@ -1,0 +1,148 @@
+"""A volume's files. The content picks the format that is read, and the suffix the one written."""
+
+import gzip
+import io
+import json
+import math
+import os
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import nullcontext
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gpulife.core.atomic import Path, check_folder, replacing, write_error
+from gpulife.core.checks import whole
+from gpulife.core.errors import Error, notify, printable
+from gpulife.core.rules.volume import MOST_STATES
+from gpulife.formats import labels, library, limits, npy, reading
+from gpulife.formats.choices import Choices
+from gpulife.formats.text import Text, tidy
+from gpulife.volume import rle3
+from gpulife.volume.engine import VolumeEngine, voxels_of
+from gpulife.volume.presets import parse_rule
+from gpulife.volume.start import Content, parse_size
+from gpulife.volume.voxels import EDGES, Space, Voxels, slabs, spelled
+
+SUFFIXES = {".rle3": "Golly's RLE3", ".npy": "numpy array", ".gpulife3": "gpulife snapshot"}
+VERSION = 1
+_DAMAGED = "the snapshot is damaged or cut short. Use another copy, or an earlier save"
+
+
+def read(source: Path, ignore_rule: bool = False) -> Content:
+    """A file, a bundled name, or standard input if it is "-"."""
+    if isinstance(source, str) and not os.path.lexists(source) and (entry := library.find(source)):
+        source = entry.path
+    return parse(*reading.read_bytes(source), ignore_rule)
+
+
+def is_named_as_volume(source: str) -> bool:
+    entry = None if os.path.lexists(source) else library.find(source)
+    name = os.fspath(entry or source).lower().removesuffix(".gz")
+    return name.endswith((".rle3", ".gpulife3"))
+
+
+def parse(data: bytes, name: str, ignore_rule: bool = False) -> Content:
+    """`name` is for messages."""
+    with reading.naming(name):
+        if data.startswith(reading.VOLUME_MAGIC):
+            return _read_snapshot(data)
+        if data.startswith(npy.MAGIC):
+            return Content(voxels_from(npy.array_in(data)))
+        return rle3.read(Text(tidy(data), Choices(name)), ignore_rule)
+
+
+def voxels_from(array: NDArray[Any]) -> Voxels:
+    """Any one number may stand for 1 throughout."""
+    if array.ndim != 3:
+        raise rle3.NotVolume(f"its array has the shape {array.shape}, and a volume's is [z, y, x]")
+    (depth, height, width), top = array.shape, array.max()
+    parts = [array[layers.start : layers.stop] for layers in slabs((width, height, depth))]
+    is_binary = all(((part == 0) | (part == top)).all() for part in parts) and top >= MOST_STATES
+    if not is_binary and not all(np.isin(part, range(MOST_STATES)).all() for part in parts):
+        raise Error(f"its cells must be whole numbers from 0 to {MOST_STATES - 1}")
+    voxels = Voxels.empty((width, height, depth), 2 if is_binary else max(int(top) + 1, 2))
+    for layers, part in zip(slabs(voxels.size), parts, strict=True):
+        voxels.put(layers.start, (part > 0 if is_binary else part).astype(np.uint8))
+    return voxels
+
+
+def content_of(engine: VolumeEngine) -> Content:
+    return Content(voxels_of(engine), engine.rule, engine.space, generation=engine.generation)
+
+
+def check_destination(path: Path) -> None:
+    check_folder(path)
+    _encoder(path)
+
+
+def write(path: Path, content: Content) -> None:
+    """Of a whole volume. A failure leaves any earlier file whole."""
+    encode, zipped = _encoder(path), os.fspath(path).lower().endswith(".gz")
+    with (
+        replacing(path) as file,
+        gzip.GzipFile("", "wb", 4, file, mtime=0) if zipped else nullcontext(file) as out,
+    ):
+        size = sum(map(out.write, encode(content)))
+    name = printable(os.fspath(path), 200)
+    if encode is _encode_npy:
+        notify(f"{name} records neither the rule {content.rule} nor the edges. An .rle3 does")
+    if size > (limits.MAX_UNPACKED if zipped else limits.MAX_BYTES):
+        notify(f"{name} may be too large for gpulife to read back. Save as .gpulife3 to go on")
+
+
+def _encoder(path: Path) -> Callable[[Content], Iterator[bytes]]:
+    check_folder(path)
+    suffix = os.path.splitext(os.fspath(path).lower().removesuffix(".gz"))[1]
+    if suffix not in SUFFIXES:
+        raise write_error(path, f"a volume is saved as {', '.join(SUFFIXES)}. End it in one")
+    return {".rle3": rle3.encode, ".npy": _encode_npy, ".gpulife3": encode_snapshot}[suffix]
+
+
+def _encode_npy(content: Content) -> Iterator[bytes]:
+    voxels, header = content.voxels, io.BytesIO()
+    fields = {"descr": "|u1", "fortran_order": False, "shape": voxels.size[::-1]}
+    np.lib.format.write_array_header_1_0(header, fields)
+    yield header.getvalue()
+    yield from (voxels.cells(layers).tobytes() for layers in slabs(voxels.size))
+
+
+def encode_snapshot(content: Content) -> Iterator[bytes]:
+    assert content.space
+    fields = {
+        "version": VERSION,
+        "rule": str(content.rule),
+        "size": spelled(content.space.size),
+        "edges": content.space.edges,
+        "generation": content.generation,
+        "name": content.name,
+        "comments": content.comments,
+    }
+    packer = zlib.compressobj(1)
+    yield reading.VOLUME_MAGIC + packer.compress(json.dumps(fields).encode() + b"\n")
+    yield from (packer.compress(layer.data) for plane in content.voxels.packed for layer in plane)
+    yield packer.flush()
+
+
+def _read_snapshot(data: bytes) -> Content:
+    unpacker = zlib.decompressobj()
+    try:
+        start = unpacker.decompress(data[len(reading.VOLUME_MAGIC) :], 8 * limits.MIB)
+        header, _, start = start.partition(b"\n")
+        fields = json.loads(header)
+        if fields["version"] > VERSION:
+            raise Error(f"it is a snapshot of a later version than {VERSION}. Upgrade gpulife")
+        space, rule = Space(parse_size(fields["size"]), fields["edges"]), parse_rule(fields["rule"])
+        name, comments = labels.clean(fields["name"]), labels.clean_all(fields["comments"])
+        generation = whole(fields["generation"], "its generation", 0)
+        empty = Voxels.empty(space.size, rule.states)
+        rest = max(empty.packed.nbytes + 1 - len(start), 1)
+        words = np.frombuffer(start + unpacker.decompress(unpacker.unconsumed_tail, rest), "<u4")
+    except (zlib.error, ValueError, TypeError, KeyError, AttributeError, RecursionError):
+        raise Error(_DAMAGED) from None
+    if not unpacker.eof or words.size != math.prod(empty.packed.shape) or space.edges not in EDGES:
+        raise Error(_DAMAGED)
+    voxels = empty._replace(packed=words.reshape(empty.packed.shape))
+    return Content(voxels, rule, space, (0, 0, 0), generation, name, comments)

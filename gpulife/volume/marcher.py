@@ -1,0 +1,127 @@
+"""Draws a volume with march.frag, a sample for each pixel at a time."""
+
+import math
+from dataclasses import replace
+
+import moderngl
+import numpy as np
+
+from gpulife.core.camera import Size
+from gpulife.core.picture import Pixels
+from gpulife.gl.device import Device
+from gpulife.gl.target import Target
+from gpulife.volume.engine import VolumeEngine
+from gpulife.volume.gpu import BLOCK, GpuVolume, Sheet, pieces, recipe
+from gpulife.volume.scene import SAMPLES, Scene, palette
+
+BRICK = 4
+BAND_PIXELS = 1 << 21
+"""Of one draw. A driver may take a longer one for a hang."""
+
+
+class Marcher:
+    """For one engine. Call it inside `with device:`. It raises MemoryError if there is no room."""
+
+    def __init__(self, engine: VolumeEngine, device: Device) -> None:
+        self.engine, self._device = engine, device
+        self._sheet = Sheet.of(pieces(engine.space.size, BRICK))
+        self._mirror: GpuVolume | None = None
+        self._bricks: Target | None = None
+        self._picture: Target | None = None
+        self._palette = device.texture((256, 1), 4, "f1")
+        self._version, self._drawn = -1, (1, 1)
+
+    def expose(self, scene: Scene, sample: int, scale: float = 1) -> None:
+        """Sample 0 begins a picture. With a lower `scale`, that is coarser and quicker."""
+        volume, picture = self._volume(), self._target(scene.size)
+        width, height = self._drawn = (
+            math.ceil(scene.size[0] * scale),
+            math.ceil(scene.size[1] * scale),
+        )
+        uniforms = replace(scene, size=self._drawn).uniforms(volume.space.size, SAMPLES[sample])
+        # Rays need only cross the blocks that hold cells, and those round them.
+        spans = [
+            np.flatnonzero(volume.survey().any(axis=axes)) for axes in ((0, 1), (0, 2), (1, 2))
+        ]
+        ends = (
+            np.array([(each[0], each[-1] + 1) if len(each) else (0, 0) for each in spans]) * BLOCK
+        )
+        uniforms = uniforms._replace(
+            low=np.maximum(uniforms.low, ends[:, 0]), high=np.minimum(uniforms.high, ends[:, 1])
+        )
+        states, gl = volume.rule.states, self._device.gl
+        self._palette.write(np.pad(palette(scene.theme, scene.view, states), ((0, 0), (0, 1))))
+        program = self._device.program_of(recipe("march.frag", states))
+        assert self._bricks
+        program.set(
+            **volume.uniforms(),
+            **{name: tuple(value.tolist()) for name, value in uniforms._asdict().items()},
+            bricks=self._bricks.texture,
+            brick_shift=self._sheet.shift,
+            palette=self._palette,
+            by_state=scene.view == "state",
+            height=float(height),
+            opacity=1 / (sample + 1),
+        )
+        if sample:
+            gl.enable(moderngl.BLEND)
+        for top in range(0, height, rows := max(BAND_PIXELS // width, 1)):
+            program.cover(picture.framebuffer, (0, top, width, min(rows, height - top)))
+            gl.finish()
+        gl.disable(moderngl.BLEND)
+
+    def show(self, framebuffer: moderngl.Framebuffer) -> None:
+        """The picture so far, at its full size."""
+        assert self._picture
+        (width, height), (across, down) = self._picture.size, self._drawn
+        program = self._device.program("cover.vert", "stamp.frag")
+        program.set(image=self._picture.texture, ghost=False, hexagons=False, opacity=1.0)
+        # A coarser picture is enlarged by a little more, so that nothing beyond it is filtered in.
+        spare = 0 if self._drawn == self._picture.size else 0.5
+        program.set(place=(0, 0, width**2 / (across - spare), height**2 / (down - spare)))
+        framebuffer.viewport = (0, 0, width, height)
+        program.cover(framebuffer, (0, 0, width, height))
+
+    def pixels(self) -> Pixels:
+        assert self._picture
+        width, height = self._picture.size
+        data = np.frombuffer(self._picture.read(width, height), np.uint8)
+        return data.reshape(height, width, 4)[::-1, :, :3].copy()
+
+    def release(self) -> None:
+        for part in filter(None, (self._bricks, self._picture)):
+            part.release()
+        if self._mirror:
+            self._mirror.close()
+        self._palette.release()
+        self._bricks = self._picture = self._mirror = None
+
+    def _volume(self) -> GpuVolume:
+        """The engine or a copy of it on this device, with its bricks up to date."""
+        engine, device = self.engine, self._device
+        if isinstance(engine, GpuVolume) and engine.device is device:
+            volume = engine
+        else:
+            volume = self._mirror = self._mirror or GpuVolume(device, engine.space, engine.rule)
+        if self._version != engine.version:
+            if volume is not engine:
+                volume.write(0, engine.read(range(engine.space.size[2])))
+            self._bricks = self._bricks or self._sheet.target(device)
+            blocks, program = (
+                volume.block_uniforms(),
+                device.program_of(recipe("bricks.frag", engine.rule.states)),
+            )
+            program.set(**volume.uniforms(), **blocks, brick_shift=self._sheet.shift)
+            program.cover(self._bricks.framebuffer, self._sheet.area)
+            self._version = engine.version
+        return volume
+
+    def _target(self, size: Size) -> Target:
+        if self._picture and self._picture.size != size:
+            self._picture.release()
+            self._picture = None
+        if not self._picture:
+            self._picture = self._device.target(size, 4, "f1")
+            self._picture.texture.filter = moderngl.LINEAR, moderngl.LINEAR
+            self._picture.texture.repeat_x = self._picture.texture.repeat_y = False
+        return self._picture

@@ -1,0 +1,43 @@
+"""Rules that are worth a look, each with a soup that suits it."""
+
+from typing import NamedTuple
+
+from gpulife.core.errors import Error, printable
+from gpulife.core.rules import volume
+from gpulife.core.rules.refusal import refusal
+from gpulife.core.rules.volume import VolumeRule
+
+USUAL_RULE = "4555"
+
+
+class Preset(NamedTuple):
+    side: int
+    """Of the volume, if no size is given."""
+    density: float
+    seed_side: int | None = None
+    """Of the cube in the middle that the soup fills. None is all of the volume."""
+
+
+PRESETS = {
+    "4555": Preset(96, 0.22),
+    "5766": Preset(96, 0.25),
+    "445": Preset(128, 0.15, 16),
+    "Clouds": Preset(256, 0.5),
+    "Amoeba": Preset(128, 0.3, 12),
+    "Pyroclastic": Preset(128, 0.3, 12),
+    "Crystal": Preset(127, 1, 1),
+}
+OTHER = Preset(128, 0.25, 24)
+
+
+def parse_rule(text: str) -> VolumeRule:
+    if not isinstance(text, str):
+        raise Error(f"a rule is text, such as '3D4,5/5', not {printable(type(text).__name__)}")
+    if len(text) < 1000 and (rule := volume.parse(text)):
+        return rule
+    examples = f"3D4,5/5 or 4/4/5/M, or have the names {', '.join(PRESETS)}"
+    raise refusal(text, f"it is no rule for three dimensions. Those look like {examples}")
+
+
+def preset_of(rule: VolumeRule) -> Preset:
+    return next((each for name, each in PRESETS.items() if parse_rule(name) == rule), OTHER)

@@ -1,0 +1,196 @@
+"""How a volume begins: a file and the user's options, resolved into one recipe."""
+
+import re
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from gpulife.core.arrays import Cells
+from gpulife.core.checks import real, seed_value, whole
+from gpulife.core.errors import Error, notify, printable
+from gpulife.core.jobs import Job
+from gpulife.core.noise import Noise
+from gpulife.core.rules.volume import VolumeRule
+from gpulife.gl.context import headless_device
+from gpulife.gl.device import Device
+from gpulife.gl.errors import NoGL
+from gpulife.volume.engine import NumpyVolume, VolumeEngine, voxels_of
+from gpulife.volume.gpu import GpuVolume
+from gpulife.volume.presets import USUAL_RULE, parse_rule, preset_of
+from gpulife.volume.voxels import EDGES, Space, Triple, Voxels, check_size, pack, slabs, spelled
+
+ENGINES = ("auto", "fragment", "compute", "numpy")
+
+
+@dataclass(frozen=True, eq=False)
+class Content:
+    """What a file holds. It may leave all but the cells unsaid."""
+
+    voxels: Voxels
+    rule: VolumeRule | None = None
+    space: Space | None = None
+    corner: Triple = (0, 0, 0)
+    """Where the cells lie in that space."""
+    generation: int = 0
+    name: str = ""
+    comments: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class VolumeStart:
+    space: Space
+    rule: VolumeRule
+    soup: float = 0
+    seed: int = 0
+    voxels: Voxels | None = None
+    corner: Triple = (0, 0, 0)
+    """Where those lie. Any that are then outside, or have a state that the rule lacks, are lost."""
+    generation: int = 0
+
+    @staticmethod
+    def copy_of(engine: VolumeEngine) -> "VolumeStart":
+        voxels = voxels_of(engine)
+        return VolumeStart(engine.space, engine.rule, voxels=voxels, generation=engine.generation)
+
+    @property
+    def nbytes(self) -> int:
+        return self.voxels.packed.nbytes if self.voxels else 0
+
+    def making(self, name: str = "auto", device: Device | None = None) -> Job[VolumeEngine]:
+        """An engine that holds it. If the job fails or is dropped, that is closed."""
+        engine = _empty(self.space, self.rule, name, device)
+        with ExitStack() as stack:
+            stack.callback(engine.close)
+            engine.generation, size, voxels = self.generation, self.space.size, self.voxels
+            shape = (size, self.rule.states, (0, 0, 0), 0)
+            is_copy = voxels and (voxels.size, voxels.states, self.corner, self.soup) == shape
+            for layers in slabs(size) if voxels or self.soup else ():
+                if voxels and is_copy:
+                    engine.write(layers.start, voxels.packed[:, layers.start : layers.stop])
+                else:
+                    engine.write(layers.start, pack(self._cells(layers), self.rule.states))
+                yield layers.stop / size[2]
+            stack.pop_all()
+        return engine
+
+    def _cells(self, layers: range) -> Cells:
+        size = self.space.size
+        cells = np.zeros((len(layers), size[1], size[0]), np.uint8)
+        if self.soup:
+            x, y, z = (min(preset_of(self.rule).seed_side or side, side) for side in size)
+            own, source, target = _overlap(size, centred((x, y, z), size), (x, y, z), layers)
+            cells[target] = _soup(Noise.soup(self.soup, self.seed), x, y, own)[source]
+        if voxels := self.voxels:
+            own, source, target = _overlap(size, self.corner, voxels.size, layers)
+            part = voxels.cells(own)[source]
+            cells[target] = np.where(part < self.rule.states, part, 0)
+        return cells
+
+
+def centred(inner: Triple, outer: Triple) -> Triple:
+    x, y, z = (outer[axis] // 2 - inner[axis] // 2 for axis in range(3))
+    return x, y, z
+
+
+def _overlap(
+    whole: Triple, corner: Triple, size: Triple, layers: range
+) -> tuple[range, tuple[slice, ...], tuple[slice, ...]]:
+    """Of a box and a slab: the box's own layers there, the cells in those, and their places."""
+    bounds = (range(whole[0]), range(whole[1]), layers)
+    spans = [
+        range(first := max(start, within.start), max(min(start + length, within.stop), first))
+        for start, length, within in zip(corner, size, bounds, strict=True)
+    ]
+    x, y, z = (slice(s.start - at, s.stop - at) for s, at in zip(spans, corner, strict=True))
+    places = (
+        slice(s.start - b.start, s.stop - b.start) for s, b in zip(spans, bounds, strict=True)
+    )
+    return range(z.start, z.stop), (slice(None), y, x), (*places,)[::-1]
+
+
+def _soup(noise: Noise, width: int, height: int, layers: range) -> Cells:
+    """The layers lie one below another in the plane's noise. Stored seeds depend on that."""
+    if noise.threshold == 2**32 or not layers:
+        return np.ones((len(layers), height, width), np.uint8)
+    rows = np.arange(layers.start * height, layers.stop * height)
+    words = noise.words(np.arange(-(-width // 32)), rows[:, None]).reshape(len(layers), height, -1)
+    return np.unpackbits(words.view(np.uint8), axis=2, count=width, bitorder="little")
+
+
+def _empty(space: Space, rule: VolumeRule, name: str, device: Device | None) -> VolumeEngine:
+    if name not in ENGINES:
+        raise Error(f"unknown engine '{printable(str(name))}': use {', '.join(ENGINES)}")
+    check_size(space.size)
+    try:
+        if name != "numpy":
+            return GpuVolume(device or headless_device(), space, rule)
+    except NoGL as error:
+        if name != "auto":
+            raise
+        notify(f"{error}. Using the much slower numpy engine for now")
+    return NumpyVolume(space, rule)
+
+
+def parse_size(text: str, name: str = "the size") -> Triple:
+    sides = [side.strip() for side in re.split("[xX\u00d7]", text)]
+    if len(sides) not in (1, 3) or not all(re.fullmatch("0*[1-9][0-9]{0,11}", s) for s in sides):
+        raise Error(
+            f"in 3-D, {name} is WIDTHxHEIGHTxDEPTH or one number, each at least 1, such as "
+            f"256x128x64, not '{printable(text, 40)}'"
+        )
+    return int(sides[0]), int(sides[len(sides) // 2]), int(sides[-1])
+
+
+def resolve(
+    content: Content | None,
+    size: Triple | None = None,
+    rule: str | None = None,
+    edges: str | None = None,
+    soup: float | None = None,
+    seed: int | None = None,
+) -> VolumeStart:
+    """The arguments override the file. With no file, the rule's own soup is the default."""
+    own = content and content.rule
+    chosen = own if own and rule is None else parse_rule(USUAL_RULE if rule is None else rule)
+    preset, named = preset_of(chosen), content and content.space
+    edges = edges if edges is not None else named.edges if named else "torus"
+    if edges not in EDGES:
+        raise Error(f"in 3-D the edges are torus or dead, not '{printable(str(edges))}'")
+    x, y, z = size or (
+        named.size if named else content.voxels.size if content else [preset.side] * 3
+    )
+    space = Space(
+        (whole(x, "the width", 1), whole(y, "the height", 1), whole(z, "the depth", 1)), edges
+    )
+    check_size(space.size)
+    density = (
+        (0 if content else preset.density) if soup is None else real(soup, "the density", 0, 1)
+    )
+    start = VolumeStart(space, chosen, density, seed_value(0 if seed is None else seed))
+    return _with(start, content) if content else start
+
+
+def _with(start: VolumeStart, content: Content) -> VolumeStart:
+    voxels, size, rule = content.voxels, start.space.size, start.rule
+    if voxels.states > rule.states:
+        top = max(int(voxels.cells(layers).max(initial=0)) for layers in slabs(voxels.size))
+        if top >= rule.states:
+            raise Error(
+                f"the pattern has cells of state {top}, and the rule {rule} has only "
+                f"{rule.states} states. Give a rule with more states"
+            )
+    first, extent = voxels.box()
+    if any(length > side for length, side in zip(extent, size, strict=True)):
+        raise Error(
+            f"the pattern is {spelled(extent)} cells and does not fit a {spelled(size)} volume: "
+            "give a larger size"
+        )
+    # In another space, it keeps its place relative to the middle.
+    shift = centred(content.space.size if content.space else voxels.size, size)
+    corner = np.add(content.corner, shift)
+    if any(extent) and ((corner + first < 0) | (corner + first + extent > size)).any():
+        notify("the pattern would lie partly outside the volume, so it was centred instead")
+        corner = np.subtract(centred(extent, size), first)
+    x, y, z = corner.tolist()
+    return replace(start, voxels=voxels, corner=(x, y, z), generation=content.generation)
