@@ -13,7 +13,8 @@ from gpulife.core.jobs import finish
 from gpulife.volume.engine import VolumeEngine, voxels_of
 from gpulife.volume.start import resolve
 
-LAPS, STEPS = 5, 4
+LAPS, STEPS, PEER_STEPS = 5, 30, 3
+"""So that the laps of both take about as long."""
 
 
 def volume(scale: Scale) -> Iterator[Figure]:
@@ -21,15 +22,17 @@ def volume(scale: Scale) -> Iterator[Figure]:
     start = resolve(None, (side, side, side), "4555", seed=SEED)
     with closing(finish(start.making("fragment"))) as engine:
         reference = finish(start.making("numpy"))
-        laps = [(_timed(engine), _timed(reference)) for _ in range(LAPS + 1)]
+        for each in (engine, reference):
+            finish(each.advance(PEER_STEPS))
         same = np.array_equal(voxels_of(engine).packed, voxels_of(reference).packed)
-    seconds, peer = (median(each[1:]) for each in zip(*laps, strict=True))
-    note = f"{peer / seconds:.1f} times plain numpy"
-    yield Figure("volume", f"{side}^3 soup under 4555", STEPS / seconds, "gen/s", note, same)
+        laps = [(_rate(engine, STEPS), _rate(reference, PEER_STEPS)) for _ in range(LAPS)]
+    rate, peer = (median(each) for each in zip(*laps, strict=True))
+    note = f"{rate / peer:.1f} times plain numpy"
+    yield Figure("volume", f"{side}^3 soup under 4555", rate, "gen/s", note, same)
     yield from probe("volume", scale)
 
 
-def _timed(engine: VolumeEngine) -> float:
+def _rate(engine: VolumeEngine, generations: int) -> float:
     started = time.perf_counter()
-    finish(engine.advance(STEPS))
-    return time.perf_counter() - started
+    finish(engine.advance(generations))
+    return generations / (time.perf_counter() - started)

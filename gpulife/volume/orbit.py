@@ -31,7 +31,7 @@ class Orbit:
     def fitting(corner: Triple, size: Triple, angle: Point = USUAL_ANGLE) -> "Orbit":
         """A box stays in the picture from any side."""
         x, y, z = (np.add(corner, np.divide(size, 2))).tolist()
-        return Orbit((x, y, z), 1.02 * FOCAL * max(math.hypot(*size), 12), *angle)
+        return Orbit((x, y, z), 1.1 * FOCAL * max(math.hypot(*size), 12), *angle)
 
     @property
     def axes(self) -> Floats:

@@ -39,5 +39,10 @@ def parse_rule(text: str) -> VolumeRule:
     raise refusal(text, f"it is no rule for three dimensions. Those look like {examples}")
 
 
+def preset_name(rule: VolumeRule) -> str:
+    """Empty if it has none."""
+    return next((name for name in PRESETS if parse_rule(name) == rule), "")
+
+
 def preset_of(rule: VolumeRule) -> Preset:
-    return next((each for name, each in PRESETS.items() if parse_rule(name) == rule), OTHER)
+    return PRESETS.get(preset_name(rule), OTHER)

@@ -18,6 +18,7 @@ from gpulife.engines.gpu.kernels import FAMILY_KERNEL, LOOPING_KERNEL, TABLE_KER
 from gpulife.gl.context import headless_device, new_headless_device
 from gpulife.gl.errors import ShaderFault
 from gpulife.gl.sources import Line, Sources, faults
+from gpulife.volume import verification as volumes
 from tests.command import gpulife, result
 
 FILES = [path.name for path in Sources(resource_dir("shaders")).files()]
@@ -149,8 +150,25 @@ DRAWING_SLIPS = [
 ]
 
 
+VOLUME_SLIPS = {
+    "voxels.glsl": ("row - z * counts.y, z", "row - z * counts.y, z / 2", volumes.stepping),
+    "volume.frag": ("LAST.x : 31);\n    uvec4 east", "31 : 31);\n    uvec4 east", volumes.stepping),
+    "blocks.frag": ("i < 64", "i < 63", volumes.stepping),
+    "bricks.frag": ("rows.y << 4", "rows.z << 4", volumes.drawing),
+    "march.frag": ("uvec2(0u) ? 2", "uvec2(0u) ? 3", volumes.drawing),
+}
+
+
+@pytest.mark.parametrize("name", VOLUME_SLIPS)
+def test_a_slip_in_three_dimensions_is_caught(name, tmp_path):
+    old, new, check = VOLUME_SLIPS[name]
+    with closing(check(new_headless_device(edited(tmp_path, name, old, new)))) as found:
+        assert any(found)
+
+
 def test_every_shader_that_has_a_right_answer_is_given_a_slip():
-    slipped = {*SLIPS, *(name for name, *_ in DRAWING_SLIPS), "texel.glsl", "life.frag"}
+    slipped = {*SLIPS, *VOLUME_SLIPS, *(name for name, *_ in DRAWING_SLIPS)}
+    slipped |= {"texel.glsl", "life.frag"}
     assert {name.partition(".")[0] for name in set(FILES) - slipped} == {"ceiling", "idle"}
 
 

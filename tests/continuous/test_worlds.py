@@ -227,7 +227,7 @@ def test_the_brush_is_soft_and_wraps_and_is_undone():
     assert row[1] == pytest.approx(0.8) and row[1] > row[2] > row[3] == row[-1] > row[9] == 0
     painted = desk.state
     desk.drag((1, 30), button="right")
-    assert not desk.cells.to_array(Box(0, 30, 3, 1)).any()
+    assert desk.cells.to_array(Box(1, 30, 3, 1))[0, ::2].astype(bool).tolist() == [False, True]
     desk.keys("ctrl+z")
     assert desk.state == painted
     desk.keys("ctrl+z")

@@ -8,7 +8,7 @@ from gpulife.ui import panel_parts
 from gpulife.ui.widgets import Widgets
 from gpulife.volume.editor import VolumeEditor
 from gpulife.volume.orbit import AXES
-from gpulife.volume.presets import PRESETS
+from gpulife.volume.presets import PRESETS, preset_name
 from gpulife.volume.scene import VIEWS
 from gpulife.volume.tools import WIDEST_BRUSH
 from gpulife.volume.voxels import EDGES, spelled
@@ -33,7 +33,7 @@ class VolumePanel:
     def _world(self) -> None:
         widgets, editor = self._widgets, self._editor
         engine, names = editor.engine, {name: name for name in PRESETS}
-        widgets.choice("Try", "Another rule...", "set-preset", names)
+        widgets.choice("Try", preset_name(engine.rule) or "Another rule...", "set-preset", names)
         widgets.field("Rule", engine.rule.name, "set-rule", "4555, 3D4,5/5, 4/4/5/M or a name")
         widgets.field(
             "Size", spelled(engine.space.size), "set-size", "Width, height and depth", SIZES

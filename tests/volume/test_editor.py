@@ -1,0 +1,112 @@
+"""The 3-D editor, with no window."""
+
+import math
+from contextlib import closing
+
+import numpy as np
+import pytest
+
+from gpulife import Volume
+from gpulife.core.jobs import finish
+from gpulife.gl.context import headless_device
+from gpulife.shell.autosaves import autosaves
+from gpulife.shell.clipboard import MemoryClipboard
+from gpulife.shell.settings import Settings
+from gpulife.shell.state import Shell
+from gpulife.volume.actions import volume_actions
+from gpulife.volume.engine import read_box
+from gpulife.volume.launch import VolumeLaunch
+from gpulife.volume.start import resolve
+
+SIZE = (400, 300)
+
+
+class Desk:
+    def __init__(self):
+        self.shell = Shell(Settings(), MemoryClipboard())
+        launch = VolumeLaunch(resolve(None, (32, 32, 32), "4555", seed=1), running=False)
+        self.editor = finish(launch.opening(headless_device(), self.shell, SIZE, 1))
+        self.actions, self.close = volume_actions(self.editor), self.editor.close
+
+    def do(self, *names):
+        for name in names:
+            self.actions.perform(*name if isinstance(name, tuple) else (name,))
+            self.editor.tick(1, 0.01)
+            while not self.editor.scheduler.idle:
+                self.editor.tick(1, 0.01)
+        return self.cells
+
+    def drag(self, button, *cells):
+        """Over the faces that these cells show on the cutting plane."""
+        tools, orbit = self.editor.tools, self.editor.steering.orbit
+        points = np.add(cells, 0.5)
+        points[:, tools.cut.axis] = tools.cut.face(orbit)
+        first, *others = map(tuple, orbit.to_screen(points, SIZE))
+        tools.press(button, first)
+        for pixel in others:
+            tools.move(pixel)
+        tools.release(button)
+
+    @property
+    def cells(self):
+        return read_box(self.editor.engine, (0, 0, 0), self.editor.engine.space.size)
+
+
+@pytest.fixture
+def desk():
+    with closing(Desk()) as desk:
+        yield desk
+
+
+@pytest.mark.parametrize("axis", range(3))
+def test_a_stroke_lands_on_the_cutting_plane_and_is_undone_whole(desk, axis):
+    desk.do("clear", ("set-cut", axis))
+    line = [tuple(np.roll((16, 5, along), axis).tolist()) for along in range(3, 12)]
+    desk.drag("left", line[0], line[-1])
+    desk.drag("right", line[4])
+    assert {(x, y, z) for z, y, x in np.argwhere(desk.cells)} == {*line} - {line[4]}
+    assert [desk.do(name).sum() for name in ("undo", "undo", "redo")] == [9, 0, 9]
+
+
+def test_stepping_back_and_reset(desk):
+    first, second = desk.cells, desk.do("step")
+    assert not np.array_equal(desk.do("step", "step"), second)
+    assert np.array_equal(desk.do("back", "back"), second)
+    assert np.array_equal(desk.do("reset"), first) and np.array_equal(desk.do("undo"), second)
+
+
+@pytest.mark.parametrize(
+    "change", ["soup", "clear", ("set-size", "20x9x40"), ("set-rule", "445"), ("set-edges", "dead")]
+)
+def test_every_change_can_be_undone(desk, change):
+    def state():
+        engine = desk.editor.engine
+        return desk.cells.tobytes(), engine.space, engine.rule, engine.generation
+
+    desk.do("step")
+    before = state()
+    desk.do(change)
+    assert state() != before
+    desk.do("undo")
+    assert state() == before
+
+
+def test_edits_survive_a_new_soup_and_quitting(desk):
+    desk.do("clear", "slice-z")
+    desk.drag("left", (3, 4, 16))
+    last = desk.do("soup", "quit")
+    saved = [Volume.open(path, engine="numpy") for path in autosaves()]
+    assert desk.shell.quitting and sorted(each.population for each in saved) == [1, last.sum()]
+
+
+def test_the_camera_eases_to_rest(desk):
+    steering, tools = desk.editor.steering, desk.editor.tools
+    first = steering.orbit
+    tools.press("left", (10, 10))
+    tools.move((60, 10))
+    steering.zoom(2)
+    steering.tick(0.03)
+    assert steering.goal.yaw < steering.orbit.yaw < first.yaw
+    assert steering.goal.distance < steering.orbit.distance < first.distance
+    steering.tick(2)
+    assert steering.orbit == steering.goal and desk.editor.wait() == math.inf
