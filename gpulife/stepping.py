@@ -1,6 +1,7 @@
 """Stepping that stops on the way to log the population and to seek repeats."""
 
 import time
+from collections.abc import Callable
 from contextlib import closing
 from typing import Protocol
 
@@ -39,7 +40,10 @@ class Stepping:
         generations: int,
         settler: Settler | None,
         log: Log | None,
+        between: Callable[[], None] = lambda: None,
     ) -> None:
+        """`between` is called now and then, while the world is at a whole generation."""
+        self._between = between
         self.seconds = 0.0
         """Spent on stepping alone."""
         self._world, self._watch, self._settler, self._log = world, watch, settler, log
@@ -60,6 +64,7 @@ class Stepping:
                 yield from aside(settler.look())
             if self._done == self._generations or (settler and settler.repeating):
                 return
+            self._between()
             yield from self._step(self._to_next_stop())
 
     def settle(self) -> Job[None]:
@@ -111,6 +116,9 @@ class Stepping:
             with closing(self._watch.advance(self._world, generations, populations)) as job:
                 for _ in job:
                     yield self._share()
+                    paused = time.perf_counter()
+                    self._between()
+                    started += time.perf_counter() - paused
         finally:
             self.seconds += time.perf_counter() - started
             self._rows += enumerate(populations or (), first)

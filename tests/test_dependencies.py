@@ -20,11 +20,10 @@ from gpulife.cli.checkup import LIBRARIES
 
 ROOT = Path(__file__).parents[1]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+EXTRAS = PROJECT["optional-dependencies"]
 DECLARED = {
     each.name: each
-    for each in map(
-        Requirement, PROJECT["dependencies"] + PROJECT["optional-dependencies"]["video"]
-    )
+    for each in map(Requirement, PROJECT["dependencies"] + EXTRAS["video"] + EXTRAS["mpi"])
 }
 
 
@@ -81,7 +80,7 @@ def install_lowest(folder):
     uv("venv", "--python", sys.executable, ".venv")
     install = "pip", "install", "--python", ".venv"
     lowest = "--resolution", "lowest-direct", "--only-binary", ":all:"
-    uv(*install, *lowest, "--extra", "video", "-r", ROOT / "pyproject.toml")
+    uv(*install, *lowest, "--extra", "video", "--extra", "mpi", "-r", ROOT / "pyproject.toml")
     uv(*install, "--no-deps", "--reinstall", ROOT)
     return folder / ".venv/bin/gpulife"
 
@@ -98,6 +97,7 @@ def test_the_lowest_declared_versions_work(tmp_path, bare_display):
 
     assert "census" in gpulife("--help") and "--rule" in gpulife("run", "--help")
     assert "--nonsense" in gpulife("run", "--nonsense", status=2, TERM="dumb")
+    assert "needs an MPI" in gpulife("run", "--distributed", status=2, MPI4PY_LIBMPI="none")
     (tmp_path / "old.rle").write_bytes(
         "#N Café “glider”\nx = 3, y = 3\nbo$2bo$3o!".encode("cp1252")
     )

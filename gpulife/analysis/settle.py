@@ -12,6 +12,7 @@ from contextlib import suppress
 
 from gpulife.analysis.lifespan import STEADY, Lifespan
 from gpulife.analysis.repeats import LEAP, RepeatFinder
+from gpulife.core import regions
 from gpulife.core.copying import copy_world
 from gpulife.core.engine import Engine
 from gpulife.core.jobs import Job
@@ -171,7 +172,7 @@ class Settler:
         yield None
 
     def _can_copy(self) -> bool:
-        return len(self._engine.survey().blocks) <= MAX_BLOCKS
+        return not regions.has_more_blocks(self._engine, MAX_BLOCKS)
 
     def _copy(self) -> Job[list[Start]]:
         """One copy of the world, or none if it is too large or memory is short."""

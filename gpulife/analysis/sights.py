@@ -28,10 +28,9 @@ NEARBY = 40
 
 def subject(engine: Engine) -> Box:
     """The live cells, less the spaceships that are flying away from all the others."""
-    blocks = engine.survey().blocks
-    if not 0 < len(blocks) <= MOST_BLOCKS:
+    if not engine.population or regions.has_more_blocks(engine, MOST_BLOCKS):
         return regions.live_box(engine)
-    tiles = engine.read(blocks)
+    tiles = engine.read(engine.survey().blocks)
     if tiles.population > 16 * MOST_BLOCKS or not isinstance(engine.rule, LifeRule):
         return tiles.box
     whole, (x, y) = tiles.box, tiles.points()

@@ -4,11 +4,9 @@ Each world in each window has a file of its own, so nothing is ever saved over o
 """
 
 import math
-import os
 import threading
 import time
 from concurrent.futures import Future
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -24,7 +22,7 @@ from gpulife.core.document import Document
 from gpulife.core.engine import CellsLost
 from gpulife.core.errors import Error, notify, printable
 from gpulife.core.jobs import Job, aside, finish
-from gpulife.shell.autosaves import autosave_folder, clear_out, new_stem
+from gpulife.shell.autosaves import autosave_folder, clear_out, make_newest, new_stem
 from gpulife.shell.background import awaiting, begin, serving
 from gpulife.shell.failures import describe_error
 
@@ -142,8 +140,7 @@ class Autosave:
         saved = self._final and self._holds_world()
         saved = saved or (self.enabled and finish(self._saving_last()))
         if saved:
-            with suppress(OSError):  # Another window may have saved since, and the newest wins.
-                os.utime(self._path())
+            make_newest(self._path())
         elif self.edited:
             notify(f"quitting without an autosave of the latest changes: {self.failure}")
         return saved and self.edited

@@ -179,10 +179,8 @@ class Editor:
         return tour is not None
 
     def _quitting(self) -> Job[None]:
-        if (yield from self.autosave.quitting()):
-            self.shell.quit()
-        else:
-            self.shell.ask_to_quit(self.autosave.failure)
+        is_safe = yield from self.autosave.quitting()
+        self.shell.quit_unless("" if is_safe else self.autosave.failure or "it was interrupted")
 
     def _say_error(self, error: Error | MemoryError) -> None:
         if isinstance(error, CellsLost):  # Its own advice is for those who have no history.

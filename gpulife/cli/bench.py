@@ -21,7 +21,7 @@ def bench(
         Option(
             metavar="PARTS",
             help="Some of dense, life, sparse, plane, rules, families, continuous, volume, "
-            "populations, files, frames, history, memory and startup, between commas.",
+            "ranks, populations, files, frames, history, memory and startup, between commas.",
         ),
     ] = None,
     quick: Annotated[bool, Option("--quick", help="Small worlds, to check that it runs.")] = False,
@@ -35,6 +35,7 @@ def bench(
         files,
         interaction,
         plane,
+        ranks,
         sparse,
         stepping,
         volume,
@@ -50,6 +51,7 @@ def bench(
         "families": families.families,
         "continuous": continuous.continuous,
         "volume": volume.volume,
+        "ranks": ranks.ranks,
         "populations": curves.populations,
         "files": files.files,
         "frames": interaction.frames,

@@ -13,6 +13,7 @@ from gpulife.cli import signals
 from gpulife.core.jobs import Job, finish
 from gpulife.core.noise import fresh_seed
 from gpulife.core.options import Options
+from gpulife.shell.autosaves import autosave_folder
 from gpulife.shell.frame_log import frame_log
 from gpulife.shell.settings import Settings
 from gpulife.shell.state import Shell, Switch
@@ -64,9 +65,14 @@ class Editors:
         if (editor := self.window.wait_for(first, caption)) is None:
             return
         shown, resumable = {_dimensions(editor): self._with_workspace(editor)}, list[bool]()
+
+        def close_all() -> None:
+            """The newest autosave wins, so those with edits come last, and then the one in sight."""
+            editors = sorted((each for each, _ in shown.values()), key=lambda e: e.autosave.edited)
+            resumable.extend(each.close() for each in editors)
+
         with ExitStack() as stack:
-            # However it ends, all are autosaved: the one in sight last, since the newest wins.
-            stack.callback(lambda: resumable.extend(each.close() for each, _ in shown.values()))
+            stack.callback(close_all)
             while switch := self._until_switch(*list(shown.values())[-1]):
                 with self.shell.messages.showing_errors():
                     if found := shown.pop(switch.dimensions, None) or self._new(switch):
@@ -75,6 +81,8 @@ class Editors:
                             found[1].actions.perform(switch.action, *switch.values)
         if resumable[-1]:
             print("gpulife: `gpulife --resume` brings this world back", file=sys.stderr)
+        if any(resumable[:-1]):
+            print(f"gpulife: the other world is in {autosave_folder()}", file=sys.stderr)
 
     def _until_switch(self, editor: AnyEditor, workspace: Workspace) -> Switch | None:
         finish(self.window.frames(workspace))
@@ -82,6 +90,7 @@ class Editors:
         if self.shell.quitting:
             return None
         editor.set_aside()
+        self.shell.hidden_failure = editor.autosave.failure if editor.autosave.edited else ""
         with self.window.device:
             workspace.release()
         return switch

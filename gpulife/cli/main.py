@@ -11,6 +11,7 @@ from gpulife import __version__
 from gpulife.cli import (
     bench,
     census,
+    distributed,
     doctor,
     identify,
     patterns,
@@ -63,6 +64,8 @@ def _dispatch(arguments: list[str]) -> None:
         return
     if not arguments or arguments[0] not in (*COMMANDS, "-h", "--help"):
         arguments = ["view", *arguments]
+    if distributed.serves(arguments):
+        return
     # The window answers signals itself, between frames.
     with warnings.catch_warnings(), nullcontext() if arguments[0] == "view" else signals.exiting():
         warnings.simplefilter("always", Notice)

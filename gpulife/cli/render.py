@@ -8,6 +8,7 @@ from typer import Option
 
 from gpulife.cli import options as o
 from gpulife.cli import signals, volumes
+from gpulife.cli.distributed import Flag, ranks_if
 from gpulife.cli.worlds import device_with, prepared_world
 from gpulife.core.checks import parse_size
 from gpulife.core.errors import Error, printable
@@ -72,6 +73,7 @@ def render(
     engine: o.Engine = "auto",
     device: o.Device = None,
     shaders: o.Shaders = None,
+    distributed: Flag = False,
 ) -> None:
     """Draw the world after N generations, or film them, with no display."""
     request = Request(
@@ -91,6 +93,7 @@ def render(
         caption=caption,
     )
     request.check(_flag)
+    ranks = ranks_if(distributed, device=device, shaders=shaders)
     start = resolve(o.read_pattern(pattern, options), options, generations=skip + generations)
     if (angle, orbit, cut) != (None, None, None):
         raise Error("--angle, --orbit and --cut are for 3-D: leave them out, or give a 3-D rule")
@@ -98,7 +101,7 @@ def render(
 
     gpu = device_with(shaders, device)
     with (
-        prepared_world(start, engine, gpu, skip + generations) as world,
+        prepared_world(start, engine, gpu, skip + generations, ranks) as world,
         closing(Photographer(world, gpu)) as photographer,
     ):
         start = start.as_made(world)

@@ -9,8 +9,9 @@ from typing import Annotated
 from typer import Exit, Option
 
 from gpulife.analysis.settle import Settler
+from gpulife.cli import checkpoints, saving, signals, volumes
 from gpulife.cli import options as o
-from gpulife.cli import saving, signals, volumes
+from gpulife.cli.distributed import Flag, ranks_if
 from gpulife.cli.population_log import PopulationLog
 from gpulife.cli.saving import STANDARD_OUTPUT
 from gpulife.cli.worlds import chosen_device, prepared_world, summary
@@ -21,7 +22,7 @@ from gpulife.core.start import resolve
 from gpulife.core.wrapping import EdgeWatch
 from gpulife.formats.capacity import check_capacity
 from gpulife.progress import complete
-from gpulife.stepping import Stepping, check_can_settle
+from gpulife.stepping import ENDLESS, Stepping, check_can_settle
 
 
 @volumes.or_else(volumes.run)
@@ -44,41 +45,52 @@ def run(
     every: Annotated[
         int | None, Option(metavar="N", help="Generations between rows of the log (default 1).")
     ] = None,
+    to: Annotated[
+        int | None, Option(metavar="N", help="In place of -n: stop at this generation.")
+    ] = None,
+    checkpoint_every: Annotated[
+        float | None, Option(metavar="SECONDS", help="Also save to -o this often, on the way.")
+    ] = None,
     as_json: o.Json = False,
     *,
     options: Options,
     engine: o.Engine = "auto",
     device: o.Device = None,
+    distributed: Flag = False,
 ) -> None:
     """Advance N generations with no display."""
-    count, every = saving.check_run(generations, until_settled, output, log, every, as_json)
+    every = saving.check_run(generations, to, until_settled, output, log, every, as_json)
+    checkpoints.check(checkpoint_every, output)
+    ranks = ranks_if(distributed, device=device)
     if output is not None:
         saving.check_output(output)
-    start = resolve(o.read_pattern(pattern, options), options, generations=generations or 0)
+    start = resolve(o.read_pattern(pattern, options), options, generations=generations or to or 0)
+    count = saving.run_length(generations, to, start.generation)
     if until_settled:
         check_can_settle(start.rule, start.mutation, "leave out --until-settled")
     if output and not start.unasked:
         check_capacity(output, start)
 
     with (
-        prepared_world(start, engine, chosen_device(device), count) as world,
+        prepared_world(start, engine, chosen_device(device), count, ranks) as world,
         PopulationLog(log, every, start.rule.continuous) if log else nullcontext() as rows,
         signals.held() as held,
     ):
         if output and start.unasked:  # Only now is it known whether it has a torus or the plane.
             check_capacity(output, start.as_made(world))
-        limit = None if generations is None else world.generation + count
+        limit = None if count == ENDLESS else world.generation + count
         settler = Settler(world, limit) if until_settled else None
         watch = EdgeWatch.of(start, world)
-        stepping = Stepping(world, watch, count, settler, rows)
+        write = partial(saving.write_world, world, watch)
+        saves = checkpoints.Checkpoints(checkpoint_every, write, output)
+        stepping = Stepping(world, watch, count, settler, rows, saves.keep_up)
         had_memory = _step(world, stepping, settler, held)
         # The world comes first, in case the disk has room for only one of them.
-        saved = output is None or saving.save(
-            partial(saving.write_world, world, watch.stands_in), output
-        )
+        saved = saves.finish()
         logged = stepping.end_log()
         if as_json:
-            print(json.dumps(_result(world, watch, stepping.seconds, settler)))
+            result = _result(world, watch, stepping.seconds, settler)
+            print(json.dumps(result | {"ranks": ranks.count} if ranks else result))
         else:
             stream = sys.stderr if output == STANDARD_OUTPUT else sys.stdout
             print(_sentence(world, stepping.seconds, settler), file=stream)
@@ -96,6 +108,8 @@ def _step(world: Engine, stepping: Stepping, settler: Settler | None, held: sign
         problem = "out of memory, so it "
     except NoRoom as error:
         problem = f"{error}. It "
+    except checkpoints.NotSaved:
+        return True
     if problem or not ended:
         notify(f"{problem}stopped at generation {world.generation:,}")
     return not problem

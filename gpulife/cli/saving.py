@@ -17,6 +17,7 @@ from gpulife.core.checks import whole
 from gpulife.core.copying import describe, document_of
 from gpulife.core.engine import Engine
 from gpulife.core.errors import Error, notify, printable
+from gpulife.core.wrapping import EdgeWatch
 from gpulife.progress import reporting, working
 from gpulife.stepping import ENDLESS
 
@@ -25,26 +26,37 @@ STANDARD_OUTPUT = "-"
 
 def check_run(
     generations: int | None,
+    to: int | None,
     until_settled: bool,
     output: str | None,
     log: str | None,
     every: int | None,
     as_json: bool,
-) -> tuple[int, int]:
-    """Returns how many generations to run at most, and how many lie between rows of the log."""
-    if generations is None and not until_settled:
+) -> int:
+    """Returns how many generations lie between rows of the log."""
+    if generations is not None and to is not None:
+        raise Error("-n and --to both say how far to run: give one")
+    if generations is None and to is None and not until_settled:
         raise Error("say how far to run: give -n N, or --until-settled")
     if every is not None and not log:
         raise Error("--every sets the rows of a log: give --log FILE.csv too")
     if output == STANDARD_OUTPUT and as_json:
         raise Error("-o - and --json would both print to standard output: save to a file")
-    count = ENDLESS if generations is None else whole(generations, "-n", 0)
+    whole(generations or 0, "-n", 0)
+    whole(to or 0, "--to", 0)
     every = whole(1 if every is None else every, "--every", 1)
     if log:
         check_room(log)
     if output and log and os.path.realpath(output) == os.path.realpath(log):
         raise Error("-o and --log name the same file: give each its own")
-    return count, every
+    return every
+
+
+def run_length(generations: int | None, to: int | None, first: int) -> int:
+    """The most generations to run, for a world that starts at `first`."""
+    if to is not None:
+        return max(to - first, 0)
+    return ENDLESS if generations is None else generations
 
 
 def check_output(output: str, check: Callable[[str], None] = formats.check_destination) -> None:
@@ -69,10 +81,10 @@ def save(write: Callable[[str | Path], None], output: str, snapshot: str = ".gpu
     return False
 
 
-def write_world(world: Engine, stands_in: bool, path: str | Path) -> None:
+def write_world(world: Engine, watch: EdgeWatch, path: str | Path) -> None:
     with working("Saving") as report:
         document = reporting(
-            document_of(world, replace(describe(world), stands_in=stands_in)), report
+            document_of(world, replace(describe(world), stands_in=watch.stands_in)), report
         )
         if path != STANDARD_OUTPUT:
             formats.write(path, document)

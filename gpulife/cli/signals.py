@@ -5,9 +5,8 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 
+from gpulife.core.interrupts import STOPPING
 from gpulife.core.jobs import Job
-
-NAMES = ("SIGINT", "SIGTERM", "SIGHUP")
 
 
 class Held:
@@ -58,7 +57,7 @@ def _exit(number: int) -> None:
 @contextmanager
 def handled_by(handler: Callable[[int], None]) -> Iterator[None]:
     with ExitStack() as stack:
-        for number in (each for each in signal.Signals if each.name in NAMES):
+        for number in STOPPING:
             # What nohup has ignored stays ignored. A script's background jobs have SIGINT ignored
             # unasked, and `kill -INT` should still reach those.
             if signal.getsignal(number) != signal.SIG_IGN or number == signal.SIGINT:

@@ -8,15 +8,15 @@ import re
 import sys
 import time
 from collections.abc import Callable
-from contextlib import closing, nullcontext
+from contextlib import closing, nullcontext, suppress
 from functools import partial, wraps
 from pathlib import Path
 from typing import Any
 
 from typer import Exit
 
+from gpulife.cli import checkpoints, saving, signals, streams
 from gpulife.cli import options as o
-from gpulife.cli import saving, signals, streams
 from gpulife.cli.population_log import PopulationLog
 from gpulife.cli.worlds import chosen_device, device_with
 from gpulife.core.checks import parse_size, whole
@@ -93,11 +93,14 @@ def run(
     until_settled: bool,
     log: str | None,
     every: int | None,
+    to: int | None,
+    checkpoint_every: float | None,
     as_json: bool,
     engine: str,
     device: int | None,
 ) -> None:
-    count, every = saving.check_run(generations, until_settled, output, log, every, as_json)
+    every = saving.check_run(generations, to, until_settled, output, log, every, as_json)
+    checkpoints.check(checkpoint_every, output)
     if output is not None:
         saving.check_output(output, files.check_destination)
     with working("Reading"):
@@ -110,11 +113,14 @@ def run(
         signals.held() as held,
     ):
         course, started = _Course(volume, rows, until_settled), time.perf_counter()
-        job = held.cancelling(course.stepping(count))
-        if not complete("Running", job, lambda: f"generation {volume.generation:,}"):
-            notify(f"stopped at generation {volume.generation:,}")
+        write, count = partial(_write, volume), saving.run_length(generations, to, first.generation)
+        saves = checkpoints.Checkpoints(checkpoint_every, write, output, ".gpulife3")
+        job = held.cancelling(course.stepping(count, saves.keep_up))
+        with suppress(checkpoints.NotSaved):
+            if not complete("Running", job, lambda: f"generation {volume.generation:,}"):
+                notify(f"stopped at generation {volume.generation:,}")
         seconds = time.perf_counter() - started
-        saved = output is None or saving.save(partial(_write, volume), output, ".gpulife3")
+        saved = saves.finish()
         if rows:
             rows.add(volume.generation, volume.population)
         logged = not rows or rows.commit()
@@ -144,7 +150,7 @@ class _Course:
         self._seen: dict[bytes, int] | None = {} if settles else None
         self.period: int | None = None
 
-    def stepping(self, generations: int) -> Job[None]:
+    def stepping(self, generations: int, between: Callable[[], None]) -> Job[None]:
         """The last row of the log is left to the caller."""
         volume, log, first = self._volume, self._log, self._volume.generation
         while not self._repeats() and (done := volume.generation - first) < generations:
@@ -153,8 +159,10 @@ class _Course:
             count = 1 if self._seen is not None else log.every if log else generations
             for _ in aside(volume.advance(min(count, generations - done))):
                 yield None if generations == ENDLESS else (volume.generation - first) / generations
-            if log or self._seen is not None:
+                between()
+            if volume.generation - first < generations:
                 yield None
+                between()
 
     def _repeats(self) -> bool:
         if self._seen is not None:

@@ -10,6 +10,8 @@ from gpulife.core.rules.chance import synchronous, synchrony_of
 from gpulife.core.start import Start
 from gpulife.core.wrapping import EdgeWatch
 from gpulife.engines.choice import making_engine
+from gpulife.engines.slabs.engine import making_slabs
+from gpulife.engines.slabs.ranks import Ranks
 from gpulife.gl.context import headless_device, new_headless_device
 from gpulife.gl.device import Device
 from gpulife.progress import complete
@@ -33,10 +35,11 @@ def device_with(shaders: Path | None, number: int | None) -> Device | None:
 
 @contextmanager
 def prepared_world(
-    start: Start, engine: str, device: Device | None, generations: int
+    start: Start, engine: str, device: Device | None, generations: int, ranks: Ranks | None = None
 ) -> Iterator[Engine]:
     """A world that is ready to step this far."""
-    with closing(complete("Making the world", making_engine(start, engine, device))) as world:
+    making = making_slabs(start, engine, ranks) if ranks else making_engine(start, engine, device)
+    with closing(complete("Making the world", making)) as world:
         complete("Preparing a faster kernel", world.prepare(generations))
         yield world
 

@@ -61,7 +61,7 @@ def check_room(path: Path) -> None:
     """`check_folder`, and then a trial, which also finds a disk that is full or takes no files."""
     check_folder(path)
     with _reporting(path):
-        if not _is_stream(path):
+        if not is_stream(path):
             with _draft(os.path.realpath(path)) as file:
                 file.write(b"\n")
 
@@ -74,7 +74,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     """
     check_folder(path)
     with _reporting(path):
-        if _is_stream(path):
+        if is_stream(path):
             with open(path, "ab" if os.path.isfile(path) else "wb") as stream:
                 yield stream
             return
@@ -120,7 +120,7 @@ def _mode(path: Path) -> int | None:
         return None
 
 
-def _is_stream(path: Path) -> bool:
+def is_stream(path: Path) -> bool:
     """Whether it is a device, a pipe or a descriptor, which can be written but not replaced."""
     if (mode := _mode(path)) is None:
         return False

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpulife.core.arrays import Ints
+from gpulife.core.grid import SlabPlace
 from gpulife.core.hashes import key_of
 from gpulife.core.noise import Noise
 from gpulife.core.rules.base import Dice
@@ -26,13 +27,16 @@ class Moment(NamedTuple):
         key = key_of(self.seed, self.generation, _FIRST_KEY + throw)
         return Noise(min(round(chance * 2**32), 2**32 - 1), key)
 
-    def dice(self, left: Ints, top: Ints, width: int, height: int) -> Dice:
+    def dice(
+        self, left: Ints, top: Ints, width: int, height: int, slab: SlabPlace | None = None
+    ) -> Dice:
         """For rectangles, which start at multiples of 16 across and 2 down.
 
         A word of the noise is 16 cells of two rows, as a word of a texel is.
         """
         x = left[..., None, None] // 16 + np.arange(-(-width // 16))
         y = top[..., None, None] // 2 + np.arange(-(-height // 2))[:, None]
+        y = (y + slab.top // 2) % (slab.period // 2) if slab else y
 
         def throws(chance: float, throw: int) -> NDArray[np.bool_]:
             if chance == 1:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,6 +24,13 @@ BLOCK = 64
 """Worlds are read, written and put to sleep in square blocks of this many cells a side."""
 
 
+class SlabPlace(NamedTuple):
+    """A slab's row y has the chances of its world's row (top + y) % period, in whole blocks."""
+
+    top: int
+    period: int
+
+
 @dataclass(frozen=True)
 class Grid:
     """In a file, a side of 0 is infinite. A world's sides are at least 1."""
@@ -36,6 +44,8 @@ class Grid:
     """How far a cell moves down when it crosses the right edge."""
     twist_sides: bool = False
     """A Klein bottle twists its left and right edges, not its top and bottom."""
+    slab: SlabPlace | None = None
+    """If it holds only some rows of a world."""
 
     def __post_init__(self) -> None:
         if not isinstance(self.edges, str) or self.edges not in EDGES:

@@ -3,24 +3,35 @@
 import signal
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+
+STOPPING = tuple(each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP"))
 
 
 @contextmanager
-def holding_interrupts() -> Iterator[Callable[[], bool]]:
+def holding_interrupts(number: int = signal.SIGINT) -> Iterator[Callable[[], bool]]:
     """Ctrl+C takes effect when the block ends. Yields a function that says whether one is held.
 
     Python handles signals on the main thread alone, so other threads need no protection.
     """
     held: list[bool] = []
-    usual = signal.getsignal(signal.SIGINT)
+    usual = signal.getsignal(number)
     if threading.current_thread() is not threading.main_thread() or not callable(usual):
         yield lambda: False
         return
-    signal.signal(signal.SIGINT, lambda *_: held.append(True))
+    signal.signal(number, lambda *_: held.append(True))
     try:
         yield lambda: bool(held)
     finally:
-        signal.signal(signal.SIGINT, usual)
+        signal.signal(number, usual)
         if held:
-            usual(signal.SIGINT, None)
+            usual(number, None)
+
+
+@contextmanager
+def deferring_signals() -> Iterator[None]:
+    """The same for all those that stop a command."""
+    with ExitStack() as stack:
+        for number in STOPPING:
+            stack.enter_context(holding_interrupts(number))
+        yield

@@ -41,6 +41,8 @@ class Noise:
 
     germs: Germs | None = None
     """If these are set, its live cells only say where they lie."""
+    period: int = 0
+    """If it is set, the field repeats after so many rows."""
 
     @staticmethod
     def soup(density: float, seed: int = 0, corner: tuple[int, int] = (0, 0)) -> "Noise":
@@ -59,6 +61,7 @@ class Noise:
         first_word, shift = divmod(-self.corner[0], 32)
         x = columns[:, None, None] * 2 + np.arange(2) + first_word
         y = rows[:, None, None] * BLOCK + np.arange(BLOCK)[:, None] - self.corner[1]
+        y = y % self.period if self.period else y
         make = self._relief_words if self.relief else self.words
         words = make(x, y)
         if shift:
@@ -168,9 +171,12 @@ def mutations(grid: Grid, probability: float, seed: int, generation: int) -> Fli
     """
     (down, across), odds = grid.block_shape, _odds(probability)
     key = key_of(seed, generation, 1)
-    counter = np.arange(down * across, dtype=np.uint64) * np.uint64(GOLDEN) + np.uint64(key)
-    draws = mix64(counter) >> 1
+    top, period = grid.slab or (0, 0)
+    numbers = np.arange(down * across, dtype=np.uint64)
+    if period:
+        numbers = (numbers + top // BLOCK * across) % (period // BLOCK * across)
+    draws = mix64(numbers * np.uint64(GOLDEN) + np.uint64(key)) >> 1
     chosen = np.flatnonzero(draws < odds[-1])
     first = np.searchsorted(odds, draws[chosen], side="right")
-    noise = Noise(round(probability * 2**32), key_of(seed, generation, 2))
+    noise = Noise(round(probability * 2**32), key_of(seed, generation, 2), (0, -top), period=period)
     return Flips(Blocks(chosen % across, chosen // across), first, noise)

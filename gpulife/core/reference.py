@@ -20,7 +20,7 @@ def next_generation(
     cells: Cells, rule: Rule, grid: Grid, generation: int = 0, seed: int = 0
 ) -> Cells:
     corner = np.zeros((), np.int64)
-    dice = Moment(seed, generation).dice(corner, corner, grid.width, grid.height)
+    dice = Moment(seed, generation).dice(corner, corner, grid.width, grid.height, grid.slab)
     return rule.step(with_rim(cells, grid, rule.reach), generation, dice)
 
 

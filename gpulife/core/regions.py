@@ -4,6 +4,7 @@ Boxes wrap on a torus. On other grids, what lies outside reads as dead and is no
 """
 
 from collections.abc import Iterator
+from itertools import accumulate
 
 import numpy as np
 
@@ -20,6 +21,8 @@ from gpulife.core.tiles import Tiles
 
 BAND = 8192
 """Blocks in one band, if they have two states: 4 MiB."""
+SURVEYED = 1 << 20
+"""Blocks of a dense world in one survey."""
 SMALL_PIECE = 1 << 15
 """Cells. Taking this many one by one costs about as much as cutting one piece out of a torus."""
 
@@ -28,31 +31,50 @@ def band_size(engine: Engine) -> int:
     return BAND // engine.rule.depth
 
 
+def occupied_blocks(engine: Engine) -> Iterator[Blocks]:
+    """From the top down, in whole rows. Those of a giant world are not all listed at once."""
+    box = engine.grid.box
+    rows = max(SURVEYED // block_span(box).width, 1) * BLOCK if engine.room is None else box.height
+    if rows >= box.height:
+        yield engine.survey().blocks
+        return
+    for top in range(0, box.height, rows):
+        yield engine.survey(Box(0, top, box.width, rows)).blocks
+
+
+def has_more_blocks(engine: Engine, most: int) -> bool:
+    return any(total > most for total in accumulate(map(len, occupied_blocks(engine))))
+
+
 def bands(engine: Engine) -> Iterator[Tiles]:
     """All live cells from the top down, in whole rows of blocks."""
-    blocks = engine.survey().blocks
-    for band in blocks.bands(band_size(engine)):
-        yield engine.read(blocks[band])
+    for blocks in occupied_blocks(engine):
+        for band in blocks.bands(band_size(engine)):
+            yield engine.read(blocks[band])
 
 
 def live_box(engine: Engine) -> Box:
     """The bounding box of the live cells, found from the outermost blocks alone."""
-    blocks = engine.survey().blocks
-    if not len(blocks):
-        return Box(0, 0, 0, 0)
+    outer = Blocks.union([])
+    for blocks in filter(len, occupied_blocks(engine)):
+        outer = _outermost(Blocks.union([outer, _outermost(blocks)]))
+    return engine.read(outer).box if len(outer) else Box(0, 0, 0, 0)
+
+
+def _outermost(blocks: Blocks) -> Blocks:
     rows, columns = blocks.rows, blocks.columns
-    outer = np.isin(rows, rows[[0, -1]]) | np.isin(columns, (columns.min(), columns.max()))
-    return engine.read(blocks[outer]).box
+    return blocks[np.isin(rows, rows[[0, -1]]) | np.isin(columns, (columns.min(), columns.max()))]
 
 
 def counting_states(engine: Engine) -> Job[Ints]:
     """How many cells have each state. That of 0 is given as 0."""
-    counts, blocks = np.zeros(1 << engine.rule.depth, np.int64), engine.survey().blocks
-    for first in range(0, len(blocks), 256):
-        if first:
-            yield first / len(blocks)
-        found = engine.read(blocks[first : first + 256]).state_counts
-        counts[: len(found)] += found
+    counts, total = np.zeros(1 << engine.rule.depth, np.int64), engine.population
+    for blocks in occupied_blocks(engine):
+        for first in range(0, len(blocks), 256):
+            if first:
+                yield int(counts.sum()) / total
+            found = engine.read(blocks[first : first + 256]).state_counts
+            counts[: len(found)] += found
     return counts[: engine.rule.states]
 
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 from contextlib import ExitStack
-from typing import Protocol, TypeVar
+from dataclasses import replace
+from typing import Protocol, TypeVar, runtime_checkable
 
 from gpulife.core.engine import Engine, NoRoom
 from gpulife.core.errors import Error, notify, printable
@@ -35,6 +36,11 @@ class MeteredEngine(Engine, Protocol):
     @property
     def computed(self) -> int:
         """Cell updates that were computed, as opposed to slept through."""
+
+
+@runtime_checkable
+class CountsItself(Protocol):
+    def host_counter(self) -> HostCounter: ...
 
 
 def check_engine(name: str) -> None:
@@ -70,6 +76,12 @@ def making_engine(start: Start, name: str = "auto", device: Device | None = None
     return engine
 
 
+def dense_engine(start: Start, name: str, device: Device | None) -> Engine:
+    """An empty one for the start's grid and rule. It gives way neither to numpy nor to a pool."""
+    full = replace(start, soup=1)  # No pool could hold that.
+    return _fitted(full, NumpyEngine) if name == "numpy" else _on_gpu(full, name, device)
+
+
 def metered_engine(start: Start, name: str = "auto", sleep: bool = True) -> MeteredEngine:
     """On the headless device, with its fastest kernel of that name. It never gives way to numpy."""
     engine = _on_gpu(start, name, None, Policy(sleep))
@@ -82,6 +94,8 @@ def counter_for(engine: Engine, device: Device) -> HostCounter:
     """What a renderer on this device draws the engine's world from."""
     if isinstance(engine, GpuEngine) and engine.device is device:
         return engine.counter()
+    if isinstance(engine, CountsItself):
+        return engine.host_counter()
     return HostCounter(engine) if engine.room is None else SparseCounter(engine, device)
 
 

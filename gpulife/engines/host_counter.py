@@ -14,11 +14,12 @@ from gpulife.core.picture import Pixels
 from gpulife.core.rules import Rule
 from gpulife.gl.target import Target
 
-STRIP_CELLS = 1 << 22
-
 
 class HostCounter:
     """A `drawing.countable.Countable`, for engines whose cells are not on the device."""
+
+    strip_cells = 1 << 22
+    """So many are counted at a time."""
 
     def __init__(self, engine: Engine) -> None:
         self._engine, self.grid = engine, engine.grid
@@ -61,14 +62,19 @@ class HostCounter:
         side = 2 << level
         period = Grid(-(-self.grid.width // side), -(-self.grid.height // side))
         for piece, dx, dy in period.pieces(area.moved(*origin)):
-            rows = max(STRIP_CELLS // (piece.width * side**2), 1)
+            rows = max(self.strip_cells // (piece.width * side**2), 1)
             for top in range(piece.y, piece.bottom, rows):
                 strip = Box(piece.x, top, piece.width, rows).overlap(piece)
                 cells = Box(*(side * number for number in strip.moved(dx, dy)))
-                counts = self._texels(cells, level, changing=False)
-                if activity:
-                    counts |= self._texels(cells, level, changing=True) << 20
+                counts = self.texels(cells, level, activity)
                 target.texture.write(counts, strip.moved(-origin[0], -origin[1]))
+
+    def texels(self, cells: Box, level: int, activity: bool) -> NDArray[np.uint32]:
+        """Part of a count map, as [y, x, bin]. The box is of whole texels."""
+        counts = self._texels(cells, level, changing=False)
+        if activity:
+            counts |= self._texels(cells, level, changing=True) << 20
+        return counts
 
     def _texels(self, box: Box, level: int, changing: bool) -> NDArray[np.uint32]:
         blocks = Blocks.covering(box.overlap(self.grid.box))

@@ -31,8 +31,8 @@ def read(data: bytes, choices: Choices) -> Document:
         )
         return picture.read(picture.of_values(values[..., :3]), choices)
     if values.ndim == 3:
-        is_grey = values.shape[2] == 1
-        values = values[..., 0] if is_grey else values[choices.pick(range(len(values)), "boards")]
+        is_grey, noun = values.shape[2] == 1, "boards (or a volume, with a 3-D --rule)"
+        values = values[..., 0] if is_grey else values[choices.pick(range(len(values)), noun)]
     limits.check_table(values.size, most=limits.MAX_PICTURE)
     return _as_list(values, choices) or board.of_numbers(values)
 

@@ -163,6 +163,7 @@ def _read_text(source: bytes | str, choices: Choices) -> Document:
     if b"\0" in data[:256]:
         raise Error(_NOT_TEXT)
     if _RLE3.search(data, 0, 4096):
+        choices.check_taken()
         raise IsVolume(_VOLUME, data, choices.name)
     return read_text(Text(data, choices))
 

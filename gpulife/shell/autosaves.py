@@ -30,6 +30,12 @@ def autosaves(pattern: str = "*.gpulife") -> list[Path]:
     return [path for _, path in sorted(found, reverse=True)]
 
 
+def make_newest(path: Path) -> None:
+    """Another window may have saved since. The system's own time stamps are too coarse."""
+    with suppress(OSError):
+        os.utime(path, ns=(now := time.time_ns(), now))
+
+
 def clear_out(newest: Path) -> None:
     """Remove the files that this one, which was just written, has made needless."""
     with suppress(OSError):

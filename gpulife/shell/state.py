@@ -63,6 +63,8 @@ class Shell:
         self._last_input = time.perf_counter()
         self.help = self.quitting = False
         self.switch: Switch | None = None
+        self.hidden_failure = ""
+        """Why the edits of the editor that is out of sight could not be autosaved."""
         self.question: Question | None = None
         self.chooser: Chooser | None = None
         self.prompt: Prompt | None = None
@@ -157,7 +159,11 @@ class Shell:
     def switch_to(self, dimensions: int, action: str = "", *values: object) -> None:
         self.switch = Switch(dimensions, action, values)
 
-    def ask_to_quit(self, failure: str) -> None:
+    def quit_unless(self, failure: str) -> None:
+        """If an autosave of edits has failed, it asks first."""
+        if not (failure := failure or self.hidden_failure):
+            self.quit()
+            return
         warning = (
             f"The autosave failed: {failure}. Whatever you have not saved yourself will be lost."
         )

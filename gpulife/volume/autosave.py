@@ -10,7 +10,7 @@ from pathlib import Path
 
 from gpulife.core.errors import Error, notify, printable
 from gpulife.core.jobs import Job, finish
-from gpulife.shell.autosaves import autosave_folder, clear_out, new_stem
+from gpulife.shell.autosaves import autosave_folder, clear_out, make_newest, new_stem
 from gpulife.shell.background import awaiting, begin
 from gpulife.shell.failures import describe_error
 from gpulife.volume import files
@@ -68,9 +68,9 @@ class Autosave:
         """True if there is an edited volume, and `--resume` will open it."""
         if not finish(self.saving()):
             notify(f"quitting without an autosave of the latest changes: {self.failure}")
-        with suppress(OSError):  # The newest wins.
+        with suppress(OSError):
             for path in autosave_folder().glob(f"{self._stem}-*"):
-                os.utime(path)
+                make_newest(path)
         return self.edited and not self.failure
 
     def _write(self, path: Path, content: Content, state: object, edits: int) -> None:

@@ -99,7 +99,7 @@ class VolumeEditor:
 
     def reset(self) -> None:
         self.stop()
-        self._begin(self.timeline.home)
+        self._begin(self.timeline.home, file=self.file)
 
     def new_soup(self, seed: int | None = None) -> None:
         engine, seed = self.engine, fresh_seed() if seed is None else seed
@@ -200,10 +200,8 @@ class VolumeEditor:
         """Autosave in plain view, and ask before going if that fails."""
 
         def quitting() -> Job[None]:
-            if (yield from self.autosave.saving()):
-                self.shell.quit()
-            else:
-                self.shell.ask_to_quit(self.autosave.failure)
+            is_safe = yield from self.autosave.saving()
+            self.shell.quit_unless("" if is_safe else self.autosave.failure)
 
         self.stop()
         self.scheduler.keep_only_vital()
@@ -265,12 +263,13 @@ class VolumeEditor:
         history, space = self.timeline.history, self.engine.space
         lists = (history.past, history.future) if back else (history.future, history.past)
         yield from self.timeline.travel(*lists)
-        if self.autosave.edited:
+        if self.timeline.edits:  # It may have come back to them.
             self.timeline.edits += 1
         self._follow(space)
 
-    def _begin(self, start: VolumeStart, report: str = "") -> None:
-        self._confirmed(lambda: self.scheduler.submit("Working", self._beginning(start, report)))
+    def _begin(self, start: VolumeStart, report: str = "", file: str = "") -> None:
+        job = self._beginning(start, report, file)
+        self._confirmed(lambda: self.scheduler.submit("Working", job))
 
     def _beginning(self, start: VolumeStart, report: str = "", file: str = "") -> Job[None]:
         space = self.engine.space

@@ -13,7 +13,7 @@ from gpulife.core.arrays import Cells
 from gpulife.core.atomic import Path
 from gpulife.core.camera import Point, Size
 from gpulife.core.checks import MAX_ARRAY_CELLS, as_array, whole
-from gpulife.core.errors import Error
+from gpulife.core.errors import Error, notify
 from gpulife.core.interrupts import holding_interrupts
 from gpulife.core.jobs import Job, finish
 from gpulife.formats import video
@@ -106,7 +106,10 @@ class Volume:
 
     @rule.setter
     def rule(self, text: str) -> None:
+        before = self.population
         self._become(replace(VolumeStart.copy_of(self._engine), rule=parse_rule(text)))
+        if lost := before - self.population:
+            notify(f"{lost:,} dying cells had states that {self.rule} lacks, and are now dead")
 
     @property
     def states(self) -> int:

@@ -35,7 +35,7 @@ def read(text: Text, ignore_rule: bool) -> Content:
         raise NotVolume("it is no 3-D pattern. Give an .rle3, a .gpulife3, or an .npy of [z, y, x]")
     if not second:
         raise text.error(first.start(), "no line such as x=3 y=3 z=2 follows. Copy all of it")
-    top, sizes = (dict(_SETTING.findall(line[0][:2000].lower())) for line in (first, second))
+    top, sizes = _settings(text, first), _settings(text, second)
     if top.get(b"version", b"1") != b"1":
         raise text.error(first.start(), "only version 1 of RLE3 is known")
     x, y, z = (
@@ -56,10 +56,21 @@ def read(text: Text, ignore_rule: bool) -> Content:
     )
     if _read_layers(body, voxels) < z and stop == len(text.data):
         raise body.error(len(body.data), "it stops before its last layer. Copy all of it")
+    if stop == len(text.data):
+        text.notify("has no closing !: it may be cut short")
+    elif _FIRST_LINE.search(text.data, stop):
+        text.notify("holds more than one pattern, and only the first was read")
     name, comments = labels.read_labels(text.data[: second.start()])
     generation = labels.read_number(text, first.start(), top.get(b"gen", b"0"), "gen")
     space, corner = _place(text, first.start(), top, voxels.size)
     return Content(voxels, rule, space, corner, generation, name, comments)
+
+
+def _settings(text: Text, line: re.Match[bytes]) -> dict[bytes, bytes]:
+    words = line[0][:2000].lower().partition(b"#")[0].strip().removeprefix(b"3d")
+    if stray := _SETTING.sub(b"", words).strip(b", \t"):
+        raise text.error(line.start(), f"{quoted(stray)} is no setting. Write each with no spaces")
+    return dict(_SETTING.findall(words))
 
 
 def _rule(spelling: bytes | None, ignore: bool) -> VolumeRule | None:

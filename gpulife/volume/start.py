@@ -17,7 +17,7 @@ from gpulife.gl.device import Device
 from gpulife.gl.errors import NoGL
 from gpulife.volume.engine import NumpyVolume, VolumeEngine, voxels_of
 from gpulife.volume.gpu import GpuVolume
-from gpulife.volume.presets import USUAL_RULE, parse_rule, preset_of
+from gpulife.volume.presets import OTHER, USUAL_RULE, parse_rule, preset_of
 from gpulife.volume.voxels import EDGES, Space, Triple, Voxels, check_size, pack, slabs, spelled
 
 ENGINES = ("auto", "fragment", "compute", "numpy")
@@ -78,7 +78,9 @@ class VolumeStart:
         size = self.space.size
         cells = np.zeros((len(layers), size[1], size[0]), np.uint8)
         if self.soup:
-            x, y, z = (min(preset_of(self.rule).seed_side or side, side) for side in size)
+            seed_side = preset_of(self.rule).seed_side
+            seed_side = OTHER.seed_side if seed_side == 1 and self.soup < 1 else seed_side
+            x, y, z = (min(seed_side or side, side) for side in size)
             own, source, target = _overlap(size, centred((x, y, z), size), (x, y, z), layers)
             cells[target] = _soup(Noise.soup(self.soup, self.seed), x, y, own)[source]
         if voxels := self.voxels:

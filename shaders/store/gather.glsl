@@ -19,6 +19,7 @@
 #if FILL || MUTATE
 uniform isampler2D numbers;  // FILL: where each row starts and stops. MUTATE: each block's first flip
 uniform uvec3 to_field;      // from the world to the noise: words across, cells down, cells across
+uniform uint period;         // MUTATE: the rows after which the noise repeats, or 0
 #endif
 
 #if FILL
@@ -46,7 +47,11 @@ uvec4 paint(ivec2 place) {
     block += to_world();
     ivec2 start = block * 64 + ivec2(0, 2 * pair);
     uvec4 x = uvec4(2 * block.x + ivec4(0, 1, 0, 1)) + to_field.x;
-    uvec4 y = uvec4(start.y + ivec4(0, 0, 1, 1)) + to_field.y, random = noise(x, y);
+    uvec4 y = uvec4(start.y + ivec4(0, 0, 1, 1)) + to_field.y;
+#if MUTATE
+    if (period > 0u) y %= period;
+#endif
+    uvec4 random = noise(x, y);
 #if SHIFTED
     random = random >> to_field.z | noise(x + 1u, y) << 32u - to_field.z;
 #endif

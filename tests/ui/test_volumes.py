@@ -17,6 +17,8 @@ def test_painting_a_volume_changing_over_and_resuming(launch):
     app.click("World")
     app.click("3-D")
     app.expect(0, 1)
+    app.click("2-D")
+    app.until(lambda: app.counts[0] > 1)
     app.quit()
     app = launch("--resume")
     app.expect(0, 1)

@@ -99,6 +99,12 @@ def test_edits_survive_a_new_soup_and_quitting(desk):
     assert desk.shell.quitting and sorted(each.population for each in saved) == [1, last.sum()]
 
 
+def test_quitting_asks_if_the_other_editors_edits_are_unsaved(desk):
+    desk.shell.hidden_failure = "the disk is full"
+    desk.do("quit")
+    assert "the disk is full" in desk.shell.question.text and not desk.shell.quitting
+
+
 def test_the_camera_eases_to_rest(desk):
     steering, tools = desk.editor.steering, desk.editor.tools
     first = steering.orbit

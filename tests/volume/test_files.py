@@ -74,11 +74,18 @@ def test_rle3_is_read_however_it_was_saved(data, tmp_path):
         ("size=9", "size=3", "does not fit"),
         ("b2o!", "bC!", "state 3"),
         ("3D4,5/5", "3D4/5E", "line 3"),
+        ("3D4,5/5", "3D4,5/5 F", "no setting"),
     ],
 )
 def test_bad_rle3_says_why(old, new, cause, tmp_path):
     with pytest.raises(Error, match=cause):
         opened(tmp_path / "a.rle3", GLIDER.replace(old, new))
+
+
+@pytest.mark.parametrize(("data", "doubt"), [(GLIDER[:-6], "cut short"), (GLIDER * 2, "the first")])
+def test_doubtful_rle3_gets_a_notice(data, doubt, tmp_path):
+    with pytest.warns(Notice, match=doubt):
+        opened(tmp_path / "a.rle3", data)
 
 
 def test_a_snapshot_that_is_cut_short_is_refused(tmp_path):

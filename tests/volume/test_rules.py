@@ -37,6 +37,7 @@ def test_spellings_have_one_name(name, spellings):
         ("3D4/5H", "hexahedral"),
         ("4/4/129/M", "128 states"),
         ("5455", "rise"),
+        ("1" * 500, "no rule for three dimensions"),
         ("B3/S23", "no rule for three dimensions"),
     ],
 )

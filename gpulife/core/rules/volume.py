@@ -23,7 +23,7 @@ NAMED = {
     "Pyroclastic": "4-7/6-8/10/M",
     "Crystal": "0-6/1,3/2/N",
 }
-_LIST = r"(?:\d{1,9}(?:(?:-|\.\.)\d{1,9})?,?)*"
+_LIST = r"(?:\d{1,9}+(?:(?:-|\.\.)\d{1,9}+)?,?)*+"
 _NOT_RUN = {"c": "corner", "e": "edge", "h": "hexahedral"}
 
 

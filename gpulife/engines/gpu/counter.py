@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 import moderngl
 import numpy as np
+from numpy.typing import NDArray
 
 from gpulife.core.blocks import Blocks
 from gpulife.core.box import Box
@@ -60,6 +61,17 @@ class GpuCounter(HostCounter):
         period = -(-self.grid.width // side), -(-self.grid.height // side)
         program.set(origin=origin, period=period)
         program.cover(target.framebuffer, area)
+
+    def texels(self, cells: Box, level: int, activity: bool) -> NDArray[np.uint32]:
+        x, y, width, height = (number >> level + 1 for number in cells)
+        with self._store.device:
+            target = self._store.device.target((width, height))
+            try:
+                self.count_into(target, Box(0, 0, width, height), (x, y), level, activity)
+                counts = np.frombuffer(target.read(width, height), np.uint32)
+            finally:
+                target.release()
+        return counts.reshape(height, width, 4)
 
     def _program(self, vertices: str, level: int, activity: bool) -> tuple[Program, Textures]:
         store, device = self._store, self._store.device

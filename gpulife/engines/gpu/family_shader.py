@@ -109,6 +109,7 @@ class FamilyShader:
         uniforms |= {
             "listed": listed,
             "stride": self.kernel.stride,
+            "slab": tuple(rows // store.cells.texel[1] for rows in store.grid.slab or (0, 0)),
             **(self._family.uniforms or {}),
         }
         uniforms |= {f"throw{n}": _odds(store.moment, n, each) for n, each in self._chances.items()}

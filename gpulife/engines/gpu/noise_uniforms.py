@@ -22,6 +22,7 @@ class NoiseUniforms:
             "threshold": threshold,
             "solid": bool(solid),
             "to_field": (word % 2**32, -noise.corner[1] % 2**32, cell),
+            "period": noise.period,
         }
         if (relief := noise.relief) is None:
             return uniforms

@@ -68,6 +68,7 @@ class Tabs:
             self._chances()
         tip = "Generations at a time, when stepping or running"
         widgets.field("Step", str(self._editor.pace.step), "set-step", tip, STEP_CHOICES)
+        panel_parts.dimensions(widgets, 2)
         imgui.separator_text("Soup")
         density = self._settings.density
         if (dragged := widgets.slider("Density", density, f"{density:.0%}")) is not None:
@@ -83,8 +84,6 @@ class Tabs:
         current = f"{used:,.0f} of {self._settings.history_mb:,} MiB"
         widgets.choice("Memory", current, "set-history-budget", names)
         widgets.tooltip("What undo and rewind may use")
-        imgui.spacing()
-        panel_parts.dimensions(widgets, 2)
         widgets.note(f"{engine.name} engine on {engine.device_name}")
 
     def _chances(self) -> None:

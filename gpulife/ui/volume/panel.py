@@ -41,6 +41,7 @@ class VolumePanel:
         widgets.choice("Edges", engine.space.edges, "set-edges", {name: name for name in EDGES})
         gliders = {entry.title: entry.name for entry in library.volumes()}
         widgets.choice("Pattern", "Open a bundled one...", "open-file", gliders)
+        panel_parts.dimensions(widgets, 3)
         imgui.separator_text("Soup")
         if (
             dragged := widgets.slider("Density", editor.density, f"{editor.density:.0%}")
@@ -50,8 +51,6 @@ class VolumePanel:
             "Seed", str(editor.timeline.home.seed), "set-seed", "Enter a seed to get its soup"
         )
         widgets.row("soup:New soup", "clear:Clear")
-        imgui.spacing()
-        panel_parts.dimensions(widgets, 3)
         widgets.note(f"{engine.name} engine on {engine.device_name}")
 
     def _cut(self) -> None:

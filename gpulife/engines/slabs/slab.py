@@ -1,0 +1,146 @@
+"""One rank's rows, and their halos, on an ordinary engine. Places are those of the whole world."""
+
+import os
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gpulife.core.blocks import Blocks
+from gpulife.core.box import Box
+from gpulife.core.engine import NoRoom, Survey
+from gpulife.core.errors import Error, notify
+from gpulife.core.grid import BLOCK
+from gpulife.core.jobs import finish
+from gpulife.core.noise import Noise
+from gpulife.core.picture import Pixels
+from gpulife.core.rules import Rule
+from gpulife.core.shapes import Shape
+from gpulife.core.start import Start
+from gpulife.core.tiles import Tiles
+from gpulife.core.values import FULL
+from gpulife.engines.boards import filled
+from gpulife.engines.choice import counter_for, dense_engine
+from gpulife.engines.host_counter import HostCounter
+from gpulife.engines.slabs.ranks import Ranks
+from gpulife.engines.slabs.shares import HALO, Share
+from gpulife.gl.adapters import INDEX_VARIABLE
+from gpulife.gl.context import headless_device, list_devices
+from gpulife.gl.device import Device
+
+
+def device_for(place: int, sharing: int) -> Device:
+    """For one of the ranks of a machine: a GPU of its own, as far as those go."""
+    if os.environ.get(INDEX_VARIABLE):
+        return headless_device()
+    gpus = [each for each in list_devices() if each.software is False and each.interface != "GLX"]
+    if 0 < len(gpus) < sharing:
+        notify(f"{sharing} ranks of one machine share {len(gpus)} GPUs. One for each is quicker")
+    return headless_device(gpus[place % len(gpus)].number if gpus else None)
+
+
+class Slab:
+    def __init__(self, ranks: Ranks, share: Share, rule: Rule, name: str) -> None:
+        self._ranks, self._share = ranks, share
+        device = None if name == "numpy" else device_for(*ranks.on_node)
+        try:
+            self.engine = dense_engine(Start(share.grid, rule), name, device)
+        except NoRoom as error:
+            cause = str(error).partition(": use")[0]
+            raise Error(f"as its slab, {cause}: use more ranks, or a smaller size") from None
+        self._counter = counter_for(self.engine, device) if device else HostCounter(self.engine)
+
+    def names(self) -> tuple[str, str]:
+        return self.engine.name, self.engine.device_name
+
+    def set_rule(self, rule: Rule) -> None:
+        self.engine.set_rule(rule)
+
+    def prepare(self, generations: int) -> None:
+        finish(self.engine.prepare(generations))
+
+    def swap_halos(self) -> None:
+        """Every rank must do it at once. One that fails still sends, so that no other waits."""
+        share, inner = self._share, self._share.inner
+        up = down = Tiles.empty()
+        try:
+            if share.above is not None:
+                up = self._cells(inner._replace(height=HALO)).moved(0, -inner.y)
+            if share.below is not None:
+                top = inner.bottom - HALO
+                down = self._cells(Box(0, top, inner.width, HALO)).moved(0, -top)
+        finally:
+            received = self._ranks.swap(share.above, share.below, up, down)
+        for halo, tiles in zip(share.halos, received, strict=True):
+            if halo.area:
+                kept = self._cells(Box(0, halo.y - halo.y % BLOCK, halo.width, halo.y % BLOCK))
+                self.engine.write(Blocks.covering(halo), kept | tiles.moved(0, halo.y))
+
+    def advance(self, generations: int) -> None:
+        finish(self.engine.advance(generations))
+
+    def record(self, generations: int) -> list[int]:
+        populations = []
+        for _ in range(generations):
+            self.advance(1)
+            populations.append(self.amounts()[0])
+        return populations
+
+    def look_ahead(self) -> None:
+        finish(self.engine.look_ahead())
+
+    def amounts(self) -> tuple[int, int]:
+        """The population, and the sum of the states under a continuous rule."""
+        engine, halos = self.engine, [self._cells(halo) for halo in self._share.halos]
+        mass = engine.mass - sum(each.mass for each in halos) if engine.rule.continuous else 0
+        return engine.population - sum(each.population for each in halos), round(mass * FULL)
+
+    def digest(self) -> int:
+        """It includes the halos, so those must be fresh."""
+        return self.engine.digest()
+
+    def survey(self, within: Box, changing: bool) -> Survey:
+        """The box touches its own cells."""
+        share, own = self._share, self._share.own
+        found, cells = self.engine.survey(within.overlap(own).moved(0, share.shift), changing)
+        blocks = _moved(found, -share.shift)
+        if own.bottom % BLOCK:  # Its last row of blocks holds some of the halo.
+            is_last = blocks.rows == own.bottom // BLOCK
+            cells, last = cells.copy(), blocks[is_last]
+            cells[is_last] = np.bitwise_count(self.read(last, changing).over(last)).sum(axis=1)
+        return Survey(blocks[cells > 0], cells[cells > 0])
+
+    def read(self, blocks: Blocks, changing: bool) -> Tiles:
+        share = self._share
+        tiles = self.engine.read(_moved(blocks, share.shift), changing).moved(0, -share.shift)
+        return tiles.clipped(share.own) if share.own.bottom % BLOCK else tiles
+
+    def write(self, blocks: Blocks, tiles: Tiles) -> None:
+        shift = self._share.shift
+        self.engine.write(_moved(blocks, shift), tiles.moved(0, shift))
+
+    def fill(self, pieces: list[tuple[Shape, Noise]]) -> None:
+        shift, depth = self._share.shift, self.engine.rule.depth
+        for shape, noise in pieces:
+            if noise.germs and noise.threshold:  # They go by their places, and have no corner.
+                blocks = shape.blocks()
+                self.write(blocks, filled(self.read(blocks, False), blocks, shape, noise, depth))
+            else:
+                x, y = noise.corner
+                self.engine.fill(shape.moved(0, shift), replace(noise, corner=(x, y + shift)))
+
+    def texels(
+        self, cells: Box, level: int, activity: bool, colours: Pixels | None
+    ) -> NDArray[np.uint32]:
+        self._counter.colours = colours
+        return self._counter.texels(cells.moved(0, self._share.shift), level, activity)
+
+    def _cells(self, inside: Box) -> Tiles:
+        """Of a box in the engine."""
+        if not inside.area:
+            return Tiles.empty()
+        return self.engine.read(Blocks.covering(inside)).clipped(inside)
+
+
+def _moved(blocks: Blocks, down: int) -> Blocks:
+    return Blocks(blocks.columns, blocks.rows + down // BLOCK)
