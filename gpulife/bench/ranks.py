@@ -21,12 +21,19 @@ LAPS = 3
 
 
 def ranks(scale: Scale) -> Iterator[Figure]:
-    side = 2 * scale.soup
-    what = f"{side}^2 soup on two ranks, beside one"
+    what = f"{2 * scale.soup}^2 soup on two ranks, beside one"
     folders = os.pathsep.join([os.path.dirname(sys.executable), *os.get_exec_path()])
     if not (mpiexec := shutil.which("mpiexec", path=folders)) or not find_spec("mpi4py"):
         yield Figure("ranks", what, None, "times", 'it needs mpiexec and the extra "mpi"')
         return
+    try:
+        yield from _measured(mpiexec, scale, what)
+    except Error as error:
+        yield Figure("ranks", what, None, "times", str(error))
+
+
+def _measured(mpiexec: str, scale: Scale, what: str) -> Iterator[Figure]:
+    side = 2 * scale.soup
     laps = [
         [_run(mpiexec, count, side, scale.generations)[0] for count in (1, 2)]
         for _ in range(1 if scale == QUICK else LAPS)

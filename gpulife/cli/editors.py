@@ -67,7 +67,7 @@ class Editors:
         shown, resumable = {_dimensions(editor): self._with_workspace(editor)}, list[bool]()
 
         def close_all() -> None:
-            """The newest autosave wins, so those with edits come last, and then the one in sight."""
+            """The newest autosave wins, so edits come last, and of those the ones in sight."""
             editors = sorted((each for each, _ in shown.values()), key=lambda e: e.autosave.edited)
             resumable.extend(each.close() for each in editors)
 
