@@ -140,7 +140,7 @@ def test_still_lifes_far_apart_take_a_slot_each_and_no_time():
 @pytest.mark.parametrize("name", ["numpy", "compute"])
 def test_a_pattern_that_outgrows_its_room_stops_whole_and_can_go_on(name, monkeypatch):
     reference = NumpyEngine(PLANE, sparse=True)
-    monkeypatch.setattr(boards.SparseBoard, "room", 6)
+    monkeypatch.setattr(boards, "MAX_BLOCKS", 6)
     with sparse_engine(name, PLANE, most=24) as engine:
         place(engine, "gosper-glider-gun", 0, 0)
         with pytest.raises(NoRoom, match="outgrown"):

@@ -9,7 +9,7 @@ import pytest
 from gpulife.core.camera import Camera
 from gpulife.drawing import drafts
 from gpulife.gl.context import new_headless_device
-from gpulife.ui.editor import retries
+from gpulife.ui import retries
 
 
 def cells(frames):

@@ -1,6 +1,7 @@
 """How the widgets look and behave, and that they go through actions."""
 
 import ast
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -9,9 +10,16 @@ import pytest
 import gpulife.ui
 from gpulife.core.errors import Error
 from tests.app.desk import Desk
+from tests.volume.desk import VolumeDesk
 
-SOURCES = [ast.parse(path.read_text()) for path in Path(gpulife.ui.__path__[0]).rglob("*.py")]
-NODES = [node for source in SOURCES for node in ast.walk(source)]
+FOLDER = Path(gpulife.ui.__path__[0])
+
+
+def nodes_in(paths):
+    return [node for path in paths for node in ast.walk(ast.parse(path.read_text()))]
+
+
+NODES = nodes_in(FOLDER.rglob("*.py"))
 NAMING = {
     **dict.fromkeys(("request", "perform", "button", "keys_of", "keys"), slice(0, 1)),
     **dict.fromkeys(("choice", "field"), slice(2, 3)),
@@ -31,15 +39,22 @@ def leading_texts(node):
     return []
 
 
-def test_every_action_that_the_widgets_name_exists():
-    named = set()
-    for call in (node for node in NODES if isinstance(node, ast.Call)):
+def actions_named(*patterns):
+    named, paths = set(), (path for pattern in patterns for path in FOLDER.glob(pattern))
+    for call in (node for node in nodes_in(paths) if isinstance(node, ast.Call)):
         if places := NAMING.get(ast.unparse(call.func).split(".")[-1]):
             texts = (text for value in call.args[places] for text in leading_texts(value))
             named |= {text.partition(":")[0] for text in texts}
-    actions = Desk().actions
+    return named
+
+
+def test_every_action_that_the_widgets_name_exists():
+    named, actions = actions_named("*.py", "editor/*.py"), Desk().actions
     assert {"set-rule", "choose-name", "flip-y", "slower", "agree", "open-file"} <= named
     assert {name for name in named if name not in actions} == set()
+    with closing(VolumeDesk()) as desk:
+        named = actions_named("*.py", "volume/*.py")
+        assert {name for name in named if name not in desk.actions} == {"slice-"}  # And its axis.
 
 
 def foreign_assignments(nodes):

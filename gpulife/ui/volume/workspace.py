@@ -50,7 +50,7 @@ class VolumeWorkspace:
         )
 
     def resize(self, size: Size, scale: float, keep_corner: bool) -> None:
-        self._editor.steering.size = size
+        self._editor.steering.resize(size)
 
     def tick(self, seconds: float, budget: float) -> None:
         self._editor.tick(seconds, budget)
