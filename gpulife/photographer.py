@@ -1,12 +1,17 @@
 """Pictures of a world as arrays, with no window, and in numpy if there is no GL."""
 
+from collections.abc import Iterator
+
 from gpulife.core import regions
+from gpulife.core.box import Box
 from gpulife.core.camera import Camera
 from gpulife.core.colours import colours_by_state
 from gpulife.core.engine import Engine
 from gpulife.core.errors import Error
+from gpulife.core.grid import BLOCK
 from gpulife.core.jobs import finish
 from gpulife.core.picture import Pixels, draw_tiles, mean_density
+from gpulife.core.tiles import Tiles
 from gpulife.drawing.pixels import read_pixels
 from gpulife.drawing.renderer import Renderer
 from gpulife.drawing.shot import Shot
@@ -15,6 +20,8 @@ from gpulife.gl.context import headless_device
 from gpulife.gl.device import Device
 from gpulife.gl.errors import NoGL
 from gpulife.gl.target import Target
+
+STRIP_CELLS = 1 << 25
 
 
 class Photographer:
@@ -71,5 +78,16 @@ class Photographer:
             box = box.moved(round(camera.x - grid.width / 2), round(camera.y - grid.height / 2))
         box = box.overlap(camera.visible(shot.size))
         moved = Camera(camera.x - box.x, camera.y - box.y, camera.zoom)
-        tiles, colours = regions.read_tiles(engine, box), colours_by_state(engine.rule, shot.theme)
-        return draw_tiles(tiles, moved, shot.size, shot.theme, mean, colours)
+        colours = colours_by_state(engine.rule, shot.theme)
+        return draw_tiles(self._strips(box), moved, shot.size, shot.theme, mean, colours)
+
+    def _strips(self, box: Box) -> Iterator[Tiles]:
+        """The cells of a box, from its corner. Those of a dense world are not all held at once."""
+        engine = self._engine
+        if engine.room is not None or not box.area:
+            yield regions.read_tiles(engine, box)
+            return
+        rows = max(STRIP_CELLS // box.width // BLOCK, 1) * BLOCK
+        for top in range(0, box.height, rows):
+            strip = Box(box.x, box.y + top, box.width, min(rows, box.height - top))
+            yield regions.read_tiles(engine, strip).moved(0, top)

@@ -1,5 +1,6 @@
 """Progress on standard error, for work that has taken a second: a bar, or else a few lines."""
 
+import os
 import sys
 import threading
 import time
@@ -28,7 +29,9 @@ LINE_SECONDS = 10.0
 
 def working(label: str, status: Callable[[], str] = str) -> AbstractContextManager[Report]:
     """`status` says in words how far the work has come, for when no share is known."""
-    return _bar(label, status) if sys.stderr.isatty() else nullcontext(_lines(label, status))
+    # With rich's own variable, one can ask for the bar through a pipe, such as that of mpiexec.
+    is_terminal = sys.stderr.isatty() or os.environ.get("TTY_COMPATIBLE") == "1"
+    return _bar(label, status) if is_terminal else nullcontext(_lines(label, status))
 
 
 def complete(label: str, job: Job[Result], status: Callable[[], str] = str) -> Result:

@@ -292,10 +292,8 @@ class World:
         """
         grid = self._engine.grid
         usual = grid.box if grid.bounded else Box(*self.box)
-        x, y = (
-            whole(usual.x if x is _UNSAID else x, "x"),
-            whole(usual.y if y is _UNSAID else y, "y"),
-        )
+        x = whole(usual.x if x is _UNSAID else x, "x")
+        y = whole(usual.y if y is _UNSAID else y, "y")
         across, down = usual.right - x, usual.bottom - y
         if not grid.bounded:
             across, down = max(across, 0), max(down, 0)
@@ -313,10 +311,8 @@ class World:
         x, y = whole(x, "x"), whole(y, "y")
         if isinstance(cells, Pattern):
             tiles = cells._document.under(self._engine.rule).tiles()
-            tiles, size = (
-                tiles.moved(-cells._tiles.box.x, -cells._tiles.box.y),
-                (cells.width, cells.height),
-            )
+            tiles = tiles.moved(-cells._tiles.box.x, -cells._tiles.box.y)
+            size = cells.width, cells.height
         else:
             array = cell_array(cells)
             tiles, size = tiles_of(array, self._engine.rule), (array.shape[1], array.shape[0])

@@ -79,10 +79,8 @@ class Files:
             engine.mutation or engine.rule.continuous or engine.population > 20_000_000
         )
         stem = "selection" if lifted else self._label.file.split(".")[0] or "world"
-        title, name = (
-            "Save the selection" if lifted else "Save",
-            stem + (".gpulife" if snapshot else ".rle"),
-        )
+        title = "Save the selection" if lifted else "Save"
+        name = stem + (".gpulife" if snapshot else ".rle")
         offered = CONTINUOUS_SUFFIXES if engine.rule.continuous else USUAL_SUFFIXES
         kinds = FileKinds(
             {each: formats.SUFFIXES[each] for each in offered}, formats.check_destination

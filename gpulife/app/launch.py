@@ -69,9 +69,8 @@ class Launch:
             options = replace(options, rule=settings.rule if options.rule is None else options.rule)
             rule = parse_rule_and_grid(options.rule or "Life")[0]
             size = CONTINUOUS_SIZE if rule.continuous else size
-            if options.soup is None and isinstance(
-                rule, LifeRule
-            ):  # The other families have soups of their own.
+            # The other families have soups of their own.
+            if options.soup is None and isinstance(rule, LifeRule):
                 terrain = TERRAINS["continents"] if options.seed is None else None
                 options = replace(
                     options, soup=settings.density, terrain=options.terrain or terrain

@@ -76,10 +76,8 @@ class Setup:
         seed = fresh_seed() if seed is None else seed
         # An ant starts alone, unless it is given a terrain to walk on.
         is_alone = not (suited_density(self._engine.rule) or terrain)
-        soup, navigator = (
-            self.soup(seed, 0 if is_alone else self._settings.density, terrain),
-            self._navigator,
-        )
+        soup = self.soup(seed, 0 if is_alone else self._settings.density, terrain)
+        navigator = self._navigator
         self._edits.make(soup, report=f"new soup, seed {seed}")
         box, visible = soup.start.soup_box, navigator.wrapped().visible(navigator.size)
         if terrain and not soup.start.soup_size:

@@ -108,10 +108,8 @@ class Tools:
     @property
     def radius(self) -> float:
         """Of the brush, in cells."""
-        radius, rule = (
-            self._settings.brush * self.scale / self._navigator.camera.zoom / 2,
-            self._rule,
-        )
+        radius = self._settings.brush * self.scale / self._navigator.camera.zoom / 2
+        rule = self._rule
         if isinstance(rule, ContinuousRule):  # A finer stroke would be gone in a few steps.
             return min(radius + (1 if self.active == "erase" else rule.radius / 3), WIDEST)
         return radius
@@ -348,10 +346,8 @@ class Tools:
         return regions.read_tiles(engine, box)
 
     def _toggle(self, cell: Box) -> None:
-        rule, old = (
-            synchronous(self._rule),
-            int(regions.read_array(self._timeline.engine, cell)[0, 0]),
-        )
+        rule = synchronous(self._rule)
+        old = int(regions.read_array(self._timeline.engine, cell)[0, 0])
         state = 0 if old == self.state else self.state
         if isinstance(rule, Turmite) and self._places_ants():
             state = rule.toggled(old, self.state)

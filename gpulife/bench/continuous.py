@@ -51,10 +51,8 @@ def _dense(rule: Lenia, side: int) -> Figure:
                 cells = _by_fft(cells, spectrum, rule)
             theirs.append(time.perf_counter() - started)
     seconds, peer = float(np.median(ours[1:])), float(np.median(theirs[1:]))
-    what, note = (
-        f"Lenia at radius {rule.radius:g}, {side}^2, all awake",
-        f"{peer / seconds:.2f} times numpy's float64 FFT",
-    )
+    what = f"Lenia at radius {rule.radius:g}, {side}^2, all awake"
+    note = f"{peer / seconds:.2f} times numpy's float64 FFT"
     rate = side**2 * STEPS / seconds / 1e6
     return Figure(f"lenia_{rule.radius:g}", what, rate, "Mcell/s", note, agrees)
 

@@ -70,10 +70,8 @@ class Example:
         panels = {title: cells.astype(np.int64) for title, cells in boards if cells is not None}
         busy = np.stack(list(panels.values())).max(axis=0)
         x, y = self.first_wrong
-        rows, columns = (
-            _kept(busy.max(axis=1), y, margin, most),
-            _kept(busy.max(axis=0), x, margin, most),
-        )
+        rows = _kept(busy.max(axis=1), y, margin, most)
+        columns = _kept(busy.max(axis=0), x, margin, most)
         left_out = (rows[:, None] < 0) | (columns < 0)
         return {
             title: np.where(left_out, MARKS.index("~"), cells[rows[:, None], columns])

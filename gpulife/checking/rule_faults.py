@@ -71,10 +71,8 @@ def table_of(results: list[Example]) -> Cells | None:
     indices = np.concatenate(
         [neighbourhoods(e.before).ravel() for e in results if e.before is not None]
     )
-    got, table = (
-        np.concatenate([each.got[1:-1, 1:-1].ravel() for each in results]),
-        np.zeros(512, np.uint8),
-    )
+    got = np.concatenate([each.got[1:-1, 1:-1].ravel() for each in results])
+    table = np.zeros(512, np.uint8)
     table[indices] = got
     return table if np.array_equal(table[indices], got) else None
 

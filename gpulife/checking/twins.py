@@ -173,10 +173,8 @@ def glow(u: Uniforms, place: Array) -> Array:
 
 def _glow_state(u: Uniforms, cell: Array) -> Array:
     column, row = u.axes.fetch(vec(cell[:, :1], 0)), u.axes.fetch(vec(u.rows - 1 - cell[:, 1:], 1))
-    bins, shares = (
-        u.counts.fetch(vec(column[:, :1], row[:, :1]) & FULL),
-        vec(column[:, 1:2], row[:, 1:2]),
-    )
+    bins = u.counts.fetch(vec(column[:, :1], row[:, :1]) & FULL)
+    shares = vec(column[:, 1:2], row[:, 1:2])
     alive = (np.take_along_axis(bins, total((shares > FULL) * (1, 2)), 1) & LIVE) * inside(
         shares, 1, 2**32
     )

@@ -164,10 +164,8 @@ def _states(shader: PlainShader, given: Mapping[str, object]) -> list[str]:
 
 
 def _cannot_guess(unknown: list[Uniform]) -> Error:
-    names, flags = (
-        ", ".join(each.name for each in unknown),
-        (f"--uniform {each.name}=VALUE" for each in unknown),
-    )
+    names = ", ".join(each.name for each in unknown)
+    flags = (f"--uniform {each.name}=VALUE" for each in unknown)
     return Error(
         f"cannot guess the uniform{'s' * (len(unknown) > 1)} {names}: give {' '.join(flags)}"
     )

@@ -9,7 +9,7 @@ from pathlib import Path
 from gpulife.cli import saving
 from gpulife.core.atomic import is_stream
 from gpulife.core.checks import real
-from gpulife.core.errors import Error, Notice
+from gpulife.core.errors import Error, Notice, notify
 
 
 class NotSaved(Exception):
@@ -36,6 +36,13 @@ class Checkpoints:
         self._write, self._output, self._snapshot = write, output, snapshot
         self._due = time.perf_counter() + self._seconds
         self._failed = False
+        if seconds is not None and not (output or "").lower().removesuffix(".gz").endswith(
+            snapshot
+        ):
+            notify(
+                "a run that goes on from a checkpoint in this format may lack its generation, "
+                f"grid, rule or seed. Save as {snapshot} to keep them all"
+            )
 
     def keep_up(self) -> None:
         """Call whenever the world is whole. Raises NotSaved."""

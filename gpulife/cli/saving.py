@@ -18,6 +18,7 @@ from gpulife.core.copying import describe, document_of
 from gpulife.core.engine import Engine
 from gpulife.core.errors import Error, notify, printable
 from gpulife.core.wrapping import EdgeWatch
+from gpulife.engines.slabs.ranks import RankFailed
 from gpulife.progress import reporting, working
 from gpulife.stepping import ENDLESS
 
@@ -37,7 +38,7 @@ def check_run(
     if generations is not None and to is not None:
         raise Error("-n and --to both say how far to run: give one")
     if generations is None and to is None and not until_settled:
-        raise Error("say how far to run: give -n N, or --until-settled")
+        raise Error("say how far to run: give -n N, --to N or --until-settled")
     if every is not None and not log:
         raise Error("--every sets the rows of a log: give --log FILE.csv too")
     if output == STANDARD_OUTPUT and as_json:
@@ -71,6 +72,8 @@ def save(write: Callable[[str | Path], None], output: str, snapshot: str = ".gpu
     """False if it failed. A notice has then said why, and where a snapshot was saved instead."""
     try:
         write(output)
+    except RankFailed:
+        raise
     except Error as error:
         problem = str(error)
     except MemoryError:

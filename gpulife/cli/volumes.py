@@ -218,9 +218,8 @@ def render(
     film = Film(output, generations, frames, fps, orbit, caption)
     film.check()
     size, first = parse_size(resolution, "--resolution") if resolution else None, begin()
-    scene = Look(size, o.parse_point(angle, "--angle", "YAW,PITCH"), zoom, cut, view, theme).scene(
-        first
-    )
+    yaw_and_pitch = o.parse_point(angle, "--angle", "YAW,PITCH")
+    scene = Look(size, yaw_and_pitch, zoom, cut, view, theme).scene(first)
     gpu, skip = device_with(shaders, device), whole(skip, "--skip", 0)
     with (
         closing(complete("Making the volume", first.making(engine, gpu))) as volume,

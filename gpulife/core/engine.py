@@ -30,6 +30,10 @@ class CellsLost(Error):
 class NoRoom(Error):
     """A world does not fit the device or a limit. If it was stepping, it is still whole."""
 
+    def __init__(self, cause: str, remedy: str = "") -> None:
+        super().__init__(f"{cause}: {remedy}" if remedy else cause)
+        self.cause = cause
+
 
 class Engine(Protocol):
     """Between the slices of its jobs the world is whole: it can be drawn, read and edited.

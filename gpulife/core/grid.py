@@ -170,9 +170,9 @@ def parse_rule_and_grid(
 def next_rule_and_grid(text: str, running: Rule) -> tuple[Rule, Grid | None]:
     """For a world that has a rule. That can be named again, and its synchrony is the default."""
     rule, grid = parse_rule_and_grid(text, own=synchronous(running) if running.text else None)
-    return rule if "~" in text or rule.continuous else with_synchrony(
-        rule, synchrony_of(running)
-    ), grid
+    if "~" not in text and not rule.continuous:
+        rule = with_synchrony(rule, synchrony_of(running))
+    return rule, grid
 
 
 def _parse_suffix(text: str) -> Grid | None:

@@ -1,6 +1,7 @@
 """The `cells` view in numpy: for patterns, for machines with no GL, and to test shade.frag."""
 
 import math
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -151,18 +152,25 @@ def densities(tiles: Tiles, camera: Camera, size: Size) -> Floats:
 
 
 def draw_tiles(
-    tiles: Tiles,
+    tiles: Tiles | Iterable[Tiles],
     camera: Camera,
     size: Size,
     theme: Theme,
     mean: float = 0,
     colours: Pixels | None = None,
 ) -> Pixels:
-    """RGB pixels [y, x]. `colours` are those of the states, if they are to be told apart."""
-    density = densities(tiles, camera, size)
+    """RGB pixels [y, x], of cells that may come a part at a time.
+
+    `colours` are those of the states, if they are to be told apart.
+    """
+    density, mixed, continuous = np.zeros(size[::-1]), np.zeros(3), False
+    for part in [tiles] if isinstance(tiles, Tiles) else tiles:
+        density, continuous = density + densities(part, camera, size), continuous or part.continuous
+        if colours is not None:
+            mixed = mixed + _colour_sums(part, camera, size, colours)
     columns, rows = map(sampled, size, SAMPLES)
     shade = tone(density, camera.zoom, Exposure.of(density[rows[:, None], columns], mean))
-    if tiles.continuous:
+    if continuous:
         return np.asarray(value_colours(shade, theme) * 255 + 0.5, np.uint8)
     if camera.zoom >= 6:
         corner = camera.to_world((0.5, 0.5), size)
@@ -170,13 +178,16 @@ def draw_tiles(
         shade = np.where((y[:, None] >= 1) & (x >= 1), shade, 0)
     if colours is None:
         return np.asarray(blend(shade, *theme.ramp) * 255 + 0.5, np.uint8)
-    tiles, mixed = tiles.clipped(camera.visible(size).grown(2**camera.level)), np.zeros(3)
-    for state in np.flatnonzero(tiles.state_counts):
-        alone = tiles.mapped((np.arange(len(colours)) == state).view(np.uint8))
-        mixed = mixed + densities(alone, camera, size)[..., None] * colours[state]
-    mixed, ground = (
-        mixed / np.maximum(density, 1e-30)[..., None],
-        np.multiply(theme.background, 255),
-    )
+    mixed = mixed / np.maximum(density, 1e-30)[..., None]
+    ground = np.multiply(theme.background, 255)
     opacity = state_opacity(shade, camera.zoom)[..., None]
     return np.asarray(np.clip(ground + (mixed - ground) * opacity, 0, 255) + 0.5, np.uint8)
+
+
+def _colour_sums(tiles: Tiles, camera: Camera, size: Size, colours: Pixels) -> Floats:
+    """For each pixel, the states' colours, each by its share of it."""
+    tiles, sums = tiles.clipped(camera.visible(size).grown(2**camera.level)), np.zeros(3)
+    for state in np.flatnonzero(tiles.state_counts):
+        alone = tiles.mapped((np.arange(len(colours)) == state).view(np.uint8))
+        sums = sums + densities(alone, camera, size)[..., None] * colours[state]
+    return sums

@@ -132,10 +132,8 @@ def _galaxy(sheet: Sheet) -> Floats:
     radius = np.sqrt(x * x + y * y) + 1e-9
     # Turning each ring by its own angle winds a straight bar into arms.
     tangent = 0.6 * np.sqrt(np.sqrt(radius)) + sheet.seed % 16 / 160
-    cosine, sine = (
-        (1 - tangent * tangent) / (1 + tangent * tangent),
-        2 * tangent / (1 + tangent * tangent),
-    )
+    cosine = (1 - tangent * tangent) / (1 + tangent * tangent)
+    sine = 2 * tangent / (1 + tangent * tangent)
     for _ in range(22):
         x, y = x * cosine - y * sine, x * sine + y * cosine
     arms = (x * x - y * y) / (radius * radius)

@@ -151,10 +151,8 @@ class Renderer:
         near = zoom > OUTLINES_FROM and not colour_map
         shape = "square" if view == "cells" else theme.shape
         if by_state:
-            view, textures["states"] = (
-                "states",
-                tables.upload_states(device, self._world.rule, theme),
-            )
+            view = "states"
+            textures["states"] = tables.upload_states(device, self._world.rule, theme)
         if colour_map:
             palette = tables.value_palette(theme, colour_map, zoom, exposure)
         else:

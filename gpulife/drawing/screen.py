@@ -10,32 +10,28 @@ from gpulife.core.camera import Camera, HexCamera
 from gpulife.core.picture import Pixels, densities
 from gpulife.core.tiles import Tiles
 from gpulife.drawing import tables
+from gpulife.drawing.afterimage import Afterimage
 from gpulife.drawing.drafts import Freshness
 from gpulife.drawing.pixels import read_pixels
 from gpulife.drawing.renderer import Renderer
 from gpulife.drawing.shot import Shot
 from gpulife.gl.device import Device
-from gpulife.gl.target import Target
 
 COUNT_SECONDS = 0.03
 """What a frame may spend on a slow count."""
-FADE_SECONDS = 0.3
-"""With flash safety, how slowly a pixel follows its cell."""
 GHOST_SIDE = 1024
 
 
 class Screen:
     def __init__(self, device: Device, framebuffer: moderngl.Framebuffer) -> None:
         self._device, self._framebuffer = device, framebuffer
-        self._faded: Target | None = None
-        self._shown: object = None
-        self._fade_left = 0.0
+        self._afterimage = Afterimage(device, framebuffer)
         self._ghost: tuple[Tiles, moderngl.Texture, Box] | None = None
 
     @property
     def fading(self) -> bool:
         """Whether flash safety has yet to show the last change in full."""
-        return self._faded is not None and self._fade_left > 0
+        return self._afterimage.fading
 
     def draw(
         self,
@@ -46,18 +42,12 @@ class Screen:
         counting: float | None = COUNT_SECONDS,
     ) -> Freshness:
         """`seconds` have passed since the last time. `counting` is the renderer's allowance."""
-        if self._faded and (not flash_safe or self._faded.size != shot.size):
-            self._release_faded()
         if not flash_safe:
+            self._afterimage.release()
             return renderer.draw(self._framebuffer, shot, counting)
-        seconds = min(seconds, 0.1)
-        opacity = -math.expm1(-seconds / FADE_SECONDS) if self._shown else 1.0
-        self._faded = self._faded or self._device.target(shot.size, 4, "f2")
-        freshness = renderer.draw(self._faded.framebuffer, shot, counting, opacity=opacity)
-        self._stamp(shot, self._faded.texture, (0, 0, *shot.size), ghost=False)
-        shown = (shot, renderer, renderer.version, freshness.current)
-        self._fade_left = self._fade_left - seconds if shown == self._shown else 6 * FADE_SECONDS
-        self._shown = shown
+        framebuffer, opacity = self._afterimage.begin(shot.size, seconds)
+        freshness = renderer.draw(framebuffer, shot, counting, opacity=opacity)
+        self._afterimage.show((shot, renderer, renderer.version, freshness.current))
         return freshness
 
     def clear(self, shot: Shot) -> None:
@@ -87,7 +77,7 @@ class Screen:
             lattice = tables.lattice(shot.camera, shot.size, (box.x, box.y))
             place = (0, 0, box.width, box.height)
         self._device.gl.enable(moderngl.BLEND)
-        self._stamp(shot, texture, place, ghost=True, **lattice)
+        self._stamp_ghost(shot, texture, place, **lattice)
         self._device.gl.disable(moderngl.BLEND)
 
     def pixels(self, size: tuple[int, int]) -> Pixels:
@@ -99,25 +89,19 @@ class Screen:
         return read_pixels(data, size)
 
     def release(self) -> None:
-        self._release_faded()
+        self._afterimage.release()
         self._release_ghost()
-
-    def _release_faded(self) -> None:
-        if self._faded:
-            self._faded.release()
-        self._faded = self._shown = None
 
     def _release_ghost(self) -> None:
         if self._ghost:
             self._ghost[1].release()
         self._ghost = None
 
-    def _stamp(
+    def _stamp_ghost(
         self,
         shot: Shot,
         texture: moderngl.Texture,
         place: tuple[float, float, float, float],
-        ghost: bool,
         **lattice: object,
     ) -> None:
         left, bottom = round(place[0]), round(min(place[1], place[1] + place[3]))
@@ -127,7 +111,7 @@ class Screen:
         area = Box(0, 0, *shot.size) if lattice else area
         if area.area:
             program = self._device.program("cover.vert", "stamp.frag")
-            program.set(image=texture, place=place, ghost=ghost, tint=shot.theme.accent)
+            program.set(image=texture, place=place, ghost=True, tint=shot.theme.accent)
             program.set(opacity=1.0, hexagons=bool(lattice), **lattice)
             self._framebuffer.viewport = (0, 0, *shot.size)
             program.cover(self._framebuffer, area)

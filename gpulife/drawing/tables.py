@@ -74,9 +74,8 @@ def axes(
     viewer, smooth = viewer or camera, smooth and camera.zoom > 1
     table = np.zeros((2, max(size), 4), np.uint32)
     table[0, : size[0]] = _axis(counts, 0, camera.x, camera.zoom, size[0], wraps, viewer.x, smooth)
-    table[1, : size[1]] = _axis(counts, 1, camera.y, camera.zoom, size[1], wraps, viewer.y, smooth)[
-        ::-1
-    ]
+    down = _axis(counts, 1, camera.y, camera.zoom, size[1], wraps, viewer.y, smooth)
+    table[1, : size[1]] = down[::-1]
     return table
 
 

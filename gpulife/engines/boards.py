@@ -41,7 +41,8 @@ class DenseBoard:
         if math.prod(grid.block_shape) * BLOCK**2 > side**2:
             raise NoRoom(
                 f"a {grid.width}x{grid.height} world is too big for the numpy engine, which holds "
-                f"as many cells as {side}x{side}: use a smaller size, or a GL engine"
+                f"as many cells as {side}x{side}",
+                "use a smaller size, or a GL engine",
             )
         self.grid, (down, across) = grid, grid.block_shape
         self._padded = np.zeros((down * BLOCK, across * BLOCK), state_type(depth))

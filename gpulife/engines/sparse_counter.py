@@ -95,9 +95,8 @@ class SparseCounter(HostCounter):
         few = blocks[:: max(-(-len(blocks) // 64), 1)]
         if self.rule.continuous and len(blocks):
             tiles = self._engine.read(few)
-            counts = np.ceil(sums * FULL * tiles.mass / tiles.population / 4**level).astype(
-                np.uint32
-            )
+            means = sums * FULL * tiles.mass / tiles.population / 4**level
+            counts = np.ceil(means).astype(np.uint32)
         elif self.colours is not None and len(blocks):
             states = self._engine.read(few).state_counts
             total = (states @ self.colours[: len(states)]).astype(np.uint32)

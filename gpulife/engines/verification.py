@@ -234,9 +234,8 @@ def _may_be_used(device: Device, kernel: Kernel) -> bool:
 
 def check(device: Device, case: Case) -> Mismatch | None:
     # The other families have slower references, and shorter passes.
-    steps = STEPS[
-        : 5 if case.kernel in CONTINUOUS_WORLDS else -1 if case.kernel == FAMILY_KERNEL else None
-    ]
+    stop = 5 if case.kernel in CONTINUOUS_WORLDS else -1 if case.kernel == FAMILY_KERNEL else None
+    steps = STEPS[:stop]
     if (failed := _play(device, case, steps)) is None:
         return None
     # Find the shortest last step that goes wrong, since a pass takes several generations.
@@ -255,10 +254,8 @@ def _play(device: Device, case: Case, steps: tuple[int, ...]) -> tuple[int, Mism
     box = grid.box if grid.bounded else FAR_SOUP.grown(sum(STEPS) + 3 * BLOCK)
     # Wrong cells are to be shown, not refused; and however small the world, it must sleep.
     choice = FixedKernel(device, case.kernel)
-    kind, policy = (
-        PooledEngine if case.pooled else GpuEngine,
-        Policy(cheap_blocks=0, pool=TINY_SIZES),
-    )
+    kind = PooledEngine if case.pooled else GpuEngine
+    policy = Policy(cheap_blocks=0, pool=TINY_SIZES)
     with closing(kind(device, grid, choice, policy, rule)) as engine:
         both: tuple[Engine, Engine] = (reference, engine)
         for each in both:

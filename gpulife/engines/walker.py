@@ -96,9 +96,8 @@ class Walker:
         for first in range(0, len(blocks), 256):
             tiles = engine.read(blocks[first : first + 256])
             cells = states_of(tiles.planes)
-            for tile, y, x in np.argwhere(cells >= self._rule.colour_count)[
-                : MOST_ANTS + 1
-            ].tolist():
+            ants = np.argwhere(cells >= self._rule.colour_count)
+            for tile, y, x in ants[: MOST_ANTS + 1].tolist():
                 place = int(tiles.columns[tile]) * BLOCK + x, int(tiles.rows[tile]) * BLOCK + y
                 self._ants[place] = self._kinds[cells[tile, y, x]][1:]
             if len(self._ants) > MOST_ANTS:
@@ -149,9 +148,8 @@ class Walker:
         grid = self._grid
         if grid.wraps:
             return x % grid.width, y % grid.height
-        return (
-            (x, y) if not grid.bounded or (0 <= x < grid.width and 0 <= y < grid.height) else None
-        )
+        is_inside = not grid.bounded or (0 <= x < grid.width and 0 <= y < grid.height)
+        return (x, y) if is_inside else None
 
     def _block(self, engine: Engine, x: int, y: int) -> bytearray:
         """The colours of the block that holds a cell, which are about to change."""
@@ -167,9 +165,8 @@ class Walker:
             self._block(engine, x, y)
         blocks = _blocks(list(self._changed))
         places = _places(blocks)
-        cells = np.array([self._held[place] for place in places], np.uint8).reshape(
-            -1, BLOCK, BLOCK
-        )
+        held = [self._held[place] for place in places]
+        cells = np.array(held, np.uint8).reshape(-1, BLOCK, BLOCK)
         for (x, y), ant in self._ants.items():
             at = places.index((x // BLOCK, y // BLOCK)), y % BLOCK, x % BLOCK
             cells[at] = self._states[Ant(int(cells[at]), *ant)]

@@ -47,9 +47,7 @@ def read(text: Text, start: int) -> Document:
     before, after, own = _around(text, start, text.line_end(stop))
     info = rule_field.read(text, rule_at, spelling, own)
     plain, history = _HISTORY.subn(b"", spelling)
-    if (
-        history and info.rule_refusal
-    ):  # Its live cells can be read, even if its marks cannot be run.
+    if history and info.rule_refusal:  # Its live cells can be read, though its marks cannot run.
         info = rule_field.read(text, rule_at, plain)
     else:
         history = history and isinstance(info.rule, HistoryRule)

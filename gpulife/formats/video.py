@@ -86,10 +86,8 @@ def _palette(theme: Theme) -> bytes:
     outside, ember = np.array(theme.outside), np.array(theme.ember)
     tints = (theme.medium, theme.dense, theme.cell, theme.ember, theme.flame, theme.spark)
     faint, fresh = (0.38 * ground + 0.62 * np.array(each) for each in (theme.sparse, theme.ember))
-    trails, shine = (
-        ramp(10, ground, faint, fresh),
-        blend(np.array([0.35]), theme.medium, theme.dense)[0],
-    )
+    trails = ramp(10, ground, faint, fresh)
+    shine = blend(np.array([0.35]), theme.medium, theme.dense)[0]
     colours = [
         ramp(33, *theme.ramp),
         ramp(9, *(0.3 * np.array(stop) + 0.7 * outside for stop in theme.ramp)),

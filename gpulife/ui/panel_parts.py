@@ -92,3 +92,9 @@ def dimensions(widgets: Widgets, now: int) -> None:
     if widgets.plain_button(f"Go to {other}-D", widgets.share(1), name=f"{other}-D"):
         widgets.request("switch-to", other)
     widgets.tooltip("This world waits here until you come back")
+
+
+def flash_safety(widgets: Widgets, is_on: bool) -> None:
+    if widgets.checkbox("Flash-safe", is_on):
+        widgets.request("set-flash-safe", not is_on)
+    widgets.tooltip("Cells fade in and out, so that nothing flickers")

@@ -150,9 +150,8 @@ class VolumeEditor:
         self.shell.choose(Chooser("Open", self._folder, "", self.open))
 
     def choose_destination(self) -> None:
-        name = (self.file.split(".")[0] or "volume") + (
-            ".rle3" if self.population < 2**22 else ".gpulife3"
-        )
+        suffix = ".rle3" if self.population < 2**22 else ".gpulife3"
+        name = (self.file.split(".")[0] or "volume") + suffix
         kinds = FileKinds(files.SUFFIXES, files.check_destination)
         self.shell.choose(Chooser("Save", self._folder, name, self.save, kinds))
 

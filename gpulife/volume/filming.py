@@ -49,10 +49,8 @@ class Look:
         if self.zoom is not None:
             zoom = real(self.zoom, "the zoom", 0.01, MAX_ZOOM)
             orbit = replace(orbit, distance=FOCAL * min(width, height) / zoom)
-        theme, view = (
-            theme_named(self.theme or DEFAULT_THEME),
-            view_for(self.view, volume.rule.states),
-        )
+        theme = theme_named(self.theme or DEFAULT_THEME)
+        view = view_for(self.view, volume.rule.states)
         cut = None if self.cut is None else Cut.parse(self.cut, size)
         return Scene(orbit, (width, height), theme, view, cut)
 
@@ -75,10 +73,8 @@ class Film:
 
     def check(self) -> None:
         """Before the long part. It may also be a still picture."""
-        if video.suffix_of(self.path) not in video.FILMS and (self.frames, self.orbit) != (
-            None,
-            None,
-        ):
+        is_still = video.suffix_of(self.path) not in video.FILMS
+        if is_still and (self.frames is not None or self.orbit is not None):
             raise Error("frames and an orbit make a film: write a .gif or an .mp4")
         check_room(self.path)
         whole(self.generations, "the number of generations", 0)

@@ -161,10 +161,8 @@ class GpuVolume:
         return side
 
     def _advance(self, generations: int, until: float) -> Job[None]:
-        goal, program = (
-            self.generation + generations,
-            self.device.program_of(step_recipe(self.rule, self.space)),
-        )
+        goal = self.generation + generations
+        program = self.device.program_of(step_recipe(self.rule, self.space))
         while self.generation < goal:
             started, count = time.perf_counter(), min(self._batch, goal - self.generation)
             for _ in range(count):

@@ -70,17 +70,20 @@ class Marcher:
             gl.finish()
         gl.disable(moderngl.BLEND)
 
-    def show(self, framebuffer: moderngl.Framebuffer) -> None:
+    def show(self, framebuffer: moderngl.Framebuffer, opacity: float = 1) -> None:
         """The picture so far, at its full size."""
         assert self._picture
         (width, height), (across, down) = self._picture.size, self._drawn
         program = self._device.program("cover.vert", "stamp.frag")
-        program.set(image=self._picture.texture, ghost=False, hexagons=False, opacity=1.0)
+        program.set(image=self._picture.texture, ghost=False, hexagons=False, opacity=opacity)
         # A coarser picture is enlarged by a little more, so that nothing beyond it is filtered in.
         spare = 0 if self._drawn == self._picture.size else 0.5
         program.set(place=(0, 0, width**2 / (across - spare), height**2 / (down - spare)))
         framebuffer.viewport = (0, 0, width, height)
+        if opacity < 1:
+            self._device.gl.enable(moderngl.BLEND)
         program.cover(framebuffer, (0, 0, width, height))
+        self._device.gl.disable(moderngl.BLEND)
 
     def pixels(self) -> Pixels:
         assert self._picture
@@ -107,10 +110,8 @@ class Marcher:
             if volume is not engine:
                 volume.write(0, engine.read(range(engine.space.size[2])))
             self._bricks = self._bricks or self._sheet.target(device)
-            blocks, program = (
-                volume.block_uniforms(),
-                device.program_of(recipe("bricks.frag", engine.rule.states)),
-            )
+            blocks = volume.block_uniforms()
+            program = device.program_of(recipe("bricks.frag", engine.rule.states))
             program.set(**volume.uniforms(), **blocks, brick_shift=self._sheet.shift)
             program.cover(self._bricks.framebuffer, self._sheet.area)
             self._version = engine.version

@@ -81,10 +81,8 @@ def _light(cells: Cells, cell: Ints, axis: Ints, rays: Floats, t: Floats, u: Uni
 
 def _border(a: Floats, b: Floats, t: Floats, u: Uniforms) -> Floats:
     pixels = 1 / (np.maximum(t, 1e-9) * np.linalg.norm(u.up))
-    distance, near = (
-        (0.5 - np.maximum(abs(a - 0.5), abs(b - 0.5))) * pixels,
-        np.clip((pixels - 5) / 9, 0, 1),
-    )
+    distance = (0.5 - np.maximum(abs(a - 0.5), abs(b - 0.5))) * pixels
+    near = np.clip((pixels - 5) / 9, 0, 1)
     return np.asarray(np.maximum(1 - distance, 0) * near**2 * (3 - 2 * near))
 
 

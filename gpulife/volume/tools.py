@@ -203,10 +203,8 @@ class Tools:
         box, corner, size = shape.box, np.full(3, cut.layer), np.ones(3, int)
         corner[[u, v]], size[[u, v]] = box[:2], box[2:]
         (x, y, z), (width, height, depth) = corner.tolist(), size.tolist()
-        cells, columns = (
-            read_box(engine, (x, y, z), (width, height, depth)),
-            np.arange(box.x, box.right),
-        )
+        cells = read_box(engine, (x, y, z), (width, height, depth))
+        columns = np.arange(box.x, box.right)
         inside = (shape.starts[:, None] <= columns) & (columns < shape.stops[:, None])
         cells[inside.reshape(cells.shape)] = gesture.kind == "paint"
         self._timeline.paint((x, y, z), cells)

@@ -106,7 +106,7 @@ def test_a_film_is_that_of_one_process(tmp_path):
     [
         ("--size 64x127", "at most 1, not 2"),
         ("--edges klein", "not klein edges"),
-        ("--size 1000000", "use more ranks"),
+        ("--size 1000000", "lower but no narrower"),
         ("--nonsense", "--nonsense"),
     ],
 )
@@ -126,31 +126,41 @@ from gpulife.engines.gpu.engine import GpuEngine
 usual = GpuEngine.{method}
 def failing(self, *arguments):
     if self.generation > 100:
-        raise MemoryError
+        raise {error}
     return usual(self, *arguments)
 GpuEngine.{method} = failing
 runpy.run_module("gpulife", run_name="__main__")
 """
 
 
-@pytest.mark.parametrize("method", ["advance", "write"])
-def test_a_rank_out_of_memory_ends_them_all_and_the_checkpoint_stays(method, tmp_path):
+@pytest.mark.parametrize(
+    ("method", "error", "cause"),
+    [
+        ("advance", "MemoryError", "out of memory"),
+        ("write", "OSError('lost')", "OSError: lost"),
+        ("survey", "MemoryError", "out of memory"),  # In a save.
+    ],
+)
+def test_a_rank_that_fails_ends_them_all_and_the_checkpoint_stays(method, error, cause, tmp_path):
     flags = "run", *SOUP, "-n", 10**9, "-o", tmp_path / "a.gpulife", "--checkpoint-every", 0
-    failing = "-n", 1, sys.executable, "-c", FAILING.format(method=method), *flags, "--distributed"
+    program = FAILING.format(method=method, error=error)
+    failing = "-n", 1, sys.executable, "-c", program, *flags, "--distributed"
     errors = job(*on(1, *flags), ":", *failing, status=2)
-    assert errors.count("gpulife:") == 1 and "rank 1, on " in errors and "out of memory" in errors
-    assert 100 < check_is_the_soup(tmp_path / "a.gpulife") < 200
+    assert errors.count("\n") == 1 and "rank 1, on " in errors and cause in errors
+    assert 0 < check_is_the_soup(tmp_path / "a.gpulife") < 200
 
 
-@pytest.mark.parametrize("victim", ["mpiexec", "a rank"])
-def test_sigterm_stops_all_at_one_generation_and_saves(victim, tmp_path):
+@pytest.mark.parametrize(
+    ("victim", "number"), [("mpiexec", signal.SIGTERM), ("a rank", signal.SIGINT)]
+)
+def test_a_signal_stops_all_at_one_generation_and_saves(victim, number, tmp_path):
     path = tmp_path / "a.gpulife"
     flags = "run", *SOUP, "-n", 10**9, "-o", path, "--checkpoint-every", 0.05, "--json"
     with started(MPIEXEC, *on(2, *flags)) as process:
         wait_for(path)
-        os.kill(process.pid if victim == "mpiexec" else processes_of_ranks(process)[1], 15)
+        os.kill(process.pid if victim == "mpiexec" else processes_of_ranks(process)[1], number)
         output, _ = process.communicate(timeout=60)
-    assert process.returncode == 143
+    assert process.returncode == 128 + number
     assert check_is_the_soup(path) == json.loads(output)["generation"]
 
 
@@ -191,9 +201,19 @@ def test_a_checkpoint_that_cannot_be_saved_ends_the_run(tmp_path):
     assert check_is_the_soup(rescued) > check_is_the_soup(tmp_path / "gone" / "a.gpulife")
 
 
-def test_refusals_without_mpi(tmp_path):
+def test_a_missing_extra_is_told_once(tmp_path):
     (tmp_path / "mpi4py.py").write_text("raise ModuleNotFoundError")
-    assert '".[mpi]"' in gpulife("run", "--distributed", status=2, PYTHONPATH=str(tmp_path)).stderr
+    assert job("-genv", "PYTHONPATH", tmp_path, *on(2, "run"), status=2).count('".[mpi]"') == 1
+
+
+def test_the_launcher_of_another_mpi_is_refused():
+    done = gpulife("run", "-n", 1, "--distributed", status=2, OMPI_COMM_WORLD_SIZE="8")
+    assert done.stderr.startswith("gpulife: 8 ranks were started")
+
+
+def test_checkpoints_want_a_snapshot(tmp_path):
+    flags = "run", "glider", "-n", 1, "--checkpoint-every", 5, "-o"
+    assert "Save as .gpulife" in gpulife(*flags, tmp_path / "a.cells").stderr
     assert "-o world" in gpulife("run", "-n", 1, "--checkpoint-every", 5, status=2).stderr
 
 

@@ -9,8 +9,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from gpulife import World
+from gpulife import World, photographer
 from gpulife.core.theme import VIEWS
+from gpulife.gl.errors import NoGL
 
 STORED = Path(__file__).parent / "pictures"
 SCENES = {
@@ -51,6 +52,21 @@ def test_activity_does_not_depend_on_the_kernel_or_the_last_step(engine, steps):
             for generations in its_steps:
                 each.step(generations)
         assert world.image(view="activity") == reference.image(view="activity")
+
+
+@pytest.mark.parametrize("rule", ["Life", "/2/3", "Lenia"])
+def test_with_no_gl_a_world_is_drawn_in_strips_that_join_up(rule, monkeypatch):
+    def no_gl():
+        raise NoGL("no driver")
+
+    monkeypatch.setattr(photographer, "headless_device", no_gl)
+    with World(150, 300, rule=rule, engine="numpy") as world:
+        world.randomize(0.5)
+        world.step()
+        whole = np.asarray(world.image((60, 100), center=(70, 100)), int)
+        monkeypatch.setattr(photographer, "STRIP_CELLS", 1)
+        in_strips = np.asarray(world.image((60, 100), center=(70, 100)), int)
+    assert np.ptp(whole) > 50 and abs(in_strips - whole).max() <= 1
 
 
 if __name__ == "__main__":

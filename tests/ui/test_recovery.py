@@ -54,7 +54,7 @@ def picture_of(frames):
 )
 def test_each_failed_allocation_is_reported_and_got_over(scene, off_screen, monkeypatch):
     monkeypatch.setattr(retries, "RETRY_SECONDS", 1e-6)
-    monkeypatch.setattr("gpulife.drawing.screen.FADE_SECONDS", 0.01)
+    monkeypatch.setattr("gpulife.drawing.afterimage.FADE_SECONDS", 0.01)
     frames = off_screen("pulsar", size=(24000, 256) if scene is from_afar else (200, 200))
     frames.rest()
     scene(frames)

@@ -1,6 +1,14 @@
-"""Three dimensions in the real window."""
+"""Three dimensions in the window."""
+
+from contextlib import closing
 
 import numpy as np
+import pytest
+
+from gpulife.drawing.pixels import read_pixels
+from gpulife.gl.context import headless_device
+from gpulife.ui.volume.picture import VolumePicture
+from tests.volume.desk import SIZE, VolumeDesk
 
 
 def test_painting_a_volume_changing_over_and_resuming(launch):
@@ -25,3 +33,24 @@ def test_painting_a_volume_changing_over_and_resuming(launch):
     app.keys("space")
     app.expect(1, 0)
     app.quit()
+
+
+@pytest.mark.parametrize("safe", [False, True])
+def test_with_flash_safety_a_cleared_volume_fades_away(safe, monkeypatch):
+    device = headless_device()
+    with device, closing(VolumeDesk()) as desk:
+        target = device.target(SIZE, 4, "f1")
+        monkeypatch.setattr(device.gl, "_screen", target.framebuffer)
+        picture = VolumePicture(desk.shell, device)
+
+        def brightness():
+            picture.draw(desk.editor.engine, desk.editor.scene, 0.1)
+            return np.mean(read_pixels(target.read(*SIZE), SIZE))
+
+        desk.do(("set-flash-safe", safe))
+        full = brightness()
+        desk.do("clear")
+        first, *_, empty = (brightness() for _ in range(20))
+        picture.release()
+    assert full > empty + 5
+    assert (first - empty) / (full - empty) == pytest.approx(0.72 if safe else 0, abs=0.03)

@@ -88,9 +88,8 @@ def read(text: str, first_line: int = 1) -> TreeRule:
             current.append((number, line))
         if title not in ("", "ICONS"):  # Icons are not drawn, and are often most of the file.
             kept.append(whole.rstrip())
-    if "RULE" not in sections or not re.fullmatch(
-        r"[^\s/\\:]{1,200}", name := sections["RULE"][1][0][1]
-    ):
+    name = sections["RULE"][1][0][1] if "RULE" in sections else ""
+    if not re.fullmatch(r"[^\s/\\:]{1,200}", name):
         raise mistake(first_line, "a rule begins with @RULE and a name with no spaces or slashes")
     kind = next((each for each in sections if each in ("TABLE", "TREE")), None)
     if kind is None:

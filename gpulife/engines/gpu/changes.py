@@ -32,10 +32,8 @@ class Changes:
     def resize(self, count: int) -> None:
         self._flush()
         self._version += 1
-        self._stamps, self._uncounted = (
-            resized(self._stamps, count),
-            resized(self._uncounted, count),
-        )
+        self._stamps = resized(self._stamps, count)
+        self._uncounted = resized(self._uncounted, count)
 
     def release(self, blocks: Ints) -> None:
         """These numbers no longer name the blocks that they did."""

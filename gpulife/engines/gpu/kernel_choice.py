@@ -42,10 +42,8 @@ class KernelChoice:
 
     def unrolling(self, rule: Rule, store: Store) -> Job[None]:
         """Compile a continuous rule's quicker kernel, if it has one here."""
-        shaders, place = (
-            self._device.shared(FamilyShaders),
-            (store.grid.edges == "dead", store.pooled),
-        )
+        shaders = self._device.shared(FamilyShaders)
+        place = store.grid.edges == "dead", store.pooled
         if shaders.can_unroll(rule, *place):
             yield None
             yield from aside(warming(self._device, [(UNROLLED_KERNEL, rule, 0, *place)]))

@@ -72,11 +72,9 @@ def tall_strips(entries: Ints, blocks: Blocks, width: int, height: int) -> Ints:
     # Cut at the same columns in every row, so that the pieces lie one below another.
     starts = np.flatnonzero((x % width == 0) | _breaks(x, 1) | _breaks(rows, 0))
     widths = np.diff(starts, append=len(x))
-    pieces, kinds, rows = (
-        _texels(entries)[starts] | widths << 30,
-        x[starts] * 4 + widths,
-        rows[starts],
-    )
+    pieces = _texels(entries)[starts] | widths << 30
+    kinds = x[starts] * 4 + widths
+    rows = rows[starts]
     order = np.argsort(kinds, kind="stable")
     tops = np.flatnonzero(
         _breaks(kinds[order], 0) | _breaks(rows[order], 1) | (rows[order] % height == 0)

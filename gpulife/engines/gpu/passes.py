@@ -93,9 +93,8 @@ class Passes:
             launch(store.front, store.back)
             done += size
             slicer.add(size * shader.cost)
-            if done < total and slicer.full(
-                (1 if store.cells.continuous else across) * shader.cost
-            ):
+            least = 1 if store.cells.continuous else across
+            if done < total and slicer.full(least * shader.cost):
                 yield from slicer.pause()
         if flips is not None:
             yield from self._mutate(flips)

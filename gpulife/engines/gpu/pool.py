@@ -146,10 +146,8 @@ class Pool(Layout):
         if (needed := len(self.taken) + len(keys) + 1) > self.count:
             self._make_room(needed)
         slots, at = np.flatnonzero(self._free)[: len(keys)], np.searchsorted(self._taken_keys, keys)
-        self.taken, self._taken_keys = (
-            np.insert(self.taken, at, slots),
-            np.insert(self._taken_keys, at, keys),
-        )
+        self.taken = np.insert(self.taken, at, slots)
+        self._taken_keys = np.insert(self._taken_keys, at, keys)
         self._free[slots], self._keys[slots] = False, keys
         new = _blocks_of(keys)
         around = self._slots_at(keys_of(*stepped(self.grid, new.columns, new.rows)))

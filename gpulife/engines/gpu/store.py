@@ -104,17 +104,15 @@ class Store:
 
     def _allocate(self) -> None:
         device, grid = self.device, self.grid
-        size, spare = (
-            f"a {grid.width}x{grid.height} world",
-            2 * self.cells.margin if self.has_seam else 0,
-        )
+        size = f"a {grid.width}x{grid.height} world"
+        spare = 2 * self.cells.margin if self.has_seam else 0
         across, down = (-(-(side + spare) // BLOCK) for side in (grid.width, grid.height))
         width, height = self.cells.block_texels
         self.layout, self.texels = Layout(grid), (across * width, down * height)
         self.sizes = {"world": (grid.width, grid.height), "texels": self.texels}
         if max(self.texels) > device.max_texture:
             limit = "x".join(str(device.max_texture * cells) for cells in self.cells.texel)
-            raise NoRoom(f"{size} is too big for {device.name}, whose limit is {limit}: {REMEDY}")
+            raise NoRoom(f"{size} is too big for {device.name}, whose limit is {limit}", REMEDY)
         needed = self.texels[0] * self.texels[1] * 32 * self.cells.layers
         try:
             if device.software and needed > MOST_IN_SOFTWARE:
@@ -127,8 +125,8 @@ class Store:
         except MemoryError:
             self.close()
             raise NoRoom(
-                f"{size} needs {needed / 2**30:.1f} GiB, and {device.name} has no room for it: "
-                + REMEDY
+                f"{size} needs {needed / 2**30:.1f} GiB, and {device.name} has no room for it",
+                REMEDY,
             ) from None
 
     def _new_side(self, texels: tuple[int, int]) -> Layers:

@@ -51,10 +51,8 @@ class ValueStore(Store):
 
     def summarise(self, blocks: Ints) -> NDArray[np.uint32]:
         """As closely as quarters tell, and with a fifth word: the sum of the block's states."""
-        textures, patches = (
-            self.front.named("layer", 4) | self.back.named("back", 4),
-            self.pieces(blocks),
-        )
+        textures = self.front.named("layer", 4) | self.back.named("back", 4)
+        patches = self.pieces(blocks)
         words = [
             self._survey("value_survey.glsl", patches[batch], textures)
             for batch in batches(len(patches), MAX_LISTED)

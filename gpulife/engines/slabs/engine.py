@@ -168,12 +168,12 @@ class Slabs:
 
     @property
     def _lasting(self) -> int:
-        """The generations for which halos are good, in whole passes if there is room for those."""
+        """The generations for which halos are good, in whole passes."""
         is_random = self.mutation or self.rule.is_random
         if is_random and self.grid.wraps and self.grid.height % BLOCK:
             return 1  # The halos that cross the seam are out of line with the blocks of the noise.
         generations = HALO // self.rule.reach
-        return generations - generations % USUAL if generations > USUAL else generations
+        return generations - generations % lookahead(self.rule, self.grid)
 
     def _rounds(self, generations: int, until: float, populations: list[int] | None) -> Job[None]:
         goal = self.generation + generations

@@ -5,11 +5,12 @@ next, and each failure comes back to it as a reply.
 """
 
 import atexit
+import os
 import signal
 import time
 import warnings
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, NoReturn, TypeVar
 
 from gpulife.core.errors import Error, Notice, notify, printable
 from gpulife.core.interrupts import deferring_signals
@@ -17,6 +18,13 @@ from gpulife.core.interrupts import deferring_signals
 Result = TypeVar("Result")
 REQUEST, REPLY, UP, DOWN = range(4)
 LONGEST_NAP = 0.002
+LAUNCHED = ("PMI_SIZE", "OMPI_COMM_WORLD_SIZE", "SLURM_STEP_NUM_TASKS")
+PLACE_ON_NODE = ("MPI_LOCALRANKID", "OMPI_COMM_WORLD_LOCAL_RANK", "SLURM_LOCALID")
+"""What the launchers of MPICH, Open MPI and Slurm tell each process."""
+
+
+class RankFailed(Error):
+    """The slabs may be at different generations, so the world is gone."""
 
 
 class Reply(NamedTuple):
@@ -29,15 +37,21 @@ class Reply(NamedTuple):
 class Ranks:
     def __init__(self) -> None:
         try:
-            from mpi4py import MPI
+            with warnings.catch_warnings(action="ignore"):  # Of the wrong launcher: see below.
+                from mpi4py import MPI
         except ModuleNotFoundError:
-            raise Error('--distributed needs the extra "mpi": pip install ".[mpi]"') from None
+            _refuse('--distributed needs the extra "mpi": pip install ".[mpi]"')
         except (ImportError, RuntimeError):
-            raise Error(
+            _refuse(
                 "--distributed needs an MPI, and mpi4py finds none that it can load: load your "
                 "cluster's, or pip install mpich"
-            ) from None
+            )
         self._job = MPI.COMM_WORLD
+        if self._job.size == 1 < (launched := _told(LAUNCHED)):
+            _refuse(
+                f"{launched} ranks were started, but MPI sees each alone: use the mpiexec of the "
+                "MPI that mpi4py loads, or give srun its --mpi"
+            )
         self.rank, self.count, self._host = self._job.rank, self._job.size, MPI.Get_processor_name()
         node = self._job.Split_type(MPI.COMM_TYPE_SHARED)
         self.on_node = node.rank, node.size
@@ -50,7 +64,7 @@ class Ranks:
     def ask(self, requests: Mapping[int, Callable[["Ranks"], Result]]) -> list[Result]:
         """Have these ranks each do its request, all at once. After a failure, every call fails."""
         if self._failure:
-            raise Error(self._failure)
+            raise RankFailed(self._failure)
         with deferring_signals():
             self._is_midway = True
             self._send(*((requests[rank], rank, REQUEST) for rank in requests if rank))
@@ -63,7 +77,7 @@ class Ranks:
             notify(notice)
         if failure := next((reply.failure for reply in replies if reply.failure), ""):
             self._failure = failure
-            raise Error(failure)
+            raise RankFailed(failure)
         if number := next((reply.signal for reply in replies if reply.signal), None):
             signal.raise_signal(number)
         return [reply.result for reply in replies]
@@ -100,6 +114,8 @@ class Ranks:
                 cause = str(error)
             except MemoryError:
                 cause = "out of memory: use more ranks, or a smaller world"
+            except Exception as error:  # Such as a driver's own.
+                cause = printable(f"{type(error).__name__}: {error}", 400)
         return Reply(failure=f"rank {self.rank}, on {printable(self._host)}: {cause}")
 
     def _send(self, *letters: tuple[object, int, int]) -> None:
@@ -109,6 +125,18 @@ class Ranks:
     def _receive(self, rank: int, tag: int) -> Any:
         _wait(lambda: self._job.iprobe(rank, tag))
         return self._job.recv(None, rank, tag)
+
+
+def _told(names: tuple[str, ...]) -> int:
+    return next((int(text) for name in names if (text := os.environ.get(name, "")).isdecimal()), 0)
+
+
+def _refuse(message: str) -> NoReturn:
+    """The ranks cannot talk, so the first of each machine says it."""
+    if _told(PLACE_ON_NODE):
+        time.sleep(2)  # At this one's failure, the launcher may kill the one that is to speak.
+        raise SystemExit(2)
+    raise Error(message) from None
 
 
 def _wait(is_done: Callable[[], bool]) -> None:

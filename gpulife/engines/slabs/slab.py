@@ -46,8 +46,8 @@ class Slab:
         try:
             self.engine = dense_engine(Start(share.grid, rule), name, device)
         except NoRoom as error:
-            cause = str(error).partition(": use")[0]
-            raise Error(f"as its slab, {cause}: use more ranks, or a smaller size") from None
+            remedy = "use a smaller size, or more ranks, which make slabs lower but no narrower"
+            raise Error(f"as its slab, {error.cause}: {remedy}") from None
         self._counter = counter_for(self.engine, device) if device else HostCounter(self.engine)
 
     def names(self) -> tuple[str, str]:
@@ -91,9 +91,11 @@ class Slab:
 
     def amounts(self) -> tuple[int, int]:
         """The population, and the sum of the states under a continuous rule."""
-        engine, halos = self.engine, [self._cells(halo) for halo in self._share.halos]
-        mass = engine.mass - sum(each.mass for each in halos) if engine.rule.continuous else 0
-        return engine.population - sum(each.population for each in halos), round(mass * FULL)
+        engine, halos = self.engine, self._share.halos
+        population = engine.population - sum(map(self._population_of, halos))
+        if not engine.rule.continuous:
+            return population, 0
+        return population, round((engine.mass - sum(self._cells(h).mass for h in halos)) * FULL)
 
     def digest(self) -> int:
         """It includes the halos, so those must be fresh."""
@@ -134,6 +136,12 @@ class Slab:
     ) -> NDArray[np.uint32]:
         self._counter.colours = colours
         return self._counter.texels(cells.moved(0, self._share.shift), level, activity)
+
+    def _population_of(self, halo: Box) -> int:
+        """Whole blocks have been counted already, and need not be read."""
+        if halo.y % BLOCK or not halo.area:
+            return self._cells(halo).population
+        return int(self.engine.survey(halo).cells.sum(dtype=np.int64))
 
     def _cells(self, inside: Box) -> Tiles:
         """Of a box in the engine."""

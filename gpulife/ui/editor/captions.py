@@ -49,11 +49,9 @@ class Captions:
 
     def _label(self, terminal: Terminal, right: float, strength: float) -> None:
         widgets, navigator, box = self._widgets, self._editor.navigator, terminal.box
-        theme, scale, ratio = (
-            widgets.theme,
-            widgets.scale,
-            imgui.get_io().display_framebuffer_scale.x,
-        )
+        theme = widgets.theme
+        scale = widgets.scale
+        ratio = imgui.get_io().display_framebuffer_scale.x
         box = self._editor.tools.nearest(box, navigator.cell_at((0, 0)))
         x, y = navigator.lens.to_screen((box.right + 2, box.y + box.height / 2), navigator.size)
         on = self._editor.terminals.is_on(terminal)
@@ -78,10 +76,8 @@ class Captions:
 
     def _button(self, terminal: Terminal, place: Place) -> bool:
         """True while the pointer is over it."""
-        corner, size = (
-            ImVec2(*place[:2]),
-            ImVec2(place.right - place.left, place.bottom - place.top),
-        )
+        corner = ImVec2(*place[:2])
+        size = ImVec2(place.right - place.left, place.bottom - place.top)
         imgui.set_next_window_pos(corner)
         imgui.set_next_window_size(size)
         bare = imgui.WindowFlags_.no_background | imgui.WindowFlags_.no_scrollbar

@@ -29,12 +29,10 @@ class Marks:
         box = box.overlap(navigator.lens.visible(navigator.size).grown(int(16 * margin) + 2))
         if not box.area:
             return
-        left, top, right, bottom = (
-            box.x - margin,
-            box.y - margin,
-            box.right + margin,
-            box.bottom + margin,
-        )
+        left = box.x - margin
+        top = box.y - margin
+        right = box.right + margin
+        bottom = box.bottom + margin
         places = (left, top), (right, top), (right, bottom), (left, bottom)
         a, b, c, d = (self._place(*place) for place in places)
         if fill:

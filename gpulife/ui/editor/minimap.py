@@ -123,10 +123,8 @@ class Minimap:
         across, down = (camera.x - world.x) / world.width, (camera.y - world.y) / world.height
         if not grid.bounded:  # From far outside, the frame still shows at the rim.
             reach_x, reach_y = half_x / width - 0.04, half_y / height - 0.04
-            across, down = (
-                min(max(across, -reach_x), 1 + reach_x),
-                min(max(down, -reach_y), 1 + reach_y),
-            )
+            across = min(max(across, -reach_x), 1 + reach_x)
+            down = min(max(down, -reach_y), 1 + reach_y)
         for x in (left + (across + copy) * width for copy in copies):
             for y in (top + (down + copy) * height for copy in copies):
                 frame = ImVec2(x - half_x, y - half_y), ImVec2(x + half_x, y + half_y)

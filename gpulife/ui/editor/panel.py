@@ -59,10 +59,8 @@ class Panel:
         first, last = timeline.span
         time = timeline.time if self._scrubbed is None else self._scrubbed
         offset = self._editor.engine.generation - timeline.time
-        share, text = (
-            (time - first) / max(last - first, 1),
-            f"{time + offset:,} of {last + offset:,}",
-        )
+        share = (time - first) / max(last - first, 1)
+        text = f"{time + offset:,} of {last + offset:,}"
         button = 30 * widgets.scale
         imgui.begin_disabled(first == last)
         dragged = widgets.slider("Rewind", share, text, button + imgui.get_style().item_spacing.x)

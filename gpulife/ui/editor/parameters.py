@@ -61,11 +61,9 @@ class Parameters:
         self, title: str, end: str, curves: list[Floats], width: float, axis: float = 0
     ) -> None:
         """The curves are from 0 to 1. `end` is the number at the right."""
-        theme, scale, canvas = (
-            self._widgets.theme,
-            self._widgets.scale,
-            imgui.get_window_draw_list(),
-        )
+        theme = self._widgets.theme
+        scale = self._widgets.scale
+        canvas = imgui.get_window_draw_list()
         near, height, inset = imgui.get_cursor_screen_pos(), PLOT_HEIGHT * scale, 5 * scale
         imgui.dummy(ImVec2(width, height))
         self._widgets.name(f"{title} plot")

@@ -82,7 +82,7 @@ class Picture:
                     self._volume.release()
                 elif exhibit and scene:
                     self._freshness = Freshness(current=True)
-                    self._volume.draw(exhibit.engine, scene)
+                    self._volume.draw(exhibit.engine, scene, seconds)
                 else:
                     self._draw_world(shot, seconds)
                 self._crossfade.draw(shot.size, seconds, hold=changing)

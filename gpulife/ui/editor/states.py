@@ -63,10 +63,8 @@ class States:
         theme, rule, scale = self._widgets.theme, self._editor.engine.rule, self._widgets.scale
         near, canvas = imgui.get_cursor_screen_pos(), imgui.get_window_draw_list()
         clicked = imgui.invisible_button(f"state {state}", ImVec2(side, side))
-        far, own = (
-            ImVec2(near.x + side, near.y + side),
-            ink(tuple(state_colours(rule, theme)[state] / 255)),
-        )
+        far = ImVec2(near.x + side, near.y + side)
+        own = ink(tuple(state_colours(rule, theme)[state] / 255))
         *under, heading = ant_marks(rule, theme)[state]
         canvas.add_rect_filled(
             near, far, ink(tuple(np.divide(under, 255))) if heading else own, 3 * scale

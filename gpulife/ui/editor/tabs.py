@@ -146,9 +146,7 @@ class Tabs:
             widgets.request("minimap")
         widgets.tooltip("Shown while part of the world is out of sight", "minimap")
         imgui.same_line(spacing=20 * widgets.scale)
-        if widgets.checkbox("Flash-safe", settings.flash_safe):
-            widgets.request("set-flash-safe", not settings.flash_safe)
-        widgets.tooltip("Cells fade in and out, so that nothing flickers")
+        panel_parts.flash_safety(widgets, settings.flash_safe)
         imgui.separator_text("Camera")
         widgets.row("zoom-out:Zoom out", "zoom-in:Zoom in", "fit:Fit")
         widgets.row("jump:To the action", "follow:Follow")

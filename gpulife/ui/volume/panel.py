@@ -43,9 +43,8 @@ class VolumePanel:
         widgets.choice("Pattern", "Open a bundled one...", "open-file", gliders)
         panel_parts.dimensions(widgets, 3)
         imgui.separator_text("Soup")
-        if (
-            dragged := widgets.slider("Density", editor.density, f"{editor.density:.0%}")
-        ) is not None:
+        dragged = widgets.slider("Density", editor.density, f"{editor.density:.0%}")
+        if dragged is not None:
             widgets.request("set-density", max(round(dragged, 2), 0.01))
         widgets.field(
             "Seed", str(editor.timeline.home.seed), "set-seed", "Enter a seed to get its soup"
@@ -69,9 +68,8 @@ class VolumePanel:
             widgets.tooltip("Where it cuts", "slice-out", "slice-in")
         widgets.row("paint:Paint", "erase:Erase")
         text = f"{tools.brush} {'cells' if tools.brush > 1 else 'cell'} wide"
-        if (
-            dragged := widgets.slider("Brush", (tools.brush - 1) / (WIDEST_BRUSH - 1), text)
-        ) is not None:
+        dragged = widgets.slider("Brush", (tools.brush - 1) / (WIDEST_BRUSH - 1), text)
+        if dragged is not None:
             widgets.request("set-brush", 1 + round(dragged * (WIDEST_BRUSH - 1)))
         widgets.note(
             "The plane hides all that lies before it. On it, a left drag uses the tool and a right "
@@ -82,6 +80,7 @@ class VolumePanel:
         widgets, editor = self._widgets, self._editor
         widgets.choice("Colours", f"by {editor.view}", "set-view", {f"by {v}": v for v in VIEWS})
         widgets.choice("Theme", editor.shell.settings.theme, "set-theme", {n: n for n in THEMES})
+        panel_parts.flash_safety(widgets, editor.shell.settings.flash_safe)
         imgui.separator_text("Camera")
         widgets.row("zoom-out:Zoom out", "zoom-in:Zoom in", "fit:Fit")
         widgets.row("spin:Keep orbiting")

@@ -3,6 +3,7 @@
 import time
 from functools import partial
 
+from gpulife.drawing.afterimage import Afterimage
 from gpulife.drawing.screen import Screen
 from gpulife.gl.device import Device
 from gpulife.shell.state import Shell
@@ -21,6 +22,7 @@ class VolumePicture:
     def __init__(self, shell: Shell, device: Device) -> None:
         self._shell, self._device = shell, device
         self._screen = Screen(device, device.gl.screen)
+        self._afterimage = Afterimage(device, device.gl.screen)
         self._retries = Retries(shell.messages, "the picture")
         self._marcher: Marcher | None = None
         self._shown: object = None
@@ -29,14 +31,12 @@ class VolumePicture:
 
     def wait(self) -> float:
         """Seconds until it wants drawing again."""
-        if self._marcher is None or self._samples == len(SAMPLES):
-            return self._retries.wait()
-        return max(self._changed + REST_SECONDS - time.perf_counter(), 0)
+        return 0 if self._afterimage.fading else self._next_sample()
 
-    def draw(self, engine: VolumeEngine, scene: Scene) -> None:
+    def draw(self, engine: VolumeEngine, scene: Scene, seconds: float) -> None:
         if self._retries.due:
             with self._retries.attempt():
-                self._draw(engine, scene)
+                self._show(self._exposed(engine, scene), scene, seconds)
         if not self._retries.due:
             self.release()
             self._device.gl.screen.clear(*scene.theme.background, 1)
@@ -49,27 +49,42 @@ class VolumePicture:
         )
 
     def release(self) -> None:
+        self._release_marcher()
+        self._afterimage.release()
+
+    def _next_sample(self) -> float:
+        if self._marcher is None or self._samples == len(SAMPLES):
+            return self._retries.wait()
+        return max(self._changed + REST_SECONDS - time.perf_counter(), 0)
+
+    def _release_marcher(self) -> None:
         if self._marcher:
             self._marcher.release()
         self._marcher = self._shown = None
 
-    def _draw(self, engine: VolumeEngine, scene: Scene) -> None:
+    def _exposed(self, engine: VolumeEngine, scene: Scene) -> Marcher:
         if self._marcher is None or self._marcher.engine is not engine:
-            self.release()
+            self._release_marcher()
             self._marcher = Marcher(engine, self._device)
         marcher, started = self._marcher, time.perf_counter()
         if self._shown != (shown := (engine.version, scene)):
             marcher.expose(scene, 0, self.scale)
-            self._shown, self._samples, self._changed = (
-                shown,
-                int(self.scale == 1),
-                time.perf_counter(),
-            )
+            self._shown = shown
+            self._samples = int(self.scale == 1)
+            self._changed = time.perf_counter()
             self._adapt(self._changed - started)
-        elif self.wait() == 0:
+        elif self._next_sample() == 0:
             marcher.expose(scene, self._samples)
             self._samples += 1
-        marcher.show(self._device.gl.screen)
+        return marcher
+
+    def _show(self, marcher: Marcher, scene: Scene, seconds: float) -> None:
+        if self._shell.settings.flash_safe:
+            marcher.show(*self._afterimage.begin(scene.size, seconds))
+            self._afterimage.show((marcher, self._shown, self._samples))
+        else:
+            self._afterimage.release()
+            marcher.show(self._device.gl.screen)
 
     def _adapt(self, seconds: float) -> None:
         """One slow frame may be a shader compiling."""

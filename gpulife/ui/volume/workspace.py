@@ -67,7 +67,7 @@ class VolumeWorkspace:
             self._resets = resets
             self.release()
         engine, scene = self._editor.engine, self._editor.scene
-        self.picture.draw(engine, scene)
+        self.picture.draw(engine, scene, seconds)
         self.picture.record(engine, scene)
 
     def release(self) -> None:
