@@ -5,7 +5,7 @@ PIP = $(VENV)/bin/python -m pip install --quiet --disable-pip-version-check --pr
 GL_PACKAGES = libegl1 libgl1 libgl1-mesa-dri
 TEST_PACKAGES = $(GL_PACKAGES) xvfb xdotool openbox xclip golly glslang-tools mesa-vulkan-drivers
 
-.PHONY: run test lint bench kernels gl-packages test-packages
+.PHONY: run test test-slow lint bench kernels gl-packages test-packages
 
 run: gl-packages $(VENV)/.run
 	@if [ "$$(uname)" = Linux ] && [ -z "$$DISPLAY$$WAYLAND_DISPLAY" ]; then \
@@ -15,7 +15,10 @@ run: gl-packages $(VENV)/.run
 	else $(VENV)/bin/gpulife $(ARGS); fi
 
 test: test-packages $(VENV)/.dev
-	$(VENV)/bin/pytest -n 2 --dist worksteal $(ARGS)
+	$(VENV)/bin/pytest -n 2 --dist worksteal -m "not slow" $(ARGS)
+
+test-slow: test-packages $(VENV)/.dev
+	$(VENV)/bin/pytest -n 2 --dist worksteal -m slow $(ARGS)
 
 lint: $(VENV)/.dev
 	$(VENV)/bin/ruff check .

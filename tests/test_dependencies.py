@@ -85,6 +85,7 @@ def install_lowest(folder):
     return folder / ".venv/bin/gpulife"
 
 
+@pytest.mark.slow
 def test_the_lowest_declared_versions_work(tmp_path, bare_display):
     command = install_lowest(tmp_path)
     gpulife = partial(run, command, folder=tmp_path)

@@ -110,6 +110,7 @@ SLIPS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SLIPS)
 def test_a_slip_in_stepping_or_storing_is_caught(name, tmp_path):
     old, new, kernel = SLIPS[name]
@@ -172,6 +173,7 @@ def test_every_shader_that_has_a_right_answer_is_given_a_slip():
     assert {name.partition(".")[0] for name in set(FILES) - slipped} == {"ceiling", "idle"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "old", "new", "blamed"), DRAWING_SLIPS)
 def test_a_slip_in_drawing_is_caught(name, old, new, blamed, tmp_path):
     device = new_headless_device(edited(tmp_path, name, old, new))

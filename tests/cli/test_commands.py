@@ -146,6 +146,7 @@ def test_patterns_identify_and_census():
     assert "blinker" in gpulife("census", "blinker").stdout
 
 
+@pytest.mark.slow
 def test_bench_measures_and_its_peers_agree():
     found = result("bench", "--quick")
     assert found["agrees"]

@@ -25,6 +25,7 @@ SELECTIONS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", STAND_INS)
 def test_the_contract_and_the_pictures_hold(name, bare_display):
     plugins = "-p", "tests.gl.stand_ins", "-p", "no:cacheprovider"

@@ -193,6 +193,7 @@ def test_without_a_window_package_only_the_window_is_refused(package, tmp_path):
     assert picture.exists()
 
 
+@pytest.mark.slow
 def test_the_startup_benchmark_times_the_real_window(display, monkeypatch):
     monkeypatch.setenv("DISPLAY", display)
     figures = window_figures(Scale(soup=32, giant=64, seconds=0.01))
