@@ -28,6 +28,7 @@ from gpulife.core.picture import draw_tiles
 from gpulife.core.rules import LIFE, Rule, parse_rule
 from gpulife.core.theme import DEFAULT_THEME, THEMES
 from gpulife.core.tiles import Tiles
+from gpulife.core.turning import turned
 from gpulife.core.values import states_for, values_of
 from gpulife.formats import library
 from gpulife.formats.choices import split_path
@@ -130,14 +131,15 @@ class Pattern:
         """By quarter turns, clockwise."""
         tiles = self._tiles
         for _ in range(whole(turns, "the number of quarter turns", -8, 8) % 4):
-            tiles = tiles.flipped().transposed()
+            tiles = turned(tiles, "rotate", self._info.rule or LIFE)
         return self._changed_to(tiles)
 
     def flipped(self, vertical: bool = False) -> "Pattern":
         """Left to right, or else upside down."""
         if not isinstance(vertical, bool):
             raise Error("`vertical` is True or False")
-        return self._changed_to(self._tiles.flipped() if vertical else self._tiles.mirrored())
+        rule = self._info.rule or LIFE
+        return self._changed_to(turned(self._tiles, "flip_y" if vertical else "flip_x", rule))
 
     def identify(self, limit: int = LIMIT, *, progress: Progress = False) -> Identity:
         """What it is, found by running it alone for at most `limit` generations."""

@@ -1,7 +1,6 @@
 """Cells that the user holds, and can turn before putting them down."""
 
 from dataclasses import dataclass, replace
-from typing import Literal
 
 from gpulife.core.box import Box
 from gpulife.core.document import Document, Info
@@ -10,9 +9,9 @@ from gpulife.core.grid import PLANE
 from gpulife.core.reference import next_tiles
 from gpulife.core.rules import Rule
 from gpulife.core.tiles import Tiles
+from gpulife.core.turning import Turn, turned
 
 Cell = tuple[int, int]
-Turn = Literal["rotate", "flip_x", "flip_y"]
 
 
 @dataclass(frozen=True)
@@ -38,13 +37,13 @@ class Blueprint:
             return self
         return replace(self, tiles=Document.of(self.tiles, Info()).as_values(False).tiles())
 
-    def turned(self, turn: Turn) -> "Blueprint":
+    def turned(self, turn: Turn, rule: Rule) -> "Blueprint":
+        tiles, width, height = turned(self.tiles, turn, rule), self.width, self.height
         if turn == "flip_y":
-            return replace(self, tiles=self.tiles.flipped().moved(0, self.height))
+            return replace(self, tiles=tiles.moved(0, height))
         if turn == "flip_x":
-            return replace(self, tiles=self.tiles.mirrored().moved(self.width, 0))
-        clockwise = self.tiles.flipped().moved(0, self.height).transposed()
-        return replace(self, tiles=clockwise, width=self.height, height=self.width)
+            return replace(self, tiles=tiles.moved(width, 0))
+        return replace(self, tiles=tiles.moved(height, 0), width=height, height=width)
 
     def nudged(self, dx: int, dy: int) -> "Blueprint":
         return replace(self, nudge=(self.nudge[0] + dx, self.nudge[1] + dy))

@@ -5,7 +5,7 @@ import operator
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from gpulife.app.blueprint import Blueprint, Cell, Turn
+from gpulife.app.blueprint import Blueprint, Cell
 from gpulife.app.carrier import Carrier, Load
 from gpulife.app.edits import Edits
 from gpulife.app.follower import Follower
@@ -25,6 +25,7 @@ from gpulife.core.rules.continuous import ContinuousRule
 from gpulife.core.rules.turmite import Turmite
 from gpulife.core.shapes import Shape
 from gpulife.core.tiles import Tiles
+from gpulife.core.turning import Turn
 from gpulife.shell.pointer import Button
 from gpulife.shell.settings import Settings
 
@@ -262,7 +263,7 @@ class Tools:
         self._edits.make(Fill(Shape.rectangle(self.selected()), noise))
 
     def turn(self, turn: Turn) -> None:
-        self._change(lambda cells: cells.turned(turn))
+        self._change(lambda cells: cells.turned(turn, self._rule))
 
     def nudge(self, dx: int, dy: int) -> None:
         self._change(lambda cells: cells.nudged(dx, dy))

@@ -2,6 +2,8 @@
 
 import pytest
 
+from gpulife import Pattern, World
+from gpulife.app.blueprint import Blueprint
 from gpulife.core.box import Box
 from gpulife.core.rules.presets import PRESETS
 from tests.app.desk import Desk
@@ -81,6 +83,22 @@ def test_an_ant_is_placed_and_followed():
     for _ in range(11):
         desk.run(1000)
     assert desk.editor.follower.target.grown(8).holds(Box(256 - 34, 256 + 14, 1, 1))
+
+
+def test_an_ant_turns_with_its_pattern():
+    def later(pattern):
+        with World(128, rule=pattern.rule, engine="numpy") as world:
+            world.write(pattern, 60, 60)
+            world.step(50)
+            return world.pattern()
+
+    ant = Pattern([[1, 0, 1], [0, 3, 0]], "Langtons-Ant")
+    assert later(ant.rotated()) == later(ant).rotated() != later(ant)
+    assert ant.flipped().cells[1, 1] == 5 and ant.flipped(vertical=True).cells[0, 1] == 3
+    desk = Desk(rule="Langtons-Ant", size=(64, 64))
+    desk.tools.hold(Blueprint.of(ant._tiles, ""))
+    desk.keys("r")
+    assert desk.tools.blueprint.tiles.at_origin() == ant.rotated()._tiles
 
 
 @pytest.mark.parametrize("name", PRESETS)
