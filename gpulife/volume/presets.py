@@ -21,7 +21,7 @@ class Preset(NamedTuple):
 PRESETS = {
     "4555": Preset(96, 0.22),
     "5766": Preset(96, 0.25),
-    "445": Preset(128, 0.15, 16),
+    "445": Preset(128, 0.1, 48),
     "Clouds": Preset(256, 0.5),
     "Amoeba": Preset(128, 0.3, 12),
     "Pyroclastic": Preset(128, 0.3, 12),

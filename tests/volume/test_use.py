@@ -56,9 +56,11 @@ def test_refusals(arguments, cause, tmp_path):
 
 
 def test_a_picture_is_much_the_same_with_no_gl(tmp_path):
-    flags = "render --rule 445 --size 24 -n 3 --resolution 160x120 --cut x --angle 200,-30 -o"
+    flags = (
+        "render --rule Pyroclastic --size 24 -n 3 --resolution 160x120 --cut x --angle 200,-30 -o"
+    )
     gpulife(*flags.split(), tmp_path / "cast.png", **NO_GL)
-    with Volume(24, rule="445") as volume:
+    with Volume(24, rule="Pyroclastic") as volume:
         volume.randomize()
         volume.step(3)
         same, other = (volume.image((160, 120), cut=cut, angle=(200, -30)) for cut in "xy")
