@@ -36,9 +36,8 @@ class Checkpoints:
         self._write, self._output, self._snapshot = write, output, snapshot
         self._due = time.perf_counter() + self._seconds
         self._failed = False
-        if seconds is not None and not (output or "").lower().removesuffix(".gz").endswith(
-            snapshot
-        ):
+        is_snapshot = (output or "").lower().removesuffix(".gz").endswith(snapshot)
+        if seconds is not None and not is_snapshot:
             notify(
                 "a run that goes on from a checkpoint in this format may lack its generation, "
                 f"grid, rule or seed. Save as {snapshot} to keep them all"
