@@ -147,7 +147,8 @@ def test_a_rank_that_fails_ends_them_all_and_the_checkpoint_stays(method, error,
     failing = "-n", 1, sys.executable, "-c", program, *flags, "--distributed"
     errors = job(*on(1, *flags), ":", *failing, status=2)
     assert errors.count("\n") == 1 and "rank 1, on " in errors and cause in errors
-    assert 0 < check_is_the_soup(tmp_path / "a.gpulife") < 200
+    generation = check_is_the_soup(tmp_path / "a.gpulife")
+    assert generation == 60 if method == "survey" else 100 < generation < 200
 
 
 @pytest.mark.parametrize(
