@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator
+from functools import cache
 from itertools import islice
 
 from gpulife.core.document import Document
@@ -14,6 +15,7 @@ from gpulife.formats.text import Text
 Lines = dict[int, str]
 """By their numbers."""
 
+_DELIMITERS = "\t;,| "
 _STUDIED_LINES = 5000
 _VALUE = rf"(?:{NUMERAL.pattern}|(?i:{'|'.join(sorted([*TRUTHS, *MISSING], reverse=True))}))"
 _R_LABEL = r'(?:"[^"]*+"|\[[0-9]++,\])'
@@ -23,6 +25,7 @@ _MARKDOWN_RULER = re.compile(r" *+\|?+(?: *+:?+-++:?+ *+(?:\||$))++ *+")
 _PAIRS_IN_LINES = re.compile(r"(?:\s*+-?+[0-9]++,-?+[0-9]++(?!\S))++\s*+")
 
 
+@cache
 def _row_pattern(delimiter: str) -> re.Pattern[str]:
     """Two or more numbers, marks or blanks, perhaps with a label before or a remark after."""
     if delimiter == " ":
@@ -35,9 +38,6 @@ def _row_pattern(delimiter: str) -> re.Pattern[str]:
     return re.compile(rf"{entry}(?:{apart}{entry})++|{labelled}|{remarked}")
 
 
-_ROWS = {delimiter: _row_pattern(delimiter) for delimiter in "\t;,| "}
-
-
 def delimiter_of(head: bytes) -> str | None:
     """None unless the text is a table, with nothing round it that could be another pattern."""
     lines = head.decode(errors="replace").split("\n")[:_STUDIED_LINES]
@@ -45,9 +45,11 @@ def delimiter_of(head: bytes) -> str | None:
     def is_row(line: str, delimiter: str) -> bool:
         entries = line.strip(f" \t{delimiter}")
         is_lone_cell = len(entries) == 1 and delimiter in line and not set(line) & {" ", "|"}
-        return (delimiter in entries or is_lone_cell) and bool(_ROWS[delimiter].fullmatch(line))
+        return (delimiter in entries or is_lone_cell) and bool(
+            _row_pattern(delimiter).fullmatch(line)
+        )
 
-    scores = {each: sum(is_row(line, each) for line in lines) for each in _ROWS}
+    scores = {each: sum(is_row(line, each) for line in lines) for each in _DELIMITERS}
     best = max(scores, key=scores.__getitem__)
     outside = (line.encode() for line in lines if not is_row(line, best))
     return best if scores[best] and not any(map(titles.is_other_pattern, outside)) else None
