@@ -2,7 +2,6 @@
 
 import copy
 import io
-import os
 from contextlib import closing
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Self
@@ -377,8 +376,7 @@ class World:
         progress: Progress = False,
     ) -> None:
         """Step this far, and write a .gif or an .mp4 of it, as `gpulife render` does."""
-        if not isinstance(path, str | os.PathLike) or video.suffix_of(path) not in video.FILMS:
-            raise Error("a film's name ends in .gif or .mp4. For one picture, use `image`")
+        video.check_film_name(path)
         request = Request(
             path=path,
             generations=generations,

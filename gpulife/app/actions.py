@@ -8,9 +8,15 @@ from gpulife.app.editor import Editor
 from gpulife.app.playback import AT_THE_START, NOTHING_TO_REDO, NOTHING_TO_UNDO
 from gpulife.app.tools import NOTHING_SELECTED
 from gpulife.core.noise import DEAD
-from gpulife.shell.actions import Action, Actions, Need
-from gpulife.shell.pace import STEADY, speed_text
-from gpulife.shell.state import Prompt, recorder_actions, shell_setters, window_actions
+from gpulife.shell.actions import Action, Actions, Need, held
+from gpulife.shell.pace import STEADY
+from gpulife.shell.state import (
+    Prompt,
+    recorder_actions,
+    shell_setters,
+    speed_actions,
+    window_actions,
+)
 
 FAVOURITES = {
     "gosper-glider-gun": "Gosper glider gun",
@@ -87,11 +93,6 @@ def editor_actions(editor: Editor) -> Actions:
     return Actions(groups, setters, settings.keys, before=take_over)
 
 
-def _held(name: str, keys: str, label: str, do: Callable[[], object]) -> Action:
-    """An action that repeats while its key is held."""
-    return Action(name, keys, label, do, repeat=do)
-
-
 def _selection(editor: Editor) -> Need:
     return Need(lambda: editor.tools.selection, NOTHING_SELECTED)
 
@@ -100,20 +101,12 @@ def _time(editor: Editor) -> list[Action]:
     playback, timeline, scheduler = editor.playback, editor.timeline, editor.scheduler
     pace, shell = editor.pace, editor.shell
 
-    def when_idle(do: Callable[[], object]) -> Callable[[], object]:
-        """A held key must not pile up work that goes on after it is let go."""
-        return lambda: None if scheduler.busy else do()
-
     def somewhere(target: Callable[[], object], otherwise: str) -> Need:
         # A task that is under way may yet give it somewhere to go.
         return Need(lambda: scheduler.busy or target(), otherwise)
 
     def travel(name: str, keys: str, label: str, do: Callable[[], object], needs: Need) -> Action:
-        return Action(name, keys, label, do, needs, repeat=when_idle(do))
-
-    def shift_speed(notches: int) -> None:
-        pace.shift(notches)
-        shell.say(f"speed: {speed_text(pace.speed)}")
+        return Action(name, keys, label, do, needs, repeat=scheduler.unless_busy(do))
 
     def shift_step(notches: int) -> None:
         pace.shift_step(notches)
@@ -123,7 +116,7 @@ def _time(editor: Editor) -> list[Action]:
         note = "Such as 5206, or from here +300 or -30"
         shell.prompt_for(Prompt("Go to generation", note, "Go", playback.go_to))
 
-    step_on = when_idle(partial(playback.step, new_entry=False))
+    step_on = scheduler.unless_busy(partial(playback.step, new_entry=False))
     has_past = somewhere(timeline.step_back_target, AT_THE_START)
     can_undo = somewhere(timeline.undo_target, NOTHING_TO_UNDO)
     can_redo = somewhere(timeline.redo_target, NOTHING_TO_REDO)
@@ -133,10 +126,9 @@ def _time(editor: Editor) -> list[Action]:
         Action("step", "space", "Step", playback.step, repeat=step_on),
         Action("steady", "shift+space", f"Run at {STEADY} a second", lambda: playback.play(STEADY)),
         travel("back", "b backspace", "Step back", playback.step_back, has_past),
-        _held("faster", "+ =", "Faster", partial(shift_speed, 1)),
-        _held("slower", "-", "Slower", partial(shift_speed, -1)),
-        _held("larger-step", "}", "Larger step", partial(shift_step, 1)),
-        _held("smaller-step", "{", "Smaller step", partial(shift_step, -1)),
+        *speed_actions(shell, pace),
+        held("larger-step", "}", "Larger step", partial(shift_step, 1)),
+        held("smaller-step", "{", "Smaller step", partial(shift_step, -1)),
         Action("go-to", "ctrl+g", "Go to a generation", ask_generation),
         Action("soup", "n", "New soup", editor.setup.new_soup),
         Action("reset", "ctrl+r", "Reset to the start", editor.setup.reset, has_run),
@@ -154,12 +146,12 @@ def _look(editor: Editor) -> list[Action]:
         shell.say(f"view: {settings.view}")
 
     return [
-        _held("zoom-in", "]", "Zoom in", partial(steering.zoom, 1)),
-        _held("zoom-out", "[", "Zoom out", partial(steering.zoom, -1)),
-        _held("left", "left", "Pan left", partial(steering.pan, -1, 0)),
-        _held("right", "right", "Pan right", partial(steering.pan, 1, 0)),
-        _held("up", "up", "Pan up", partial(steering.pan, 0, -1)),
-        _held("down", "down", "Pan down", partial(steering.pan, 0, 1)),
+        held("zoom-in", "]", "Zoom in", partial(steering.zoom, 1)),
+        held("zoom-out", "[", "Zoom out", partial(steering.zoom, -1)),
+        held("left", "left", "Pan left", partial(steering.pan, -1, 0)),
+        held("right", "right", "Pan right", partial(steering.pan, 1, 0)),
+        held("up", "up", "Pan up", partial(steering.pan, 0, -1)),
+        held("down", "down", "Pan down", partial(steering.pan, 0, 1)),
         Action("fit", "f", "Fit the world, then the cells", steering.fit),
         Action("jump", "j", "Jump to the action", steering.jump),
         Action("follow", "l", "Follow what moves", steering.follow, lit=lambda: follower.target),
@@ -204,8 +196,8 @@ def _edit(editor: Editor) -> list[Action]:
         tool("spray", "a", "Spray soup tool"),
         tool("select", "s", "Select tool"),
         tool("pan", "g", "Pan tool"),
-        _held("brush-smaller", ",", "Smaller brush", partial(scale_brush, 1 / 1.5)),
-        _held("brush-larger", ".", "Larger brush", partial(scale_brush, 1.5)),
+        held("brush-smaller", ",", "Smaller brush", partial(scale_brush, 1 / 1.5)),
+        held("brush-larger", ".", "Larger brush", partial(scale_brush, 1.5)),
         Action(
             "previous-state", ";", "Paint the previous state", partial(shift_state, -1), has_states
         ),

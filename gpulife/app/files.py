@@ -26,7 +26,7 @@ from gpulife.core.jobs import Job, aside
 from gpulife.core.options import Options
 from gpulife.core.start import Start, resolve
 from gpulife.shell.background import on_thread, serving
-from gpulife.shell.chooser import Chooser, FileKinds
+from gpulife.shell.chooser import Chooser, FileKinds, refuse_pipe
 from gpulife.shell.scheduler import Kind, Scheduler
 from gpulife.shell.state import Page, Shell
 
@@ -103,9 +103,7 @@ class Files:
 
     def save(self, path: Path, lifted: Blueprint | None = None) -> None:
         self._folder = path.parent
-        # Quitting waits for a save, and a pipe may never be read.
-        if os.path.exists(path) and path.is_fifo():
-            raise Error(f"cannot save to {printable(path.name)}: it is a pipe. Choose another name")
+        refuse_pipe(path)
         self._scheduler.submit("Saving", self._saving(path, lifted), Kind.VITAL)
 
     def _open(self, read: Callable[[], Document], name: str) -> None:

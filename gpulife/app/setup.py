@@ -12,7 +12,7 @@ from gpulife.app.timeline import Timeline
 from gpulife.app.tools import Tools
 from gpulife.core import regions
 from gpulife.core.camera import Camera
-from gpulife.core.checks import parse_size, real, seed_value
+from gpulife.core.checks import parse_seed, parse_size, real
 from gpulife.core.engine import Engine
 from gpulife.core.errors import Error, IsVolume
 from gpulife.core.grid import BLOCK, PLANE, Grid, next_rule_and_grid
@@ -108,9 +108,7 @@ class Setup:
             self._edits.make(self._timeline.home)
 
     def set_seed(self, text: str) -> None:
-        if not (text.strip().isascii() and text.strip().isdigit() and len(text) < 30):
-            raise Error("a seed is a whole number, such as 42")
-        self.new_soup(seed_value(int(text)))
+        self.new_soup(parse_seed(text))
 
     def set_rule(self, text: str) -> None:
         try:

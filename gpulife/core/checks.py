@@ -34,6 +34,12 @@ def seed_value(value: object) -> int:
     return whole(value, "the seed", 0, 2**64 - 1)
 
 
+def parse_seed(text: str) -> int:
+    if not (text.strip().isascii() and text.strip().isdigit() and len(text) < 30):
+        raise Error("a seed is a whole number, such as 42")
+    return seed_value(int(text))
+
+
 def parse_size(text: str, name: str) -> tuple[int, int]:
     """WxH, or one number for a square."""
     match = re.fullmatch(r"\s*([0-9]{1,12})\s*(?:[xX\u00d7]\s*([0-9]{1,12})\s*)?", text)
@@ -45,14 +51,15 @@ def parse_size(text: str, name: str) -> tuple[int, int]:
     return size
 
 
-def cell_array(cells: object) -> NDArray[Any]:
+def cell_array(cells: object, dimensions: int = 2) -> NDArray[Any]:
     try:
         array = np.asarray(cells)
     except ValueError:
-        raise Error("cells must be a 2-D array: make the rows equally long") from None
-    if array.ndim != 2 or array.dtype.kind not in "biuf":
+        raise Error(f"cells must be a {dimensions}-D array: make the rows equally long") from None
+    if array.ndim != dimensions or array.dtype.kind not in "biuf":
+        other = ", or a Pattern" if dimensions == 2 else ""
         raise Error(
-            f"cells must be a 2-D array of numbers, 0 for dead, or a Pattern; this has "
+            f"cells must be a {dimensions}-D array of numbers, 0 for dead{other}; this has "
             f"{array.ndim} dimensions of {array.dtype.name}"
         )
     if array.dtype.kind == "f" and np.isnan(array).any():
@@ -60,8 +67,8 @@ def cell_array(cells: object) -> NDArray[Any]:
     return array
 
 
-def state_array(cells: object, states: int) -> NDArray[np.uint8]:
-    array = cell_array(cells)
+def state_array(cells: object, states: int, dimensions: int = 2) -> NDArray[np.uint8]:
+    array = cell_array(cells, dimensions)
     if array.size and not (array.min() >= 0 and array.max() < states and (array % 1 == 0).all()):
         raise Error(f"cells must be whole numbers from 0 to {states - 1}, the states of the rule")
     return array.astype(np.uint8)

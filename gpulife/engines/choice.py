@@ -48,6 +48,13 @@ def check_engine(name: str) -> None:
         raise Error(f"unknown engine '{printable(str(name))}': use {', '.join(ENGINES)}")
 
 
+def accept_numpy(name: str, error: NoGL) -> None:
+    """With a notice, unless a GL engine was asked for by name. Then the error is raised."""
+    if name != "auto":
+        raise error
+    notify(f"{error}. Using the much slower numpy engine for now")
+
+
 def make_engine(start: Start, name: str = "auto", device: Device | None = None) -> Engine:
     """An engine that holds the start. Without a device, the headless one is used."""
     return finish(making_engine(start, name, device))
@@ -64,9 +71,7 @@ def making_engine(start: Start, name: str = "auto", device: Device | None = None
     try:
         engine = _fitted(start, NumpyEngine) if name == "numpy" else _on_gpu(start, name, device)
     except NoGL as error:
-        if name != "auto":
-            raise
-        notify(f"{error}. Using the much slower numpy engine for now")
+        accept_numpy(name, error)
         engine = _fitted(start, NumpyEngine)
     with ExitStack() as stack:
         stack.callback(engine.close)

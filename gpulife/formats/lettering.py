@@ -35,6 +35,13 @@ def check_letters(text: str) -> None:
             )
 
 
+def check_caption(caption: object, name: str) -> None:
+    if not isinstance(caption, str | None):
+        raise Error(f"{name} is text, not {type(caption).__name__}")
+    if caption:
+        check_letters(caption)
+
+
 def ink(text: str, size: int, weight: int) -> "Image":
     """White on black, with no margin."""
     from PIL import Image, ImageDraw
@@ -46,10 +53,16 @@ def ink(text: str, size: int, weight: int) -> "Image":
     return image
 
 
-def captioned(pixels: Pixels, text: str, theme: Theme) -> Pixels:
-    """With a line of text in its bottom-left corner, shrunk and then cut at its start to fit."""
+def captioned(pixels: Pixels, caption: str | None, generation: int, theme: Theme) -> Pixels:
+    """With any caption, and the generation, in its bottom-left corner.
+
+    The line is shrunk, and then cut at its start, to fit.
+    """
+    if caption is None:
+        return pixels
     from PIL import Image, ImageDraw
 
+    text = "  -  ".join(filter(None, (caption, f"generation {generation:,}")))
     height, width = pixels.shape[:2]
     size = max(min(height // 22 + 4, int(1.7 * width / max(len(text), 24))), 6)
     while len(text) > 4 and _font(size).getlength(text) > width - size:

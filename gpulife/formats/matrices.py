@@ -1,16 +1,14 @@
 """Writes a world as a matrix of its states: CSV, TSV, JSON or numpy's own format."""
 
-import io
 from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
-from numpy.lib import format as npy
 
 from gpulife.core.box import Box
 from gpulife.core.document import Document
 from gpulife.core.values import FULL, values_of
-from gpulife.formats import bands, limits
+from gpulife.formats import bands, limits, npy
 
 
 def encode_delimited(document: Document, delimiter: bytes) -> Iterator[bytes]:
@@ -24,12 +22,10 @@ def encode_json(document: Document) -> Iterator[bytes]:
 
 
 def encode_npy(document: Document) -> Iterator[bytes]:
-    box, header = _box(document), io.BytesIO()
+    box = _box(document)
     limits.check_picture(box.width, box.height, "Save it as .rle, .mc or .gpulife")
     kind = "<f4" if document.continuous else "|u1"
-    fields = {"descr": kind, "fortran_order": False, "shape": (box.height, box.width)}
-    npy.write_array_header_1_0(header, fields)
-    yield header.getvalue()
+    yield npy.header_for(kind, (box.height, box.width))
     for cells in bands.strips(document, box):
         yield (values_of(cells).astype(kind) if document.continuous else cells).tobytes()
 

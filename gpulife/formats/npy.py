@@ -56,6 +56,13 @@ def array_in(data: bytes) -> NDArray[Any]:
     return np.ndarray(shape, dtype, data, file.tell(), order="F" if by_columns else "C")
 
 
+def header_for(kind: str, shape: tuple[int, ...]) -> bytes:
+    """Of an array whose rows will follow, a few at a time."""
+    file = io.BytesIO()
+    npy.write_array_header_1_0(file, {"descr": kind, "fortran_order": False, "shape": shape})
+    return file.getvalue()
+
+
 def _is_picture(values: NDArray[Any]) -> bool:
     """Boards that are so much narrower than they are high are seldom stacked."""
     return values.ndim == 3 and values.shape[2] in _CHANNELS and values.shape[1] > max(_CHANNELS)

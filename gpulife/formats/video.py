@@ -47,6 +47,12 @@ def suffix_of(path: Path) -> str:
     return suffix
 
 
+def check_film_name(path: Path) -> None:
+    """For the `film` of the Python API."""
+    if not isinstance(path, str | os.PathLike) or suffix_of(path) not in FILMS:
+        raise Error("a film's name ends in .gif or .mp4. For one picture, use `image`")
+
+
 def write_still(path: Path, pixels: Pixels) -> None:
     from PIL import Image
 

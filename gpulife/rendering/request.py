@@ -71,10 +71,7 @@ class Request:
             )
         if isinstance(self.end_zoom, str) and self.end_zoom != "fit":
             raise Error(f"{end_zoom} is pixels a cell, or fit, not {self.end_zoom[:40]!r}")
-        if not isinstance(self.caption, str | None):
-            raise Error(f"{spell('caption')} is text, not {type(self.caption).__name__}")
-        if self.caption:
-            lettering.check_letters(self.caption)
+        lettering.check_caption(self.caption, spell("caption"))
         whole(self.generations, spell("generations"), 0)
         whole(self.skip, spell("skip"), 0)
         whole(self.frame_count, frames, 1, 1_000_000)

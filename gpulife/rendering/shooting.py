@@ -133,7 +133,4 @@ class Shooting:
 
     def _picture(self, camera: Camera, pace: float = 1) -> Pixels:
         pixels, caption = self._take(camera, pace), self._request.caption
-        if caption is None:
-            return pixels
-        words = filter(None, (caption, f"generation {self._world.generation:,}"))
-        return lettering.captioned(pixels, "  -  ".join(words), self._theme)
+        return lettering.captioned(pixels, caption, self._world.generation, self._theme)

@@ -33,6 +33,11 @@ class Action:
         return self.needs.otherwise if self.needs and not self.needs.met() else ""
 
 
+def held(name: str, keys: str, label: str, do: Callable[[], object]) -> Action:
+    """An action that repeats while its key is held."""
+    return Action(name, keys, label, do, repeat=do)
+
+
 class Actions:
     def __init__(
         self,

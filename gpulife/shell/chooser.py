@@ -99,3 +99,9 @@ class Chooser:
             return
         self.done = True
         self._then(path)
+
+
+def refuse_pipe(path: Path) -> None:
+    """Quitting waits for a save, and a pipe may never be read."""
+    if os.path.exists(path) and path.is_fifo():
+        raise Error(f"cannot save to {printable(path.name)}: it is a pipe. Choose another name")

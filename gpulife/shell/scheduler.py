@@ -53,6 +53,10 @@ class Scheduler:
         """Whether any task is under way."""
         return bool(self._tasks)
 
+    def unless_busy(self, do: Callable[[], object]) -> Callable[[], object]:
+        """A held key must not pile up work that goes on after it is let go."""
+        return lambda: None if self.busy else do()
+
     @property
     def idle(self) -> bool:
         return not (self._tasks or self._chore or self._side_task)

@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from gpulife.shell.actions import Action, Actions, Need
-from gpulife.shell.pace import speed_text
-from gpulife.shell.state import recorder_actions, shell_setters, window_actions
+from gpulife.shell.actions import Action, Actions, Need, held
+from gpulife.shell.state import recorder_actions, shell_setters, speed_actions, window_actions
 from gpulife.volume.editor import VolumeEditor
 from gpulife.volume.orbit import AXES
 
@@ -55,22 +54,11 @@ def volume_actions(editor: VolumeEditor) -> Actions:
     return Actions(groups, setters, keys)
 
 
-def _held(name: str, keys: str, label: str, do: Callable[[], object]) -> Action:
-    return Action(name, keys, label, do, repeat=do)
-
-
 def _time(editor: VolumeEditor) -> list[Action]:
     timeline, pace, scheduler = editor.timeline, editor.pace, editor.scheduler
 
-    def when_idle(do: Callable[[], object]) -> Callable[[], object]:
-        return lambda: None if scheduler.busy else do()
-
     def travel(name: str, keys: str, label: str, do: Callable[[], object], needs: Need) -> Action:
-        return Action(name, keys, label, do, needs, repeat=when_idle(do))
-
-    def shift_speed(notches: int) -> None:
-        pace.shift(notches)
-        editor.shell.say(f"speed: {speed_text(pace.speed)}")
+        return Action(name, keys, label, do, needs, repeat=scheduler.unless_busy(do))
 
     has_past = Need(lambda: timeline.can_step_back, "it steps back only as far as the last edit")
     can_undo = Need(lambda: timeline.history.past, "there is nothing to undo")
@@ -83,11 +71,10 @@ def _time(editor: VolumeEditor) -> list[Action]:
             "space",
             "Step",
             editor.step,
-            repeat=when_idle(partial(editor.step, None, False)),
+            repeat=scheduler.unless_busy(partial(editor.step, None, False)),
         ),
         travel("back", "b backspace", "Step back", editor.step_back, has_past),
-        _held("faster", "+ =", "Faster", partial(shift_speed, 1)),
-        _held("slower", "-", "Slower", partial(shift_speed, -1)),
+        *speed_actions(editor.shell, pace),
         Action("soup", "n", "New soup", editor.new_soup),
         Action("reset", "ctrl+r", "Reset to the start", editor.reset, has_run),
         travel("undo", "ctrl+z", "Undo", editor.undo, can_undo),
@@ -99,12 +86,9 @@ def _look(editor: VolumeEditor) -> list[Action]:
     steering = editor.steering
     turns = {"left": (-TURN, 0), "right": (TURN, 0), "up": (0, TURN), "down": (0, -TURN)}
     return [
-        _held("zoom-in", "]", "Zoom in", partial(steering.zoom, 1)),
-        _held("zoom-out", "[", "Zoom out", partial(steering.zoom, -1)),
-        *(
-            _held(way, way, f"Orbit {way}", partial(steering.turn, *by))
-            for way, by in turns.items()
-        ),
+        held("zoom-in", "]", "Zoom in", partial(steering.zoom, 1)),
+        held("zoom-out", "[", "Zoom out", partial(steering.zoom, -1)),
+        *(held(way, way, f"Orbit {way}", partial(steering.turn, *by)) for way, by in turns.items()),
         Action("fit", "f", "Fit the volume, then the cells", steering.fit),
         Action("spin", "l", "Keep orbiting", steering.toggle_spin, lit=lambda: steering.spinning),
         Action("view", "v", "Colours by position or state", editor.next_view),
@@ -133,7 +117,7 @@ def _edit(editor: VolumeEditor) -> list[Action]:
         pushing("slice-out", "page_down ;", "Cut less deep", -1),
         tool("paint", "d", "Paint tool"),
         tool("erase", "e", "Erase tool"),
-        _held("brush-smaller", ",", "Smaller brush", lambda: tools.set_brush(tools.brush - 2)),
-        _held("brush-larger", ".", "Larger brush", lambda: tools.set_brush(tools.brush + 2)),
+        held("brush-smaller", ",", "Smaller brush", lambda: tools.set_brush(tools.brush - 2)),
+        held("brush-larger", ".", "Larger brush", lambda: tools.set_brush(tools.brush + 2)),
         Action("clear", "delete", "Clear all", editor.clear),
     ]

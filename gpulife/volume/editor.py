@@ -10,13 +10,13 @@ from functools import partial
 from pathlib import Path
 
 from gpulife.core.camera import Size
-from gpulife.core.checks import seed_value
+from gpulife.core.checks import parse_seed
 from gpulife.core.engine import CellsLost
 from gpulife.core.errors import Error, printable
 from gpulife.core.jobs import Job, aside, finish
 from gpulife.core.noise import fresh_seed
 from gpulife.shell.background import on_thread
-from gpulife.shell.chooser import Chooser, FileKinds
+from gpulife.shell.chooser import Chooser, FileKinds, refuse_pipe
 from gpulife.shell.pace import Pace
 from gpulife.shell.scheduler import Kind, Scheduler
 from gpulife.shell.state import Question, Shell
@@ -115,9 +115,7 @@ class VolumeEditor:
         self.density = density
 
     def set_seed(self, text: str) -> None:
-        if not (text.strip().isascii() and text.strip().isdigit() and len(text) < 30):
-            raise Error("a seed is a whole number, such as 42")
-        self.new_soup(seed_value(int(text)))
+        self.new_soup(parse_seed(text))
 
     def set_preset(self, rule: str) -> None:
         """A new volume, of the size and with the soup that suit the rule."""
@@ -172,8 +170,7 @@ class VolumeEditor:
         self._confirmed(lambda: self.scheduler.submit("Opening", job))
 
     def save(self, path: Path) -> None:
-        if os.path.exists(path) and path.is_fifo():  # Quitting would wait for it to be read.
-            raise Error(f"cannot save to {printable(path.name)}: it is a pipe. Choose another name")
+        refuse_pipe(path)
 
         def saving() -> Job[None]:
             yield from on_thread(partial(files.write, path, files.content_of(self.engine)))
@@ -298,7 +295,7 @@ class VolumeEditor:
     def _change(self, changed: Callable[[VolumeStart], VolumeStart]) -> None:
         def changing() -> Job[None]:
             space, before = self.engine.space, self.engine.population
-            copy = replace(VolumeStart.copy_of(self.engine), seed=self.timeline.home.seed)
+            copy = VolumeStart.copy_of(self.engine, self.timeline.home.seed)
             yield from self.timeline.replace(changed(copy), is_edit=True)
             self._follow(space)
             if lost := before - self.engine.population:

@@ -1,7 +1,6 @@
 """A volume's files. The content picks the format that is read, and the suffix the one written."""
 
 import gzip
-import io
 import json
 import math
 import os
@@ -74,7 +73,6 @@ def content_of(engine: VolumeEngine) -> Content:
 
 
 def check_destination(path: Path) -> None:
-    check_folder(path)
     _encoder(path)
 
 
@@ -102,10 +100,8 @@ def _encoder(path: Path) -> Callable[[Content], Iterator[bytes]]:
 
 
 def _encode_npy(content: Content) -> Iterator[bytes]:
-    voxels, header = content.voxels, io.BytesIO()
-    fields = {"descr": "|u1", "fortran_order": False, "shape": voxels.size[::-1]}
-    np.lib.format.write_array_header_1_0(header, fields)
-    yield header.getvalue()
+    voxels = content.voxels
+    yield npy.header_for("|u1", voxels.size[::-1])
     yield from (voxels.cells(layers).tobytes() for layers in slabs(voxels.size))
 
 

@@ -81,9 +81,7 @@ class Film:
         whole(FRAMES if self.frames is None else self.frames, "the number of frames", 1, 1_000_000)
         real(self.fps, "the frames a second", 0.1, 240)
         real(self.orbit or 0, "the orbit", -1e6, 1e6)
-        if not isinstance(self.caption, str | None):
-            raise Error(f"the caption is text, not {type(self.caption).__name__}")
-        lettering.check_letters(self.caption or "")
+        lettering.check_caption(self.caption, "the caption")
 
 
 class Studio:
@@ -142,7 +140,6 @@ class Studio:
                 self._marcher.release()
 
     def _captioned(self, scene: Scene, film: Film) -> Pixels:
-        if film.caption is None:
-            return self.take(scene)
-        words = filter(None, (film.caption, f"generation {self._engine.generation:,}"))
-        return lettering.captioned(self.take(scene), "  -  ".join(words), scene.theme)
+        return lettering.captioned(
+            self.take(scene), film.caption, self._engine.generation, scene.theme
+        )

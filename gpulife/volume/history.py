@@ -1,9 +1,7 @@
 """Copies of a volume, for undo and for stepping back."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
-from gpulife.volume.engine import VolumeEngine
 from gpulife.volume.start import VolumeStart
 
 MOST_CHECKPOINTS = 4
@@ -49,7 +47,3 @@ class History:
     def _used(self) -> int:
         moments = (each for moment in (*self.past, *self.future) for each in moment)
         return sum(each.nbytes for each in {*moments, *self.checkpoints})
-
-
-def copy_of(engine: VolumeEngine, seed: int) -> VolumeStart:
-    return replace(VolumeStart.copy_of(engine), seed=seed)

@@ -1,7 +1,6 @@
 """The public Volume."""
 
 import io
-import os
 from contextlib import closing
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Self
@@ -12,7 +11,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 from gpulife.core.arrays import Cells
 from gpulife.core.atomic import Path
 from gpulife.core.camera import Point, Size
-from gpulife.core.checks import MAX_ARRAY_CELLS, as_array, whole
+from gpulife.core.checks import MAX_ARRAY_CELLS, as_array, cell_array, state_array, whole
 from gpulife.core.errors import Error, notify
 from gpulife.core.interrupts import holding_interrupts
 from gpulife.core.jobs import Job, finish
@@ -213,8 +212,7 @@ class Volume:
         progress: Progress = False,
     ) -> None:
         """Step this far, and write a .gif or an .mp4 of it, as `gpulife render` does."""
-        if not isinstance(path, str | os.PathLike) or video.suffix_of(path) not in video.FILMS:
-            raise Error("a film's name ends in .gif or .mp4. For one picture, use `image`")
+        video.check_film_name(path)
         film = Film(path, generations, frames, fps, orbit, caption)
         film.check()
         scene = Look(resolution, angle, zoom, cut, view, theme).scene(self._engine)
@@ -278,18 +276,6 @@ class Volume:
 
 
 def _states(cells: ArrayLike, states: int) -> Cells:
-    try:
-        array = np.asarray(cells)
-    except ValueError:
-        raise Error("cells must be a 3-D array: make the rows equally long") from None
-    if array.ndim != 3 or array.dtype.kind not in "biuf":
-        raise Error(
-            f"cells must be a 3-D array of numbers, not {array.ndim}-D of {array.dtype.name}"
-        )
-    if array.dtype.kind == "f" and np.isnan(array).any():
-        raise Error("cells hold NaN: use 0 for dead and 1 for alive")
     if states == 2:
-        return np.asarray(array != 0).view(np.uint8)
-    if not np.isin(array, range(states)).all():
-        raise Error(f"cells must be whole numbers from 0 to {states - 1}, the states of the rule")
-    return array.astype(np.uint8)
+        return np.asarray(cell_array(cells, dimensions=3) != 0).view(np.uint8)
+    return state_array(cells, states, dimensions=3)

@@ -12,6 +12,7 @@ from gpulife.core.errors import Error, notify, printable
 from gpulife.core.jobs import Job
 from gpulife.core.noise import Noise
 from gpulife.core.rules.volume import VolumeRule
+from gpulife.engines.choice import accept_numpy, check_engine
 from gpulife.gl.context import headless_device
 from gpulife.gl.device import Device
 from gpulife.gl.errors import NoGL
@@ -19,8 +20,6 @@ from gpulife.volume.engine import NumpyVolume, VolumeEngine, voxels_of
 from gpulife.volume.gpu import GpuVolume
 from gpulife.volume.presets import OTHER, USUAL_RULE, parse_rule, preset_of
 from gpulife.volume.voxels import EDGES, Space, Triple, Voxels, check_size, pack, slabs, spelled
-
-ENGINES = ("auto", "fragment", "compute", "numpy")
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,9 +48,11 @@ class VolumeStart:
     generation: int = 0
 
     @staticmethod
-    def copy_of(engine: VolumeEngine) -> "VolumeStart":
-        voxels = voxels_of(engine)
-        return VolumeStart(engine.space, engine.rule, voxels=voxels, generation=engine.generation)
+    def copy_of(engine: VolumeEngine, seed: int = 0) -> "VolumeStart":
+        voxels, generation = voxels_of(engine), engine.generation
+        return VolumeStart(
+            engine.space, engine.rule, seed=seed, voxels=voxels, generation=generation
+        )
 
     @property
     def nbytes(self) -> int:
@@ -121,16 +122,13 @@ def _soup(noise: Noise, width: int, height: int, layers: range) -> Cells:
 
 
 def _empty(space: Space, rule: VolumeRule, name: str, device: Device | None) -> VolumeEngine:
-    if name not in ENGINES:
-        raise Error(f"unknown engine '{printable(str(name))}': use {', '.join(ENGINES)}")
+    check_engine(name)
     check_size(space.size)
     try:
         if name != "numpy":
             return GpuVolume(device or headless_device(), space, rule)
     except NoGL as error:
-        if name != "auto":
-            raise
-        notify(f"{error}. Using the much slower numpy engine for now")
+        accept_numpy(name, error)
     return NumpyVolume(space, rule)
 
 

@@ -12,7 +12,7 @@ from contextlib import ExitStack
 from gpulife.core.arrays import Cells
 from gpulife.core.jobs import Job, aside, clocked
 from gpulife.volume.engine import VolumeEngine, write_box
-from gpulife.volume.history import History, Moment, copy_of
+from gpulife.volume.history import History, Moment
 from gpulife.volume.start import VolumeStart
 from gpulife.volume.voxels import Triple, packed_shape
 
@@ -48,7 +48,7 @@ class Timeline:
     def copy(self) -> VolumeStart:
         engine = self.engine
         if self._known[1:] != (engine, engine.version):
-            self._known = copy_of(engine, self.home.seed), engine, engine.version
+            self._known = VolumeStart.copy_of(engine, self.home.seed), engine, engine.version
         return self._known[0]
 
     def mark(self) -> None:
@@ -97,7 +97,7 @@ class Timeline:
             started = time.perf_counter()
             yield from engine.advance(max(goal - start.generation - 16, 0))
             if time.perf_counter() - started > CHECKPOINT_SECONDS / 4:
-                self.history.keep_checkpoint(copy_of(engine, start.seed))
+                self.history.keep_checkpoint(VolumeStart.copy_of(engine, start.seed))
             yield from aside(engine.advance(goal - engine.generation))
             stack.pop_all()
         self._take(engine)
