@@ -205,14 +205,14 @@ def _delivered(
 def _watch(once: Callable[[], int], files: list[Path], folder: Path) -> None:
     """Until a signal ends it."""
     from gpulife.gl.sources import Sources
-    from gpulife.verify.languages.source import find_source
+    from gpulife.verify.languages.source import find_sources
     from gpulife.verify.saved_files import POLL_SECONDS, SavedFiles
 
     read = set[Path]()
     while True:
         for file in files:
             with suppress(Error):  # The check reports it.
-                find_source(file, {}, read.add)
+                find_sources(file, {}, read.add)
         changes = SavedFiles(lambda: read if files else Sources(folder).files())
         once()
         print("Waiting for a change. Ctrl+C stops.\n", file=sys.stderr, flush=True)

@@ -47,8 +47,8 @@ class Wiring:
         return replace(self, meanings={**self.meanings, **meanings})
 
     def run(self, cells: Cells) -> Generator[Cells, None, None]:
-        for texels in self.passes(self.encoded(cells)):
-            yield self.decoded(texels)
+        for index, texels in enumerate(self.passes(self.encoded(cells))):
+            yield self.decoded(texels, self.encoding.alternates and index % 2 == 1)
 
     def encoded(self, cells: Cells) -> Texels:
         encoding, store = self.encoding, self.shader.declared.stores[self.state]
@@ -63,9 +63,9 @@ class Wiring:
             return notes
         return texels
 
-    def decoded(self, texels: Texels) -> Cells:
+    def decoded(self, texels: Texels, in_the_other: bool = False) -> Cells:
         encoding, store = self.encoding, self.shader.declared.stores[self.target]
-        channels = np.s_[:3] if encoding.any_colour else [encoding.channel]
+        channels = np.s_[:3] if encoding.any_colour else [encoding.channel ^ in_the_other]
         values, limit = texels[self.rows, :, channels], encoding.limit * store.full
         return np.asarray((values > limit if encoding.rising else values < limit).any(2), np.uint8)
 

@@ -21,6 +21,8 @@ class Encoding(NamedTuple):
     """How far from dead to alive that channel must be for a cell to count as alive."""
     any_colour: bool = False
     """Any of red, green and blue may pass that limit."""
+    alternates: bool = False
+    """The cells are written to red and to green in turn, first to that channel."""
 
     @property
     def limit(self) -> float:
@@ -34,15 +36,17 @@ class Encoding(NamedTuple):
     def text(self, channels: int) -> str:
         alive, dead = (",".join(f"{part:g}" for part in each[:channels]) for each in self[:2])
         name = "it" if channels == 1 else "any colour" if self.any_colour else "rgba"[self.channel]
+        name = "r and g in turn" if self.alternates else name
         test = f"{name} {'<>'[self.rising]} {self.limit:g}"
         return f"alive is {alive} and dead is {dead}, and a result is alive if {test}"
 
 
-def encodings(code: str, store: Store) -> list[Encoding]:
+def encodings(code: str, store: Store, clocked: bool) -> list[Encoding]:
     """The usual ones, and those that the source names. The likeliest is first."""
     if store.integral:
         usual = [Encoding(WHITE, CLEAR, channel) for channel in range(4)]
-        usual.append(Encoding((255,) * 4, CLEAR))
+        pairs = (255, 0), (1, 2), (2, 1)
+        usual += [Encoding((alive,) * 4, (dead,) * 4) for alive, dead in pairs]
     else:
         usual = [
             *(Encoding(channel=channel) for channel in range(3)),
@@ -51,6 +55,13 @@ def encodings(code: str, store: Store) -> list[Encoding]:
             # Dead cells may fade, or live ones grow dim with age.
             *(Encoding(channel=c, threshold=t) for t in (0.998, 0.002) for c in range(3)),
             *(Encoding((c == 0, c == 1, c == 2, 1), BLACK, c) for c in range(3)),
+            Encoding(threshold=0.002, any_colour=True),
+            *[Encoding((1 / 255,) * 4, CLEAR)] * ("255" in code),
+            *(
+                Encoding(channel=c, alternates=True)
+                for c in (1, 0)
+                if clocked and store.channels > 1
+            ),
             *_colours(code),
         ]
     count = store.channels

@@ -104,7 +104,7 @@ def with_margin(wiring: Wiring, task: ShaderTask) -> Wiring:
     usual, start = wiring.encoding, wiring.encoded(soup(task.fitting(SIDE)))
     runs = (replace(wiring, frame=wiring.frame + later).passes(start) for later in LATER)
     texels = np.array([each for run in runs for each in islice(run, 2)])
-    plain = [each for each in range(texels.shape[-1]) if len(np.unique(texels[..., each])) == 2]
+    plain = [each for each in range(texels.shape[-1])[:4] if len(np.unique(texels[..., each])) == 2]
     ways = (
         *(usual._replace(channel=each) for each in plain),
         *(usual._replace(threshold=0, any_colour=each) for each in (True, False)),
@@ -145,7 +145,7 @@ def measured_tile(wiring: Wiring, task: ShaderTask) -> Size | None:
 def separate_lives(wiring: Wiring, task: ShaderTask) -> list[Wiring]:
     """A wiring for each channel, if several follow a rule when each is given its own soup."""
     stores = wiring.shader.declared.stores
-    count = min(stores[wiring.state].channels, stores[wiring.target].channels)
+    count = min(stores[wiring.state].channels, stores[wiring.target].channels, 4)
     usual = wiring.encoding
 
     def apart(channel: int, channels: list[int]) -> Wiring:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable, Sequence
 
 from gpulife.base.errors import Error, printable
-from gpulife.verify.languages.shader import Numbers, Uniform
+from gpulife.verify.languages.shader import Declarations, Numbers, Uniform
+from gpulife.verify.languages.syntax import words_of
 
 Meaning = str | Numbers
 """A word of one of the tables here, or the value itself."""
@@ -23,6 +24,7 @@ SIZES: dict[str, Callable[[int, int], Numbers]] = {
 CLOCKS: dict[str, Callable[[int], Numbers]] = {
     "frame": lambda frame: (frame,),
     "time": lambda frame: (frame / 60,),
+    "parity": lambda frame: (frame % 2,),
 }
 COORDINATES: dict[str, Callable[[int, int], tuple[Numbers, Numbers]]] = {
     "uv": lambda *_: ((1, 1, 0, 0), (0, 0, 0, 1)),
@@ -42,6 +44,7 @@ PHRASES = {
     "dy": "a step of one cell along y",
     "frame": "the frame's number, which rises by 1 in each generation",
     "time": "the time, which rises by 1/60 in each generation",
+    "parity": "0 and 1 in turn",
     "area": "the number of cells",
     "next": "the next generation",
     "uv": "the position, from 0 to 1",
@@ -67,7 +70,7 @@ _BOARD = r"(grid|board|world|tex|texture|screen|canvas|image|buffer|state|sim\w*
 _NO_CLOCK = r"^(?!.*(first|last|init|start|zero|seed|reset|clear|width|height|size|rate|skip))"
 _PLAIN_VECTORS: dict[str, Meaning] = {
     r"\b(dead|back|bg|off)\b.*colou?r|colou?r.*\b(dead|off)\b|^dead$|background": "dead",
-    r"live\b|foreground|tint|diffuse": "alive",
+    r"live\b|\blife colou?r|foreground|tint|diffuse": "alive",
     r"\bdate\b": (100.0,),
     r"^(u )?d ?x$": "dx",
     r"^(u )?d ?y$": "dy",
@@ -75,6 +78,7 @@ _PLAIN_VECTORS: dict[str, Meaning] = {
     rf"resolution|\bres\b|dimension|\bdims?\b|viewport|extent|{_BOARD}": "size",
 }
 _PLAIN_SCALARS: dict[str, Meaning] = {
+    r"ping ?pong|parity": "parity",
     r"time delta|delta time|\bdt\b": (1 / 60,),
     rf"{_NO_CLOCK}.*(\btime|second|clock|elapsed)|^(u )?t$": "time",
     rf"{_NO_CLOCK}.*(frame|\b(generation|gen|epoch|iteration|iter|counter|ticks?)\b)": "frame",
@@ -88,11 +92,6 @@ _PLAIN_SCALARS: dict[str, Meaning] = {
 }
 _STATES = r"state|prev|last|back|old|cur|cell|life|board|grid|buffer|channel 0|\bin|src|source|read"
 _NEXTS = r"next|new|\bout|dst|dest|write|target"
-
-
-def words_of(name: str) -> str:
-    """uTexelSize gives "u texel size"."""
-    return " ".join(re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", name)).lower()
 
 
 def plain_meaning(
@@ -113,7 +112,8 @@ def plain_meaning(
     if uniform.dimension == 1 and re.search(r"\b(wrap|torus|toroid)", whole):
         return ON if joined else OFF
     if uniform.integral and re.search(r"\bstep( count| number| index)?$", whole):
-        return "frame"
+        uses = re.findall(rf"(?<!int )\b{own}\b(?!\s*[:(])(\s*[=!]=\s*\d)?", code)
+        return None if all(uses) else "frame"  # One that only picks a case is a switch.
     table = _PLAIN_VECTORS if uniform.dimension > 1 else _PLAIN_SCALARS
     found = (
         meaning
@@ -163,11 +163,13 @@ def candidates(uniform: Uniform, code: str) -> list[Meaning]:
     return [each for each in dict.fromkeys(found) if not (uniform.integral and each in _FRACTIONS)]
 
 
-def coordinates(name: str, rectangles: bool) -> list[Meaning]:
+def coordinates(name: str, declared: Declarations) -> list[Meaning]:
     words = words_of(name)
     if re.search("colou?r|tint", words):
         return ["white"]
-    if rectangles:
+    if name == "vTexCoord" and declared.web and re.search(r"\b1\.0? *- *\w+\.y", declared.code):
+        return ["flipped"]  # p5 names it so, and its shaders turn it back.
+    if declared.rectangles:
         return ["pixels", "uv"]
     return ["uv"] if re.search(r"uv|tex|\bst\b", words) else ["uv", "pixels", "clip"]
 

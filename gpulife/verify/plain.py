@@ -13,10 +13,11 @@ from gpulife.gl.context import new_headless_device
 from gpulife.gl.device import Device
 from gpulife.gl.sources import shown
 from gpulife.verify.driving import Wiring
-from gpulife.verify.evidence import SIDE, is_exact, probe, separate_lives
+from gpulife.verify.evidence import SIDE, Grade, grade, is_exact, probe, separate_lives
 from gpulife.verify.languages.gl_shader import GlShader
-from gpulife.verify.languages.shader import OUTPUT
-from gpulife.verify.languages.source import Source, find_source
+from gpulife.verify.languages.shader import LONGEST_TABLE, OUTPUT, Shader
+from gpulife.verify.languages.source import Source, find_sources, which_of, with_sizes
+from gpulife.verify.languages.templates import Template
 from gpulife.verify.languages.wgpu_shader import WgpuShader
 from gpulife.verify.meanings import phrase
 from gpulife.verify.questions import Questions
@@ -47,26 +48,46 @@ class PlainRequest:
         return f"{shown(self.path)}, as {self.task}"
 
     def checking(self, report: Report) -> Job[None]:
-        source = find_source(self.path, self.uniforms)
-        device = None if source.entry else new_headless_device(number=self.device)
+        sources = find_sources(self.path, self.uniforms)
+        wgsl = all(each.entry for each in sources)
+        device = None if wgsl else new_headless_device(number=self.device)
         with device or nullcontext():
-            yield from self._checking(source, device, report)
+            yield from self._checking(sources, device, report)
 
     def checking_on(self, device: Device, report: Report) -> Job[None]:
-        return self._checking(find_source(self.path, self.uniforms), device, report)
+        return self._checking(find_sources(self.path, self.uniforms), device, report)
 
-    def _checking(self, source: Source, device: Device | None, report: Report) -> Job[None]:
-        given = {name: value for name, value in self.uniforms.items() if name not in source.holes}
+    def _checking(self, sources: list[Source], device: Device | None, report: Report) -> Job[None]:
+        ways: dict[str, tuple[Wiring, ShaderTask]] = {}
         with report.checking("it compiles and runs"):
             yield None
-            shader = GlShader(device, source) if device and not source.entry else WgpuShader(source)
-            report.device = shader.device_name
-            wiring, task = yield from wire(Questions(shader, self.task, given, self.wrap))
-            variants = self._variants(wiring, task)
-            report.assumed += [*source.assumed, *self._assumptions([*variants.values()], task)]
-        for name, each in variants.items():
+            for source in sources:
+                try:
+                    source = with_sizes(source)
+                    wiring, task = yield from wire(self._questions(source, device))
+                except Error as error:
+                    raise which_of(sources) if sources[1:] else error from None
+                if sources[1:] and grade(probe(wiring, task)) < Grade.RIGHT:
+                    raise which_of(sources)  # It may be meant as something else.
+                report.device, variants = wiring.shader.device_name, self._variants(wiring, task)
+                report.assumed += [*source.assumed, *self._assumptions([*variants.values()], task)]
+                which = f", in #{source.number}" if sources[1:] else ""
+                ways |= {which + name: (each, task) for name, each in variants.items()}
+        for name, (each, task) in ways.items():
             if not report.failed:
                 yield from trials(each.run, task, report, self.quick, _hints(each, task), name)
+
+    def _questions(self, source: Source, device: Device | None) -> Questions:
+        def compiled(sizes: Mapping[str, float]) -> Shader:
+            filled = source.with_values(sizes)
+            return GlShader(device, filled) if device and not source.entry else WgpuShader(filled)
+
+        given = {name: value for name, value in self.uniforms.items() if name not in source.holes}
+        # On a smaller board, an array of cells would be taken for a table.
+        task = replace(self.task, fewest_cells=LONGEST_TABLE + 1) if source.sizes else self.task
+        return Questions(
+            Template(source.sizes, compiled), task, {**given, **source.sizes}, self.wrap
+        )
 
     def _variants(self, wiring: Wiring, task: ShaderTask) -> dict[str, Wiring]:
         """All the ways in which it must be right, by the words that tell their checks apart."""

@@ -51,9 +51,10 @@ class Questions:
         stores = [declared.stores[name] for name in self.choices["#stores"][0]]
         narrowest = min(stores, key=lambda store: store.channels)
         y_up = not declared.y_down
+        clocked = any(each in CLOCKS for each in settled)
         self.choices |= {
-            "#frame": [LATE, LATE + 1] if any(each in CLOCKS for each in settled) else [LATE],
-            "#encoding": encodings(declared.code, narrowest),
+            "#frame": [LATE, LATE + 1] if clocked else [LATE],
+            "#encoding": encodings(declared.code, narrowest, clocked),
             "#primed": [False, True] if narrowest.channels > 1 else [False],
             "#y_up": [y_up, not y_up] if task.oriented else [y_up],
         }
@@ -88,7 +89,8 @@ class Questions:
             square=task.square or bool(scalars & {"size", "texel"}),
         )
         if declared.workgroup and declared.linear:
-            task = replace(task, most_cells=MOST_GROUPS * declared.workgroup[0])
+            group = declared.workgroup[0]
+            task = replace(task, linear_group=group, most_cells=MOST_GROUPS * group)
         elif declared.workgroup:
             whole = bool(re.search(_GROUPS, declared.code))
             task = replace(task, workgroup=declared.workgroup, whole_groups=whole)
@@ -139,7 +141,7 @@ class Questions:
         choices: dict[str, Sequence[Meaning]] = {
             name: [parse_meaning(name, given[name], list(meanings.COORDINATES), ())]
             if name in given
-            else meanings.coordinates(name, declared.rectangles)
+            else meanings.coordinates(name, declared)
             for name in declared.inputs
         }
         if sum(choices[name] != ["white"] for name in choices if name not in given) > 3:

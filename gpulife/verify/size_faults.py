@@ -3,17 +3,20 @@
 import math
 
 from gpulife.model.camera import Size
+from gpulife.verify.task import ShaderTask
 
 MOST_LISTED = 6
 
 
-def explain_sizes(wrong: list[Size], tried: list[Size], workgroup: Size) -> str:
+def explain_sizes(wrong: list[Size], tried: list[Size], task: ShaderTask) -> str:
+    workgroup, line = task.workgroup, task.linear_group
     longest, shortest = min(map(max, wrong)), max(map(min, wrong))
     overhang = "workgroups of {}x{} overhang the board"
 
     def traits(size: Size) -> dict[str, bool]:
         return {
             overhang.format(*workgroup): bool(size[0] % workgroup[0] or size[1] % workgroup[1]),
+            f"workgroups of {line} overhang the board": size[0] * size[1] % line > 0,
             "the board is not square": size[0] != size[1],
             "a side is no power of two": any(side & side - 1 for side in size),
             f"a side is {longest} or more": max(size) >= longest,

@@ -34,8 +34,11 @@ class ShaderTask:
     square: bool = False
     workgroup: Size = (1, 1)
     """The cells that one group of invocations covers."""
+    linear_group: int = 1
+    """The cells that one covers, if groups are laid over the board row by row."""
     whole_groups: bool = False
     """It knows the board's size only from the number of groups."""
+    fewest_cells: int = 0
     most_cells: int = LONGEST_SIDE**2
 
     @staticmethod

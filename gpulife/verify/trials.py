@@ -55,7 +55,8 @@ def trials(
     """`way` ends the name of each check, for a shader that is run in several ways."""
     checker = _Checker(run, task, report, hints)
     fitted = (task.fitting(each, awkward=True) for each in SIZES + (() if quick else LARGE_SIZES))
-    sizes = task.sizes or tuple(s for s in dict.fromkeys(fitted) if _area(s) <= task.most_cells)
+    taken = (each for each in fitted if task.fewest_cells <= _area(each) <= task.most_cells)
+    sizes = task.sizes or tuple(dict.fromkeys(taken))
     sizes, size = tuple(sorted(sizes, key=_area)), task.fitting((96, 64))
     generations = min(QUICK_GENERATIONS if quick else GENERATIONS, max(WORK // _area(size), 20))
     span = " to ".join(dict.fromkeys(f"{w}x{h}" for w, h in (sizes[0], sizes[-1])))
@@ -140,7 +141,7 @@ class _Checker:
                 wrong[size] = found[0]
         if not wrong:
             return None
-        explanation = explain_sizes(list(wrong), list(sizes), self._task.workgroup)
+        explanation = explain_sizes(list(wrong), list(sizes), self._task)
         return Fault(explanation, self._shrunk(next(iter(wrong.values()))))
 
     def long_run(self, size: Size, generations: int) -> Fault | None:

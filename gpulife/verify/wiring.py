@@ -184,7 +184,7 @@ def _nothing_guessed(questions: Questions, best: Reading) -> bool:
     if in_place and declared.stores[best.wiring.state].kind == "image":
         return not best.wiring.meanings
     return (
-        (questions.sized or bool(declared.inputs))
+        (questions.sized or bool(declared.inputs) or not re.search("FragCoord|_id|ID", code))
         and len(declared.stores) <= 2
         and all(
             name in questions.given or meaning == "uv" or meaning in SIZES

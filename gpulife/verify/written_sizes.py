@@ -4,8 +4,7 @@ import re
 from itertools import permutations
 
 from gpulife.model.camera import Size
-from gpulife.verify.languages.syntax import definitions, number
-from gpulife.verify.meanings import words_of
+from gpulife.verify.languages.syntax import definitions, number, words_of
 from gpulife.verify.task import LONGEST_SIDE, SHORTEST_SIDE
 
 _NOT_THE_BOARD = r"\b(cell|group|workgroup|wg|block|tile|local|pixel|brush|chunk|shared|threads?)\b"

@@ -13,12 +13,12 @@ SHADERS, CASES = (Path(__file__).parent / name for name in ("shaders", "cases"))
 LIFE = resource_dir("shaders") / "life.frag"
 
 
-def checked(path, rule="Life", edges=None, sizes=(), wrap=None, **uniforms):
+def checked(path, rule="Life", edges=None, sizes=(), wrap=None, quick=True, **uniforms):
     """In this process, which is quicker."""
     report, device = Report("shader"), headless_device()
     with device:
         task = ShaderTask.of(rule, edges, sizes)
-        request = PlainRequest(Path(path), task, uniforms, quick=True, wrap=wrap)
+        request = PlainRequest(Path(path), task, uniforms, quick, wrap=wrap)
         finish(request.checking_on(device, report))
     return report
 

@@ -5,7 +5,6 @@ from contextlib import ExitStack
 from typing import Any
 
 import moderngl
-import numpy as np
 
 from gpulife.base.errors import Error
 from gpulife.gl.device import Device
@@ -68,13 +67,13 @@ class GlShader(Shader):
                 self._array.render(moderngl.TRIANGLE_STRIP, 4)
             if gl.version_code >= 420:
                 gl.memory_barrier()
-            before = job.contents[job.target]
-            return np.frombuffer(made[job.target].read(), before.dtype).reshape(before.shape)
+            store = self.declared.stores[job.target]
+            return store.unpacked(made[job.target].read(), job.contents[job.target])
 
     def _bound(self, name: str, unit: int, job: Pass, stack: ExitStack) -> Any:
         gl, store, texels = self._device.gl, self.declared.stores[name], job.contents[name]
         if store.kind == "buffer":
-            buffer = gl.buffer(texels.tobytes())
+            buffer = gl.buffer(store.packed(texels))
             stack.callback(buffer.release)
             buffer.bind_to_storage_buffer(self._translation.bound.index(name))
             return buffer

@@ -9,7 +9,14 @@ from dataclasses import dataclass
 from gpulife.base.errors import Error
 from gpulife.gl.sources import Line
 from gpulife.verify.languages import shader, syntax
-from gpulife.verify.languages.shader import INSTEAD, LONGEST_TABLE, OUTPUT, Declarations, Store
+from gpulife.verify.languages.shader import (
+    INSTEAD,
+    LONGEST_TABLE,
+    OUTPUT,
+    Declarations,
+    Field,
+    Store,
+)
 from gpulife.verify.languages.source import VERTEX, Source
 from gpulife.verify.languages.syntax import rewritten, same_lines, split
 
@@ -18,6 +25,7 @@ RENAMED = "_gpulife"
 DOT = "_gpulife_"
 """Joins the name of a block to that of a member which has been taken out of it."""
 
+_VERSION = r"#[ \t]*version[ \t]+(\d{3})([ \t]+es)?"
 _VALUE = r"(?:float|u?int|bool|[biu]?vec[234])"
 _TYPE = rf"(?:{_VALUE}|[iu]?(?:sampler|image)2D(?:Rect)?)"
 _PRECISION = r"(?:(?:low|medium|high)p\s+)?"
@@ -40,6 +48,7 @@ _IMAGE = re.compile(
     rf"\b{_ACCESS}((?:{_LAYOUT}\s*)*){_ACCESS}uniform\s+(?:{_LAYOUT}\s*)?{_ACCESS}"
     r"([iu]?)image2D\s+(\w+)\s*;"
 )
+_FRAGMENT_BRANCH = r"#[ \t]*(?:el)?if(?:def|[ \t(]+defined)[ \t(]+((?!GL_)\w*FRAG\w*)"
 _OLD_NAMES = {
     r"\bvarying\b": "in",
     r"\btexture2D(Lod|Proj|)(?:EXT)?\b": r"texture\1",
@@ -48,6 +57,10 @@ _OLD_NAMES = {
     r"\bgl_Color\b": "color" + RENAMED,
     r"\bgl_FragColor\b|\bgl_FragData\s*\[\s*0\s*\]": "result" + RENAMED,
     r"\bgl_FragData\s*\[\s*\d+\s*\]": "unused" + RENAMED,
+    # TouchDesigner's.
+    r"\bsTD2DInputs\s*\[\s*(\d)\s*\]": r"sTD2DInputs\1",
+    r"\buTD\w+(?:\[\d\])?\.res\b": "texel" + RENAMED,
+    r"\bTDOutputSwizzle\b": "",
     # Vulkan's textures and samplers become one, and Godot's mark of a compute shader goes.
     r"\buniform\s+([iu]?)texture\s+(\w+)\s*;": r"uniform \1sampler2D \2;",
     r"\b[iu]?sampler2D\s*\(\s*(\w+)\s*,\s*\w+\s*\)": r"\1",
@@ -59,18 +72,19 @@ _SUPPLIED = {
     "texCoord0" + RENAMED: "in vec4",
     "color" + RENAMED: "in vec4",
     "unused" + RENAMED: "vec4",
-    **{f"iChannel{number}": "uniform sampler2D" for number in range(4)},
+    **{f"{name}{n}": "uniform sampler2D" for name in ("iChannel", "sTD2DInputs") for n in range(4)},
+    "vUV": "in vec3",
     **dict.fromkeys(
         ("iTime", "iGlobalTime", "iTimeDelta", "iFrameRate", "iSampleRate"), "uniform float"
     ),
-    **dict.fromkeys(("iMouse", "iDate"), "uniform vec4"),
+    **dict.fromkeys(("iMouse", "iDate", "love_ScreenSize", "texel" + RENAMED), "uniform vec4"),
     "iResolution": "uniform vec3",
     "iChannelResolution": "uniform vec3[4]",
     "iChannelTime": "uniform float[4]",
     "iFrame": "uniform int",
     "resolution": "uniform vec2",
 }
-"""What Shadertoy, three.js and old OpenGL declare for a shader."""
+"""What Shadertoy, three.js, TouchDesigner, LÖVE and old OpenGL declare for a shader."""
 _RECTANGLES = f"""vec4 rectangle{RENAMED}(sampler2D cells, vec2 place) {{
     return texture(cells, place / vec2(textureSize(cells, 0)));
 }}"""
@@ -110,7 +124,7 @@ def translate(source: Source, newest: int) -> Translation:
         raise Error(f"{source.name} has no main and no mainImage. {INSTEAD}")
     if re.search(VERTEX, code):
         raise Error(f"{source.name} is, or holds, a vertex shader: give the fragment shader alone")
-    declared = _declarations(code)
+    declared = _declarations(code, source.native)
     header = _header(code, bool(declared.workgroup), newest)
     text = re.sub(r"(?m)^[ \t]*#[ \t]*(?:version|extension|line)\b.*", "", code)
     text = _modernised(_without_blocks(text, declared.stores))
@@ -162,16 +176,18 @@ void main() {{
     )
 
 
-def _declarations(code: str) -> Declarations:
+def _declarations(code: str, native: bool) -> Declarations:
     sides = dict(re.findall(r"\blocal_size_([xy])\s*=\s*([^,;]+?)\s*(?:,|\)\s*in\b)", code))
     compute = sides or re.search(r"\blocal_size_|\bgl_GlobalInvocationID\b", code)
+    version = re.search(_VERSION, code)
+    desktop = re.search(r"gl_TexCoord|2DRect|sTD2D", code) or (native and "precision" not in code)
     return Declarations(
         code,
         workgroup=shader.workgroup_of([sides.get(axis, "1") for axis in "xy"], code)
         if compute
         else None,
         linear=bool(compute) and shader.only_x(code, "gl_GlobalInvocationID|gl_WorkGroupID"),
-        web=not compute and not re.search(r"#[ \t]*version[ \t]+(?!100)\d{3}(?![ \t]+es)", code),
+        web=not compute and (bool(version[2]) or version[1] == "100" if version else not desktop),
         y_down=bool(compute),
         samples=bool(re.search(r"\btexture(?!Size)\w*\s*\(", code)),
         rectangles="sampler2DRect" in code,
@@ -181,7 +197,7 @@ def _declarations(code: str) -> Declarations:
 def _header(code: str, compute: bool, newest: int) -> list[str]:
     if compute and newest < 430:
         raise Error(f"compute shaders need OpenGL 4.3, and this device has {newest / 100:.1f}")
-    version = re.search(r"#[ \t]*version[ \t]+(\d{3})([ \t]+es)?", code)
+    version = re.search(_VERSION, code)
     wanted = 330 if not version else 430 if version[2] and version[1] > "300" else int(version[1])
     extensions = re.findall(r"#[ \t]*extension[ \t]+(GL_\w+)", code)
     return [
@@ -191,6 +207,7 @@ def _header(code: str, compute: bool, newest: int) -> list[str]:
         f"#define remainder{RENAMED}(a, b) ((a) - (a) / (b) * (b) + ((a) % (b) - (a) % (b)))",
         # glslCanvas puts the step and the picture in one file, under these.
         *(f"#define {name}" for name in re.findall(r"\b(?:DOUBLE_)?BUFFER_0\b", code)[:1]),
+        *(f"#define {name}" for name in re.findall(_FRAGMENT_BRANCH, code)),
     ]
 
 
@@ -247,15 +264,19 @@ def _buffer(
     if "[" in lengths:
         raise Error(f"{plain_name(name)} is an array of arrays. {INSTEAD}")
     struct = re.search(rf"\bstruct\s+{kind}\s*\{{([^{{}}]*)", text)
-    parts = []
-    for first, *names in filter(None, map(str.split, (struct[1] if struct else kind).split(";"))):
+    fields, end, widest = [], 0, 4
+    members = struct[1] if struct else f"{kind} cell"
+    for first, *names in filter(None, map(str.split, re.sub(_PRECISION, "", members).split(";"))):
+        if not re.fullmatch(_VALUE, first) or "[" in "".join(names):
+            raise Error(f"the elements of {plain_name(name)} hold more than numbers. {INSTEAD}")
         element = {"u": "u4", "b": "u4", "i": "i4"}.get(first[0], "f4")
-        count = {"2": 2, "3": 4, "4": 4}.get(first[-1], 1) * ("".join(names).count(",") + 1)
-        parts += [element if re.fullmatch(_VALUE, first) else ""] * count
-    binding = len(stores)
-    stores[plain_name(name)] = shader.buffer_store(
-        plain_name(name), parts, *syntax.array_uses(text, name)
-    )
+        count = int(first[-1]) if "vec" in first else 1
+        align = {1: 4, 2: 8}.get(count, 16)
+        for member in "".join(names).split(","):
+            fields.append(Field(member, end := end + -end % align, element, count))
+            end, widest = end + 4 * count, max(widest, align)
+    binding, uses = len(stores), syntax.array_uses(text, name)
+    stores[plain_name(name)] = shader.buffer_store(fields, end + -end % widest, *uses)
     last = f"uint({name}.length() - 1)"
     text = rewritten(text, rf"(?<![\w.]){name}\s*\[", lambda at: f"{name}[min(uint({at}), {last})]")
     layout = f"layout(std430, binding = {binding})"
@@ -306,7 +327,7 @@ def _missing_declarations(text: str) -> list[str]:
         for name in re.findall(r"\w+", names)
     } | set(re.findall(r"#[ \t]*define[ \t]+(\w+)", text))
     supplied = dict(_SUPPLIED)
-    if not re.search("sampler|iChannel", text):
+    if not re.search("sampler|iChannel|sTD2D", text):
         sampled = re.findall(r"\b(?:texture|texelFetch)\s*\(\s*(\w+)\s*,", text)
         supplied |= dict.fromkeys(sampled[:1], "uniform sampler2D")
     return [f"{kind} {name};" for name, kind in supplied.items() if name in words - declared]

@@ -7,19 +7,22 @@ from typing import NamedTuple
 
 from gpulife.base.errors import Error
 from gpulife.gl.sources import MOST_LINES
-from gpulife.verify.languages.syntax import number
+from gpulife.verify.languages.syntax import bracketed, number, same_lines
 
 PAGES = (".html", ".htm", ".vue", ".svelte")
-
+WEB = (*PAGES, ".js", ".mjs", ".cjs", ".jsx", ".ts", ".tsx", ".json")
 SUFFIXES = (
-    *(*PAGES, ".js", ".mjs", ".cjs", ".jsx", ".ts", ".tsx"),
+    *WEB,
     *(".py", ".rs", ".c", ".cc", ".cpp", ".cxx", ".h", ".hpp", ".m", ".mm", ".cs"),
-    *(".go", ".java", ".kt", ".swift", ".dart"),
+    *(".go", ".java", ".kt", ".swift", ".dart", ".lua", ".zig", ".rb"),
 )
 _COMMENT = r"//.*|/\*[\s\S]*?(?:\*/|\Z)"
 _LINE = r"""(?P<quote>["'])(?P<line>(?:\\[\s\S]|(?!(?P=quote))[^\\\n])*+)(?P=quote)"""
 _BLOCK = r"""(?P<fence>\"\"\"|'''|`)(?P<block>(?:\\[\s\S]|(?!(?P=fence))[^\\])*+)(?P=fence)"""
 _TOKENS = {
+    ".lua": rf"--.*|\[(?P<end>=*)\[(?P<raw>[\s\S]*?)(?:\](?P=end)\]|\Z)|{_LINE}",
+    ".rb": rf"#.*|<<[~-]?'?(?P<end>[A-Z_]+)'?(?P<raw>[\s\S]*?)(?:^\s*(?P=end)$|\Z)|{_LINE}",
+    ".zig": rf"{_COMMENT}|\\\\(?P<raw>.*\n)|{_LINE}",
     ".py": rf"#.*|(?P<prefix>\b[rRfFbB]{{1,2}})?(?:{_BLOCK}|{_LINE})",
     ".rs": rf"""{_COMMENT}|'\\?.'|(?P<prefix>format!\(\s*)?"""
     r"""(?:r(?P<end>#*)"(?P<raw>[\s\S]*?)(?:"(?P=end)|\Z)|"(?P<block>(?:\\[\s\S]|[^\\"])*+)")""",
@@ -73,7 +76,7 @@ def whole(text: str, line: int = 1) -> String:
 
 def strings(host: str, suffix: str) -> list[String]:
     if suffix not in PAGES:
-        return list(_literals(host, suffix, 1))
+        return [*_literals(host, suffix, 1), *_stringified(host)]
     found = []
     for script in re.finditer(
         r"(?is)<!--.*?(?:-->|\Z)|<script\b([^<>]*)>(.*?)(?:</script|\Z)", host
@@ -112,7 +115,7 @@ def filled(
             elif len(named) == 1:
                 pieces += filled(named[0], [], constants, given).pieces
             else:
-                pieces.append(Piece(f"${{{name}}}", piece.line))
+                pieces.append(Piece(f"${{{part.strip()}}}", piece.line))
             if len(pieces) > 2 * MOST_LINES:
                 raise Error(f"the shader has over {MOST_LINES:,} lines, with what is put into it")
     return String(string.name, pieces)
@@ -120,7 +123,7 @@ def filled(
 
 def _literals(code: str, suffix: str, line: int) -> Iterator[String]:
     string, end, counted, was_line = None, 0, 0, False
-    for token in re.finditer(_TOKENS.get(suffix, _OTHER_TOKENS), code):
+    for token in re.finditer(_TOKENS.get(suffix, _OTHER_TOKENS), code, re.MULTILINE):
         parts = token.groupdict()
         kind = next(
             (k for k in ("line", "block", "raw", "verbatim") if parts.get(k) is not None), ""
@@ -150,6 +153,16 @@ def _literals(code: str, suffix: str, line: int) -> Iterator[String]:
         end, was_line = token.end(), kind == "line"
     if string:
         yield string
+
+
+def _stringified(code: str) -> Iterator[String]:
+    """What a macro of C turns into a string, as in GLSL(330, void main() {})."""
+    for call, end in bracketed(code, r"=[^;=()]{0,40}?\b[A-Z][A-Z_\d]{2,}[ \t]*\("):
+        text = re.sub(
+            r"^\s*(\d{3}[ a-z]*),", lambda m: same_lines("", m[0]), code[call.end() : end]
+        )
+        if not re.search(r"[\"`]", re.sub(_COMMENT, "", text)):
+            yield whole(text, code.count("\n", 0, call.end()) + 1)
 
 
 def _brace(match: re.Match[str]) -> str:

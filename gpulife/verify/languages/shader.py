@@ -7,17 +7,19 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.lib.recfunctions import structured_to_unstructured, unstructured_to_structured
 from numpy.typing import NDArray
 
 from gpulife.base.errors import Error, printable
 from gpulife.model.camera import Size
-from gpulife.verify.languages.syntax import definitions, number
+from gpulife.verify.languages.syntax import definitions, number, words_of
 
 INSTEAD = "To check it, wrap your own host in a function for gpulife.testing.check_stepper"
 OUTPUT = "the output"
 """The name of what a fragment shader draws into."""
 LONGEST_TABLE = 32
 """An array in a buffer that is longer than this, or has no length, holds cells."""
+_CELL = r"^(is |cell )?(a?live|state|status|active|value|on)$"
 
 Numbers = tuple[float, ...]
 Texels = NDArray[Any]
@@ -36,6 +38,17 @@ class Uniform(NamedTuple):
     """The source gives it a value."""
 
 
+class Field(NamedTuple):
+    """A number, a vector or an array of them, in a buffer."""
+
+    name: str
+    offset: int
+    element: str
+    dimension: int
+    length: int = 1
+    stride: int = 0
+
+
 class Store(NamedTuple):
     """A texture, an image or a buffer: something with an element for each cell."""
 
@@ -47,6 +60,8 @@ class Store(NamedTuple):
     """The shader sees its integers as fractions."""
     read: bool = True
     written: bool = False
+    record: np.dtype[Any] | None = None
+    """A buffer's element, if it is a struct. Each of its numbers is a channel."""
 
     @property
     def format(self) -> tuple[str, int, bool]:
@@ -67,7 +82,8 @@ class Store(NamedTuple):
 
     def holding(self, values: NDArray[Any]) -> Texels:
         """From values as a shader sees them. Missing channels are 0, but alpha is 1."""
-        rest = np.array([0, 0, 0, 1], np.uint8)[values.shape[-1] :]
+        rest = np.array([0, 0, 0, 1] + [0] * self.channels, np.uint8)
+        rest = rest[values.shape[-1] : self.channels]
         values = np.concatenate(
             [values, np.broadcast_to(rest, (*values.shape[:-1], len(rest)))], -1
         )
@@ -77,6 +93,17 @@ class Store(NamedTuple):
                 values = values.clip(0, 1) * self.full if self.normalised else values
                 values = values.round().astype(np.int64)
             return values.astype(self.element, order="C")
+
+    def packed(self, texels: Texels) -> bytes:
+        return (
+            unstructured_to_structured(texels, self.record) if self.record else texels
+        ).tobytes()
+
+    def unpacked(self, data: bytes, like: Texels) -> Texels:
+        flat = np.frombuffer(data, self.record or like.dtype)
+        return (structured_to_unstructured(flat, like.dtype) if self.record else flat).reshape(
+            like.shape
+        )
 
 
 @dataclass
@@ -139,11 +166,18 @@ def image_store(name: str, layout: str, read: bool, written: bool) -> Store:
     return Store("image", element, len(form[1]), form[3] in ("", "unorm"), read, written)
 
 
-def buffer_store(name: str, parts: list[str], read: bool, written: bool) -> Store:
-    """`parts` has numpy's name for each number of an element."""
-    if len(set(parts)) != 1 or len(parts) > 4 or not parts[0]:
-        raise Error(f"the elements of {name} are not one to four numbers of one type. {INSTEAD}")
-    return Store("buffer", parts[0], len(parts), False, read, written)
+def buffer_store(fields: list[Field], stride: int, read: bool, written: bool) -> Store:
+    """Of the fields of an element, one that is named like a cell becomes the first channel."""
+    fields = sorted(fields, key=lambda each: not re.search(_CELL, words_of(each.name)))
+    offsets, formats = zip(
+        *((f.offset + 4 * index, f.element) for f in fields for index in range(f.dimension)),
+        strict=True,
+    )
+    names = list(map(str, offsets))
+    record = np.dtype({"names": names, "formats": formats, "offsets": offsets, "itemsize": stride})
+    element = formats[0] if len(set(formats)) == 1 else "f8"
+    plain = len(fields) == 1 and stride == 4 * len(names)
+    return Store("buffer", element, len(names), False, read, written, None if plain else record)
 
 
 def workgroup_of(sides: list[str], code: str) -> Size:

@@ -1,21 +1,21 @@
-"""Finds the shader that a file holds, or the one that is meant among several."""
+"""Finds the shader that a file holds, or those that are meant among several."""
 
 import os
 import re
 import shlex
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from itertools import chain, repeat
 from pathlib import Path
 
 from gpulife.base.encoding import decode
 from gpulife.base.errors import Error, printable
 from gpulife.gl.sources import Line, expanded, read_bytes, shown, text_of, without_comments
-from gpulife.verify.languages import hosts, wgsl
+from gpulife.verify.languages import dialects, hosts, templates, wgsl
 from gpulife.verify.languages.shader import INSTEAD
 from gpulife.verify.languages.syntax import definitions
 
 FOREIGN = {
-    "an early draft of WGSL": r"(?:\[\[\s*|@)stage\s*\(",
     "ISF": r"\b(?:IMG_(?:NORM_|THIS_)*PIXEL|isf_FragNormCoord)\b",
     "Godot's shading language": r"\bshader_type\s+\w+\s*;",
     "Metal": r"\bmetal_stdlib\b|\bnamespace\s+metal\b|\[\[\s*(thread_position|stage_in|texture\()",
@@ -23,13 +23,15 @@ FOREIGN = {
 }
 FOREIGN_SUFFIXES = {".hlsl": "HLSL", ".metal": "Metal", ".gdshader": "Godot's shading language"}
 VERTEX = r"\bgl_(?:Position|VertexID)\b"
-_MAIN = r"\bvoid\s+main(?:Image)?\s*\("
 _STAGE = r"@(?:compute|fragment)\b"
-_READS = r"\b(?:texture|texel|imageLoad|buffer)|\w\s*\["
-_COUNTS = r"(?i)neighbo|(?:[=!]=|[<>]=?|\bcase)\s*[23](?!\d)"
-"""What tells the shader that steps from those that draw and seed."""
+_SHADER = rf"\bvoid\s+main(?:Image)?\s*\(|{_STAGE}|{dialects.EARLY_WGSL}|{dialects.LOVE}"
+_READS = r"\b(?:texture|[tT]exel|imageLoad|buffer)|\w\s*\["
+_COMPARED = r"(?:[=!]=|[<>]=?|\bcase)\s*"
+_COUNTS = rf"(?i)neighbo|{_COMPARED}(?:3|2\.[5-9])(?!\d)", rf"{_COMPARED}2(?!\d)"
+"""What tells the shaders that step from those that draw and seed: a strong sign, and a weak one."""
 _WORKGROUP = r"@workgroup_size\s*\([^()]*\)|\blocal_size_[xy]\s*=\s*\$\{[^{}]*\}"
-USUAL_WORKGROUP = 8
+MOST_CHECKED = 4
+"""Of the shaders in one file."""
 
 
 @dataclass(frozen=True)
@@ -38,15 +40,37 @@ class Source:
     """Of the file, fit to be printed."""
     lines: list[Line]
     """With includes and without comments."""
-    entry: str | None
-    """The entry point of WGSL. GLSL has none."""
     holes: frozenset[str]
     """The names of what the host puts into the text."""
+    native: bool
+    """Its host is a program that does not run in a browser."""
+    entry: str | None = None
+    """The entry point of WGSL. GLSL has none."""
+    number: int = 1
+    sizes: Mapping[str, str] = field(default_factory=dict)
+    """What each name means that is still in a hole."""
     assumed: tuple[str, ...] = ()
 
     @property
     def text(self) -> str:
         return text_of(self.lines)
+
+    @property
+    def place(self) -> str:
+        start = rf"\bfn\s+{self.entry}\b" if self.entry else r"\S"
+        line = next((each for each in self.lines if re.search(start, each.text)), self.lines[0])
+        return f"line {line.origin.rpartition(':')[2]}" + (f", {self.entry}" if self.entry else "")
+
+    def with_text(self, text: str) -> "Source":
+        """Lines that are added at the end count as the last."""
+        origins = chain((line.origin for line in self.lines), repeat(self.lines[-1].origin))
+        return replace(self, lines=list(map(Line, text.removesuffix("\n").split("\n"), origins)))
+
+    def with_values(self, values: Mapping[str, float]) -> "Source":
+        return self.with_text(templates.with_values(self.text, values))
+
+    def assuming(self, note: str) -> "Source":
+        return replace(self, assumed=(*self.assumed, note))
 
 
 def file_and_number(path: Path) -> tuple[Path, int | None]:
@@ -55,45 +79,60 @@ def file_and_number(path: Path) -> tuple[Path, int | None]:
     return (Path(match[1]), int(match[2])) if match and not os.path.exists(path) else (path, None)
 
 
-def find_source(
+def find_sources(
     named: Path, given: Mapping[str, object], opening: Callable[[Path], object] = str
-) -> Source:
-    """`opening` is told of each file that is read."""
-    path, number = file_and_number(named)
+) -> list[Source]:
+    """Those that count neighbours. `opening` is told of each file that is read."""
+    path, picked = file_and_number(named)
     every = list(_sources(path, given, opening))
     found = [each for each in every if not re.search(VERTEX, each.text)] if every[1:] else every
+    found = [replace(each, number=n) for n, each in enumerate(found, start=1)]
     if not found:
         raise Error(f"{shown(path)} holds no fragment or compute shader. {INSTEAD}")
-    if number is not None:
-        steppers = found[number - 1 : number] if number else []
+    if picked is not None:
+        steppers = [each for each in found if each.number == picked]
+    elif every[1:] and (signs := [sign for sign in _COUNTS if any(_steps(e, sign) for e in every)]):
+        if not (steppers := [each for each in found if _steps(each, signs[0])]):
+            raise Error(f"{shown(path)} seems to step its cells in a vertex shader. {INSTEAD}")
+    elif found[1:]:
+        raise which_of(found)
     else:
-        steppers = list(filter(_steps, found)) if every[1:] and any(map(_steps, every)) else found
-    if number is None and not steppers:
-        raise Error(f"{shown(path)} seems to step its cells in a vertex shader. {INSTEAD}")
-    if len(steppers) != 1:
-        choices = (f"{shown(path)}#{n} ({_place(each)})" for n, each in enumerate(found, start=1))
-        count = f"{len(found)} shader{'s' * (len(found) > 1)}"
-        raise Error(f"{shown(path)} holds {count}: give {', or '.join(choices)}")
-    source = steppers[0]
-    for line in source.lines:
+        steppers = found
+    if not 0 < len(steppers) <= MOST_CHECKED:
+        raise which_of(steppers or found)
+    if found[1:] and picked is None:
+        note = f"the shader is #{{0.number}} of {len(found)}, at {{0.place}}"
+        steppers = [each.assuming(note.format(each)) for each in steppers]
+    return steppers
+
+
+def which_of(sources: list[Source]) -> Error:
+    choices = ", or ".join(f"{each.name}#{each.number} ({each.place})" for each in sources)
+    return Error(f"say which shader is meant: give {choices}")
+
+
+def with_sizes(source: Source) -> Source:
+    """The holes that are left must be a workgroup's side, which is filled in, or the board's."""
+    in_groups = hosts.HOLE.findall(" ".join(re.findall(_WORKGROUP, source.text)))
+    meanings = {
+        name: "workgroup" if hole in in_groups else templates.meaning_of(name)
+        for hole in hosts.HOLE.findall(source.text)
+        for name in templates.names_in(hosts.hole_name(hole))
+    }
+    if groups := [name for name in meanings if meanings[name] == "workgroup"]:
+        source = source.with_values(dict.fromkeys(groups, templates.USUAL_WORKGROUP))
+        source = source.assuming(f"a workgroup's side is {templates.USUAL_WORKGROUP}")
+    sizes = {name: each for name, each in meanings.items() if each and name not in groups}
+    for line in source.with_values(dict.fromkeys(sizes, 64)).lines:
         if hole := hosts.HOLE.search(line.text):
-            flag = shlex.quote(f"{printable(hole[1], 60)}=VALUE")
+            flag = shlex.quote(f"{printable(hosts.hole_name(hole[1]), 60)}=VALUE")
             raise Error(f"{line.origin}: the host fills in a value here: give --uniform {flag}")
-    if found[1:] and number is None:
-        note = f"the shader is #{found.index(source) + 1} of {len(found)}, at {_place(source)}"
-        return replace(source, assumed=(note, *source.assumed))
-    return source
+    return replace(source, sizes=sizes)
 
 
-def _steps(source: Source) -> bool:
+def _steps(source: Source, sign: str) -> bool:
     code = wgsl.reached(source.text, source.entry) if source.entry else source.text
-    return bool(re.search(_READS, code) and re.search(_COUNTS, code))
-
-
-def _place(source: Source) -> str:
-    start = rf"\bfn\s+{source.entry}\b" if source.entry else r"\S"
-    line = next((each for each in source.lines if re.search(start, each.text)), source.lines[0])
-    return f"line {line.origin.rpartition(':')[2]}" + (f", {source.entry}" if source.entry else "")
+    return bool(re.search(_READS, code) and re.search(sign, code))
 
 
 def _sources(
@@ -106,32 +145,32 @@ def _sources(
     host, suffix = read(path), path.suffix.lower()
     if "\0" in host:
         raise Error(f"{shown(path)} is not text. {INSTEAD}")
-    code = without_comments(host).lstrip()
-    hosted = (suffix in hosts.SUFFIXES and not code.startswith("#version")) or "`" in code
-    strings = hosts.strings(host, suffix) if hosted else [hosts.whole(host)]
-    shaders = [each for each in strings if not hosted or re.search(f"{_MAIN}|{_STAGE}", each.text)]
-    if not hosted or not shaders:
-        _refuse_foreign(path, [each.text for each in strings])
-    constants = definitions(host) if hosted else {}
+    strings = hosts.strings(host, suffix)
+    shaders = [each for each in strings if re.search(_SHADER, each.text)]
+    program = suffix in hosts.SUFFIXES and not without_comments(host).lstrip().startswith(
+        "#version"
+    )
+    if not shaders and not program:
+        strings = shaders = [hosts.whole(host)]
+    _refuse_foreign(path, [each.text for each in shaders or strings])
+    constants = definitions(host) if strings is not shaders else {}
     for string in shaders:
-        string = hosts.String(pieces=[p._replace(text=_with_holes(p.text)) for p in string.pieces])
+        missing = templates.undeclared(without_comments(string.text), given)
+        pieces = [p._replace(text=templates.with_holes(p.text, missing)) for p in string.pieces]
+        string = hosts.String(pieces=pieces)
         holes = frozenset(map(hosts.hole_name, hosts.HOLE.findall(string.text)))
         string = hosts.filled(string, strings, constants, given)
-        _refuse_foreign(path, [string.text])
-        text = re.sub(_WORKGROUP, lambda m: hosts.HOLE.sub(str(USUAL_WORKGROUP), m[0]), string.text)
-        assumed = (f"a workgroup's side is {USUAL_WORKGROUP}",) * (text != string.text)
-        lines = _lines(path, text, string.line_numbers(), read)
-        text = text_of(lines)
-        if suffix == ".wgsl" or re.search(_STAGE, text):
-            for entry in wgsl.entry_points(text):
-                yield Source(shown(path), lines, entry, holes, assumed)
+        lines = _lines(path, string.text, string.line_numbers(), read)
+        source = Source(shown(path), lines, holes, program and suffix not in hosts.WEB)
+        if re.search(dialects.EARLY_WGSL, source.text):
+            source = source.with_text(dialects.todays_wgsl(source.text))
+            source = source.assuming("it is in an early draft of WGSL, which is translated")
+        if suffix == ".wgsl" or re.search(_STAGE, source.text):
+            if (bound := dialects.with_bindings(source.text)) != source.text:
+                source = source.with_text(bound).assuming("the host numbers the bindings")
+            yield from (replace(source, entry=each) for each in wgsl.entry_points(source.text))
         else:
-            yield Source(shown(path), lines, None, holes, assumed)
-
-
-def _with_holes(line: str) -> str:
-    """An override of WGSL that has no value is for the host to fill in too."""
-    return re.sub(r"\boverride\s+(\w+)\s*:\s*\w+\s*(?=;)", r"\g<0> = ${\1}", line)
+            yield from map(source.with_text, dialects.glsl_shaders(source.text))
 
 
 def _lines(path: Path, text: str, numbers: list[int], read: Callable[[Path], str]) -> list[Line]:

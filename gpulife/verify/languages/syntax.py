@@ -21,6 +21,11 @@ _REACH = 400
 _BRACKET = re.compile(r"[][(){}]")
 
 
+def words_of(name: str) -> str:
+    """uTexelSize gives "u texel size"."""
+    return " ".join(re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", name)).lower()
+
+
 def closing(text: str, opening: int) -> int:
     """Where the bracket at `opening` closes, or the end of the text."""
     depth = 0

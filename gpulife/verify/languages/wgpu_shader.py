@@ -156,7 +156,7 @@ class WgpuShader(Shader):
                     made[name] = texture(binding.arguments[0], "STORAGE_BINDING")
                     resource = made[name].create_view()
                 else:
-                    cells = job.contents[binding.store].nbytes if binding.store else 0
+                    cells = len(self._cells(binding, job))
                     size = binding.header + max(cells, binding.least)
                     usage = "UNIFORM|STORAGE|COPY_SRC|COPY_DST"
                     made[name] = gpu.create_buffer(size=size, usage=usage)
@@ -180,8 +180,11 @@ class WgpuShader(Shader):
                     for index in range(length if name in job.values else 0):
                         at, values = offset + index * stride, job.values[name][index * count :]
                         data[at : at + 4 * count] = as_bytes(values[:count], element)
-                data += job.contents[binding.store].tobytes() if binding.store else b""
-                queue.write_buffer(made[binding.name], 0, data)
+                queue.write_buffer(made[binding.name], 0, data + self._cells(binding, job))
+
+    def _cells(self, binding: Binding, job: Pass) -> bytes:
+        name = binding.store
+        return self.declared.stores[name].packed(job.contents[name]) if name else b""
 
     def _submit(self, job: Pass) -> None:
         if (clamped := job.wrap != "border") not in self._pipelines:
@@ -211,13 +214,14 @@ class WgpuShader(Shader):
 
     def _read(self, job: Pass) -> Texels:
         queue, made, before = self._gpu.queue, self._resources.made, job.contents[job.target]
-        if self.declared.stores[job.target].kind == "buffer":
+        if (store := self.declared.stores[job.target]).kind == "buffer":
             binding = next(each for each in self._module.bindings if each.store == job.target)
-            data = queue.read_buffer(made[binding.name], binding.header, before.nbytes)
+            size = before[..., 0].size * store.record.itemsize if store.record else before.nbytes
+            data = queue.read_buffer(made[binding.name], binding.header, size)
         else:
             rows = {"bytes_per_row": before[0].nbytes}
             data = queue.read_texture({"texture": made[job.target]}, rows, (*job.size, 1))
-        return np.frombuffer(data, before.dtype).reshape(before.shape)
+        return store.unpacked(data, before)
 
 
 def _format(store: Store) -> str:

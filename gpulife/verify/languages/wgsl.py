@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from gpulife.base.errors import Error, printable
 from gpulife.verify.languages import shader, syntax
-from gpulife.verify.languages.shader import INSTEAD, OUTPUT, Declarations, Store, Uniform
+from gpulife.verify.languages.shader import INSTEAD, OUTPUT, Declarations, Field, Store, Uniform
 from gpulife.verify.languages.syntax import bracketed, closing, rewritten, split
 
 CLAMPED = "clamped_gpulife"
@@ -22,17 +22,6 @@ class Member(NamedTuple):
     attributes: str
     name: str
     kind: str
-
-
-class Field(NamedTuple):
-    """A number, a vector or an array of them, in a buffer."""
-
-    name: str
-    offset: int
-    element: str
-    dimension: int
-    length: int = 1
-    stride: int = 0
 
 
 @dataclass
@@ -204,14 +193,18 @@ fn {load}(at_gpulife: vec2i) -> vec4{scalar} {{
         """An index beyond the array goes to its end, as WGSL allows."""
         if binding.store:
             raise Error(f"the buffer {binding.name} holds two long arrays. {INSTEAD}")
-        parts = []
-        for member in self._structs.get(kind, [Member("", "", kind)]):
-            parts += [self._vector(member.kind)[0]] * (self._layout(member.kind)[1] + 3 >> 2)
-        parts += parts[:1] * (self._layout(f"array<{kind}, 1>")[1] // 4 - len(parts))
+        fields, stride = (
+            list(self._fields("", kind, 0, binding)),
+            self._layout(f"array<{kind}, 1>")[1],
+        )
+        if binding.store or self._parts(kind)[0] == "array":
+            raise Error(f"{name} is an array of arrays. {INSTEAD}")
         array = re.escape(name)
         read, written = syntax.array_uses(self._code, array)
-        self.declared.stores[name] = shader.buffer_store(name, parts, read or not written, written)
-        binding.least = length * 4 * len(parts)
+        self.declared.stores[name] = shader.buffer_store(
+            fields, stride, read or not written, written
+        )
+        binding.least = length * stride
         last = f"{length - 1}u" if length else f"arrayLength(&{name}) - 1u"
         self.text = rewritten(
             self.text, rf"(?<![\w.]){array}\s*\[", lambda at: f"{name}[min(u32({at}), {last})]"

@@ -1,0 +1,78 @@
+"""Shaders whose host writes the board's size into their text, and so compiles them for each."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from functools import lru_cache
+
+from gpulife.verify.languages.hosts import HOLE
+from gpulife.verify.languages.shader import Pass, Shader, Texels, Uniform
+from gpulife.verify.languages.syntax import number, words_of
+
+USUAL_WORKGROUP = 8
+FIRST = {"size": 64, "width": 64, "height": 64, "area": 64 * 64}
+"""The values for reading its declarations, by what they mean."""
+_MEANINGS = {
+    r"group|\b(wg|local|block|tile|threads?)\b": "workgroup",
+    r"\b(cell|pixel|texel|brush) (size|width|height)|half|inv": None,
+    r"width|\b(w|cols|columns|nx)$|(size|res|resolution|dim|grid) x": "width",
+    r"height|\b(h|rows|ny)$|(size|res|resolution|dim|grid) y": "height",
+    r"cells? count|(num|total|n) cells|\barea$": "area",
+    r"^(\w+ )?(size|side|dim|res|resolution)$|^(n|grid)$": "size",
+}
+_NAME = re.compile(r"(?<![\w.])[A-Za-z_][\w.]*+(?!\()")
+_DECLARED = r"\b(?!return\b|case\b)\w++[ \t]++\w++(?:\s*,\s*\w++)*+|\b\w++\s*(?::|=(?!=))"
+_OTHER_HOLES = r"\{\{ *([A-Za-z_]\w*) *\}\}|#\{(\w+)\}|\$([A-Za-z_]\w*)|%([A-Z_]+)%"
+
+
+def meaning_of(name: str) -> str | None:
+    words = words_of(name.rpartition(".")[2])
+    return next((each for names, each in _MEANINGS.items() if re.search(names, words)), None)
+
+
+def names_in(hole: str) -> list[str]:
+    return _NAME.findall(hole)
+
+
+def undeclared(code: str, given: Iterable[str]) -> list[str]:
+    """The constants that the host must define, if they were given or are named like sizes."""
+    names = set() if "#include" in code else set(re.findall(r"(?<![\w.{])[A-Z][A-Z\d_]+\b", code))
+    names -= set(re.findall(r"\w+", " ".join(re.findall(_DECLARED, code))))
+    return [name for name in names if name in given or meaning_of(name)]
+
+
+def with_holes(text: str, missing: list[str]) -> str:
+    """Brings each way of leaving a value to the host to one form."""
+    text = re.sub(_OTHER_HOLES, lambda hole: f"${{{hole[hole.lastindex or 0]}}}", text)
+    text = re.sub(r"(?<![\w.{])\w+", lambda n: f"${{{n[0]}}}" if n[0] in missing else n[0], text)
+    return re.sub(r"\boverride\s+(\w+)\s*:\s*\w+\s*(?=;)", r"\g<0> = ${\1}", text)
+
+
+def with_values(text: str, values: Mapping[str, float]) -> str:
+    """Each hole that is plain arithmetic on these names is filled."""
+
+    def value(hole: re.Match[str]) -> str:
+        inside, fixed, _ = hole[1].partition(".toFixed(")
+        found = number(_NAME.sub(lambda name: str(values.get(name[0], "?")), inside), {})
+        return hole[0] if found is None else str(float(found) if fixed or found % 1 else int(found))
+
+    return HOLE.sub(value, text)
+
+
+class Template(Shader):
+    """To its user, each of the names is one more uniform."""
+
+    def __init__(
+        self, meanings: Mapping[str, str], compiled: Callable[[Mapping[str, float]], Shader]
+    ) -> None:
+        self._names = list(meanings)
+        self._compiled = lru_cache(4)(
+            lambda *values: compiled(dict(zip(meanings, values, strict=True)))
+        )
+        first = self._compiled(*(FIRST[each] for each in meanings.values()))
+        self.device_name = first.device_name
+        uniforms = [*first.declared.uniforms, *(Uniform(name, 1, 1, True) for name in meanings)]
+        self.declared = replace(first.declared, uniforms=uniforms)
+
+    def run(self, job: Pass) -> Texels:
+        return self._compiled(*(job.values[name][0] for name in self._names)).run(job)
