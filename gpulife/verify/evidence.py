@@ -15,7 +15,7 @@ from gpulife.verify.driving import Wiring
 from gpulife.verify.example import Example
 from gpulife.verify.meanings import SIZES
 from gpulife.verify.rule_faults import displacement, table_of
-from gpulife.verify.task import ShaderTask, soup, step
+from gpulife.verify.task import LONGEST_SIDE, ShaderTask, soup, step
 
 SIDE, OBLONG, SAMPLES, MOST_BOARDS = (32, 32), (64, 32), 900, 30
 RUN = 12
@@ -202,3 +202,13 @@ def has_wide_cells(wiring: Wiring, task: ShaderTask) -> bool:
         if min(got.shape) > 8 and np.array_equal(task.expected(cells)[INSIDE], got[INSIDE]):
             return True
     return False
+
+
+def stretches(wiring: Wiring, size: Size) -> bool:
+    """Whether it makes blocks of 3x3 texels from any soup on a board of thrice that size."""
+    if 3 * max(size) > LONGEST_SIDE:
+        return False
+    got = step(wiring.run, soup((3 * size[0], 3 * size[1])))
+    cells = got[::3, ::3]
+    blocks = np.array_equal(cells.repeat(3, 0).repeat(3, 1), got)
+    return blocks and bool((cells[1:] != cells[:-1]).any() and (cells.T[1:] != cells.T[:-1]).any())

@@ -90,21 +90,17 @@ _PLAIN_SCALARS: dict[str, Meaning] = {
     rf"^(?!.*{_STEP}).*(height|\b(h|rows|ny)\b|(size|res|resolution|dim|grid) y)": "height",
     rf"^(?!.*({_INVERSE})).*(resolution|dimension|{_BOARD})": "size",
 }
+_FLIPPED_BY_HOSTS = "vTexCoord", "fragTexCoord"
+"""p5 and raylib draw a target upside down, so shaders for them may turn it back."""
+_PARTS = r"birth|born|bec[ao]me|reproduc", r"surviv|\bstay|(under|over) ?(pop|crowd)|lonel|solitude"
 _STATES = r"state|prev|last|back|old|cur|cell|life|board|grid|buffer|channel 0|\bin|src|source|read"
 _NEXTS = r"next|new|\bout|dst|dest|write|target"
 
 
-def plain_meaning(
-    uniform: Uniform, code: str, rule: tuple[set[int], set[int]] | None, joined: bool
-) -> Meaning | None:
-    """The one meaning of a name that leaves no doubt.
-
-    `rule` has the counts for birth and for survival, and `joined` says whether edges wrap.
-    """
+def plain_meaning(uniform: Uniform, code: str, joined: bool) -> Meaning | None:
+    """The one meaning of a name that leaves no doubt. `joined` says whether edges wrap."""
     whole, own = words_of(uniform.name), uniform.name.rpartition(".")[2]
-    for names, counts in zip(("birth|born", "surviv"), rule or (), strict=False):
-        if re.search(names, whole) and counts and uniform.dimension == 1:
-            return _of_counts(uniform, counts, bool(re.search(rf"\b{own}\s*(>>|&(?!&))", code)))
+    uniform = _as_vector(uniform)
     if uniform.dimension > 4 or (uniform.length > 1 and "channel" not in whole):
         return None
     if re.search(_POINTER, whole):
@@ -125,18 +121,38 @@ def plain_meaning(
     return None if uniform.integral and meaning in _FRACTIONS else meaning
 
 
-def _of_counts(uniform: Uniform, counts: set[int], masked: bool) -> Meaning | None:
-    words = words_of(uniform.name)
+def _as_vector(uniform: Uniform) -> Uniform:
+    short = uniform.dimension == 1 and uniform.length <= 4
+    return uniform._replace(dimension=uniform.length, length=1) if short else uniform
+
+
+def part_of_rule(uniform: Uniform, code: str, born: set[int], kept: set[int]) -> Numbers | None:
+    """The usual value of a table, a mask or a count that is named like a part of the rule."""
+    words, own = words_of(uniform.name), uniform.name.rpartition(".")[2]
+    if re.search(r"rate|prob|chance|colou?r|time|\bage", words) or uniform.dimension > 1:
+        return None
+    named = (
+        each for names, each in zip(_PARTS, (born, kept), strict=True) if re.search(names, words)
+    )
+    counts, places = next(named, None), 9
+    if counts is None and re.search(r"\b(rules?|table|lut|matrix)\b", words):
+        counts, places = born | {9 + each for each in kept}, 18
+    if not counts:
+        return None
     if uniform.length > 1:
-        return tuple(float(count in counts) for count in range(9)) if uniform.length == 9 else None
-    if masked or "mask" in words:
+        return (
+            tuple(float(n in counts) for n in range(places)) if uniform.length == places else None
+        )
+    if "mask" in words or re.search(rf"\b{own}(\[0u?\])?\)?\s*(>>|&(?!&))|\b1u?\s*<<", code):
         return (sum(1 << count for count in counts),)
-    bound = re.search(r"\b(?:(min|low)|max|high)", words)
-    return (min(counts) if bound[1] else max(counts),) if bound else None
+    if bound := re.search(r"\b(?:(min|low|under|lonel|solit)|max|high|upper|over)", words):
+        return (min(counts) if bound[1] else max(counts),)
+    return tuple(counts) if len(counts) == 1 else None
 
 
 def candidates(uniform: Uniform, code: str) -> list[Meaning]:
     """For a name that leaves doubt. The name and the use only put the likeliest first."""
+    uniform = _as_vector(uniform)
     words, vector = words_of(uniform.name), uniform.dimension > 1
     if uniform.dimension > 4 or uniform.length > 1:
         return []
@@ -167,11 +183,12 @@ def coordinates(name: str, declared: Declarations) -> list[Meaning]:
     words = words_of(name)
     if re.search("colou?r|tint", words):
         return ["white"]
-    if name == "vTexCoord" and declared.web and re.search(r"\b1\.0? *- *\w+\.y", declared.code):
-        return ["flipped"]  # p5 names it so, and its shaders turn it back.
+    if name in _FLIPPED_BY_HOSTS and re.search(r"\b1(\.0?f?)? *- *[\w.]*y\b", declared.code):
+        return ["flipped"]
     if declared.rectangles:
         return ["pixels", "uv"]
-    return ["uv"] if re.search(r"uv|tex|\bst\b", words) else ["uv", "pixels", "clip"]
+    others = [] if re.search(r"uv|tex|\bst\b", words) else ["pixels", "clip"]
+    return ["uv", *others, "flipped"]
 
 
 def without_pictures(targets: list[str]) -> list[str]:

@@ -13,7 +13,7 @@ from gpulife.gl.context import new_headless_device
 from gpulife.gl.device import Device
 from gpulife.gl.sources import shown
 from gpulife.verify.driving import Wiring
-from gpulife.verify.evidence import SIDE, Grade, grade, is_exact, probe, separate_lives
+from gpulife.verify.evidence import SIDE, Grade, grade, probe, separate_lives
 from gpulife.verify.languages.gl_shader import GlShader
 from gpulife.verify.languages.shader import LONGEST_TABLE, OUTPUT, Shader
 from gpulife.verify.languages.source import Source, find_sources, which_of, with_sizes
@@ -94,22 +94,12 @@ class PlainRequest:
         declared = wiring.shader.declared
         lives = separate_lives(wiring, task)
         variants = {f", in {'rgba'[each.encoding.channel]}": each for each in lives} or {"": wiring}
-        if self.wrap or task.grid.joined or not declared.web:
+        if self.wrap or task.grid.joined or not (declared.web and declared.samples):
             return variants
-        if declared.samples:
-            return variants | {
-                f"{name}, if the sampler repeats": replace(each, wrap="repeat")
-                for name, each in variants.items()
-            }
-        bordered = replace(wiring, wrap="border")
-        if declared.loads_freely and is_exact(probe(bordered, task)) > is_exact(
-            probe(wiring, task)
-        ):
-            raise Error(
-                "it loads texels from off the board, where WGSL allows zero or any other texel. "
-                "Test the bounds, or give --wrap border for a device that gives zero"
-            )
-        return variants
+        return variants | {
+            f"{name}, if the sampler repeats": replace(each, wrap="repeat")
+            for name, each in variants.items()
+        }
 
     def _assumptions(self, variants: list[Wiring], task: ShaderTask) -> Iterator[str]:
         wiring, declared = variants[0], variants[0].shader.declared
@@ -162,4 +152,9 @@ def _hints(wiring: Wiring, task: ShaderTask) -> Hints:
     edges = ""
     if declared.web and declared.samples and not task.grid.joined:
         edges = "A sampler on the web has no border colour. --wrap says what the host's does."
+    elif declared.web and "textureLoad" in declared.code and not task.grid.joined:
+        edges = (
+            "In WGSL a load from off a texture may give any texel, and Chrome on macOS gives the "
+            "nearest. Test the bounds, or give --wrap border for a device that gives zero."
+        )
     return Hints(inside, edges, f"It writes a live cell as {alive} and a dead one as {dead}.")

@@ -36,6 +36,8 @@ class Questions:
         self._check_names()
         self.wrap = wrap or _usual_wrap(shader, task)
         self.choices: dict[str, Sequence[Any]] = {"#size": [None], "#stores": self._stores()}
+        self.of_rule: list[str] = []
+        """The uniforms that are given the usual form of a part of the rule."""
         self.choices |= self._inputs() | self._uniforms()
         self.open = [each.name for each in declared.uniforms if self.choices.get(each.name, ())[1:]]
         """The uniforms whose names leave doubt."""
@@ -154,11 +156,15 @@ class Questions:
         choices: dict[str, Sequence[Meaning]] = {}
         for uniform in declared.uniforms:
             name = uniform.name
-            plain = meanings.plain_meaning(uniform, declared.code, rule, self.task.grid.joined)
+            plain = meanings.plain_meaning(uniform, declared.code, self.task.grid.joined)
+            part = rule and meanings.part_of_rule(uniform, declared.code, *rule)
             if name in self.given:
                 counts = 1, uniform.dimension, uniform.dimension * uniform.length
                 words = [*SIZES, *CLOCKS, *meanings.COLOURS]
                 choices[name] = [parse_meaning(name, self.given[name], words, counts)]
+            elif part and not uniform.preset:
+                choices[name] = [part]
+                self.of_rule.append(name)
             elif not uniform.preset or plain in SIZES:
                 choices[name] = [plain] if plain else meanings.candidates(uniform, declared.code)
         if unknown := [name for name in choices if not choices[name]]:

@@ -58,6 +58,10 @@ def wire(questions: Questions) -> Job[tuple[Wiring, ShaderTask]]:
         if cells > MOST_CELLS or best.score >= Score(True, Grade.RIGHT, True, edges_tell, 0):
             break
     assert best
+    _check_flips(questions, best)
+    if best.score.grade < Grade.RIGHT and (size := _own_grid(best)):
+        questions.choices["#size"] = [size]
+        return (yield from wire(questions))
     if best.score.grade < Grade.RIGHT:
         _check_names(questions, best)
         _check_layout(questions, best)
@@ -89,6 +93,24 @@ def _read(questions: Questions, answers: Answers) -> Reading:
     return Reading(answers, wiring, task, results, score)
 
 
+def _own_grid(best: Reading) -> Size | None:
+    """The size at which a cell is one texel, for one that stretches a grid over any picture."""
+    code = best.wiring.shader.declared.code
+    sizes = [] if best.task.sizes or "floor" not in code else literal_sizes(code, best.task.square)
+    return next((each for each in sizes if evidence.stretches(best.wiring, each)), None)
+
+
+def _check_flips(questions: Questions, best: Reading) -> None:
+    """One that is wrong whether or not its host flips it is in no doubt."""
+    for name in best.wiring.shader.declared.inputs:
+        guessed = best.answers[name] == "flipped" != questions.choices[name][0]
+        if guessed and best.score.grade == Grade.RIGHT:
+            raise Error(
+                f"The picture is flipped top to bottom, unless the host flips {name}. Give "
+                f"--uniform {name}=flipped if it does, or else --uniform {name}=uv"
+            )
+
+
 def _check_uniforms(questions: Questions, best: Reading) -> None:
     """A uniform is in doubt if another value gives a working automaton too, with other cells."""
     doubtful, used = [], []
@@ -115,6 +137,8 @@ def _differ(results: list[Example], best: Reading) -> bool:
 
 def _check_names(questions: Questions, best: Reading) -> None:
     """For one that is wrong inside: a name that was taken as plain must not be what spoils it."""
+    if questions.of_rule:
+        raise cannot_guess(questions.of_rule + questions.open)
     for name, dimension, length, *_ in best.wiring.shader.declared.uniforms:
         meaning = best.wiring.meanings.get(name)
         if name in questions.given or name in questions.open or meaning in (None, *CLOCKS):
@@ -131,12 +155,6 @@ def _check_names(questions: Questions, best: Reading) -> None:
 def _check_layout(questions: Questions, best: Reading) -> None:
     """For one that is wrong inside: is it written for something else than one cell to a texel?"""
     wiring, task, declared = best.wiring, best.task, best.wiring.shader.declared
-    for name in (name for name in declared.inputs if name not in questions.given):
-        if grade(probe(wiring.told({name: "flipped"}), task)) > max(best.score.grade, Grade.NEAR):
-            raise Error(
-                f"The picture is flipped top to bottom, unless the host flips {name}. Give "
-                f"--uniform {name}=flipped if it does, as p5 does, or else --uniform {name}=uv"
-            )
     if best.score.grade == Grade.SOME_RULE:
         return
     sizes = [] if questions.task.sizes else literal_sizes(declared.code, task.square)

@@ -9,7 +9,7 @@ EARLY_WGSL = r"(?:\[\[|@)[^\]\n]{0,80}\bstage\s*\(\s*(?:compute|fragment)"
 LOVE = r"\bvec4\s+effect\s*\("
 _LOVE_WORDS = {"extern": "uniform", "number": "float", "Image": "sampler2D", "Texel": "texture"}
 _LOVE_MAIN = """
-#version 330
+#version 300 es
 uniform sampler2D MainTex; in vec4 VaryingTexCoord;
 void main() { gl_FragColor = effect(vec4(1), MainTex, VaryingTexCoord.xy, gl_FragCoord.xy); }"""
 _NOW_RESERVED = "get|set|self|new|mod|target|active|filter|final|move|ref|from"

@@ -40,7 +40,9 @@ _INPUT = re.compile(
     rf"(?:[A-Z_]+\s+)?{_PRECISION}({_TYPE})\s+([\w\s,\[\]]+);",
     re.MULTILINE,
 )
-_OUTPUT = re.compile(rf"(?m)(?:^|[;)])[ \t]*out\s+{_PRECISION}(\w+)\s+(\w+)\s*;")
+_OUTPUT = re.compile(
+    rf"(?:\blayout\s*\([^()]*\)\s*)?\b{_PRECISION}out\s+{_PRECISION}(\w+)\s+(\w+)\s*;"
+)
 _BLOCK = re.compile(
     rf"(?:{_LAYOUT}\s*)?\b{_ACCESS}(uniform|in|buffer)\s+{_ACCESS}\w+\s*\{{([^{{}}]*)\}}\s*(\w*)\s*;"
 )
@@ -74,8 +76,9 @@ _SUPPLIED = {
     "unused" + RENAMED: "vec4",
     **{f"{name}{n}": "uniform sampler2D" for name in ("iChannel", "sTD2DInputs") for n in range(4)},
     "vUV": "in vec3",
+    **dict.fromkeys(("uv", "vUv"), "in vec2"),
     **dict.fromkeys(
-        ("iTime", "iGlobalTime", "iTimeDelta", "iFrameRate", "iSampleRate"), "uniform float"
+        ("iTime", "iGlobalTime", "iTimeDelta", "iFrameRate", "iSampleRate", "time"), "uniform float"
     ),
     **dict.fromkeys(("iMouse", "iDate", "love_ScreenSize", "texel" + RENAMED), "uniform vec4"),
     "iResolution": "uniform vec3",
@@ -139,9 +142,11 @@ def translate(source: Source, newest: int) -> Translation:
     shadertoy = not re.search(r"\bvoid\s+main\s*\(", text)
     floats, footer = shadertoy or bool(declared.workgroup), []
     if not declared.workgroup:
-        output = None if shadertoy or f"result{RENAMED}" in text else _OUTPUT.search(text)
-        kind, name = output.groups() if output else ("vec4", f"result{RENAMED}")
-        header += [] if output else [f"layout(location = 0) out vec4 {name};"]
+        outputs = [] if shadertoy or f"result{RENAMED}" in text else _OUTPUT.findall(text)
+        outputs.sort(key=lambda each: not re.search("(?i)state|next|cell|life", each[1]))
+        kind, name = outputs[0] if outputs else ("vec4", f"result{RENAMED}")
+        header += [f"layout(location = 0) out {kind} {name};"]
+        text = _OUTPUT.sub(lambda m: same_lines(f"{m[1]} {m[2]};" * (m[2] != name), m[0]), text)
         declared.stores[OUTPUT] = texture_store(kind[0], floats)._replace(read=False, written=True)
         if declared.web or shadertoy:  # WebGL starts the output at zero too.
             text = re.sub(r"\bmain(?=\s*\()", f"main{RENAMED}", _zeroed(text))
@@ -245,6 +250,8 @@ def _without_blocks(text: str, stores: dict[str, Store]) -> str:
                 name, bracket, rest = re.sub(r"\s", "", declarator + parts[3]).partition("[")
                 name = prefix + re.sub(r"\W", "", name)
                 length = syntax.number(rest[:-1], syntax.definitions(text))
+                if rest == "]" and (length := syntax.length_in_use(text, name)):
+                    rest = f"{length}]"
                 if qualifier == "buffer" and bracket and not 0 < (length or 0) <= LONGEST_TABLE:
                     text, declaration = _buffer(text, name, parts[2], rest, stores)
                 else:

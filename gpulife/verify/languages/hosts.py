@@ -19,7 +19,9 @@ SUFFIXES = (
 _COMMENT = r"//.*|/\*[\s\S]*?(?:\*/|\Z)"
 _LINE = r"""(?P<quote>["'])(?P<line>(?:\\[\s\S]|(?!(?P=quote))[^\\\n])*+)(?P=quote)"""
 _BLOCK = r"""(?P<fence>\"\"\"|'''|`)(?P<block>(?:\\[\s\S]|(?!(?P=fence))[^\\])*+)(?P=fence)"""
+_VERBATIM = r'(?:(?<=@)|(?<=@\$))"(?P<raw>[^"]*)"'
 _TOKENS = {
+    ".cs": rf"""{_COMMENT}|(?P<prefix>@?\$@?)?(?:{_BLOCK}|{_VERBATIM}|{_LINE})""",
     ".lua": rf"--.*|\[(?P<end>=*)\[(?P<raw>[\s\S]*?)(?:\](?P=end)\]|\Z)|{_LINE}",
     ".rb": rf"#.*|<<[~-]?'?(?P<end>[A-Z_]+)'?(?P<raw>[\s\S]*?)(?:^\s*(?P=end)$|\Z)|{_LINE}",
     ".zig": rf"{_COMMENT}|\\\\(?P<raw>.*\n)|{_LINE}",
@@ -28,12 +30,10 @@ _TOKENS = {
     r"""(?:r(?P<end>#*)"(?P<raw>[\s\S]*?)(?:"(?P=end)|\Z)|"(?P<block>(?:\\[\s\S]|[^\\"])*+)")""",
 }
 _OTHER_TOKENS = (
-    rf"""{_COMMENT}|R"(?P<end>\w*)\((?P<raw>[\s\S]*?)(?:\)(?P=end)"|\Z)|@"(?P<verbatim>[^"]*)"|"""
-    rf"{_BLOCK}|{_LINE}"
+    rf"""{_COMMENT}|R"(?P<end>\w*)\((?P<raw>[\s\S]*?)(?:\)(?P=end)"|\Z)|{_BLOCK}|{_LINE}"""
 )
-_JOINT = re.compile(
-    rf"(?:\s|\\\n|{_COMMENT})*+(?:(,)|\+(?:\s*([\w.()]+)\s*\+)?|[A-Z_]+\((\w+)\))?(?:\s|//.*)*+"
-)
+_BETWEEN = r"\+(?:\s*+([\w.()][\w.()*/ -]{0,80}?)\s*\+)?|[A-Z_]+\((\w+)\)"
+_JOINT = re.compile(rf"(?:\s|\\\n|{_COMMENT})*+(?:(,)|{_BETWEEN})?(?:\s|//.*)*+")
 """What may join two parts of one string: nothing, a comma, a plus, `+ name +` or `STR(name)`."""
 _PERCENT = re.compile(r"\s*%\s*(?:\(([^()]*)\)|([\w.]+))?")
 _ESCAPES = {"n": "\n", "t": " ", "r": "", "\n": "", "0": ""}
@@ -125,9 +125,7 @@ def _literals(code: str, suffix: str, line: int) -> Iterator[String]:
     string, end, counted, was_line = None, 0, 0, False
     for token in re.finditer(_TOKENS.get(suffix, _OTHER_TOKENS), code, re.MULTILINE):
         parts = token.groupdict()
-        kind = next(
-            (k for k in ("line", "block", "raw", "verbatim") if parts.get(k) is not None), ""
-        )
+        kind = next((k for k in ("line", "block", "raw") if parts.get(k) is not None), "")
         if not kind:
             continue
         line, counted = line + code.count("\n", counted, token.start(kind)), token.start(kind)
@@ -143,7 +141,7 @@ def _literals(code: str, suffix: str, line: int) -> Iterator[String]:
             name = re.search(r"(\w+)\s*(?::[^=\n]*)?=\s*(?:/\*.*\*/\s*|\w+)?$", before)
             string = String(name[1] if name else "")
         text, prefix = parts[kind], (parts.get("prefix") or "").lower()
-        if "f" in prefix or code.startswith(".format(", token.end()):
+        if "f" in prefix or "$" in prefix or code.startswith(".format(", token.end()):
             text = re.sub(r"\{\{|\}\}|\{[^{}]*\}", _brace, text)
         elif suffix == ".py" and (values := _PERCENT.match(code, token.end())):
             text = _percent_holes(text, (values[1] or values[2] or "").split(","))
@@ -157,7 +155,7 @@ def _literals(code: str, suffix: str, line: int) -> Iterator[String]:
 
 def _stringified(code: str) -> Iterator[String]:
     """What a macro of C turns into a string, as in GLSL(330, void main() {})."""
-    for call, end in bracketed(code, r"=[^;=()]{0,40}?\b[A-Z][A-Z_\d]{2,}[ \t]*\("):
+    for call, end in bracketed(code, r"=[^;=()\"]{0,40}?\b[A-Z][A-Z_\d]{2,}[ \t]*\("):
         text = re.sub(
             r"^\s*(\d{3}[ a-z]*),", lambda m: same_lines("", m[0]), code[call.end() : end]
         )

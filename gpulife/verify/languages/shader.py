@@ -123,8 +123,6 @@ class Declarations:
     """It is for WebGL or WebGPU, whose samplers have no border."""
     samples: bool = False
     """It reads through a sampler, whose wrapping matters."""
-    loads_freely: bool = False
-    """It loads texels in a language that leaves open what lies off a texture."""
     y_down: bool = False
     """Its first row is the top one, as it is everywhere but in OpenGL's pictures."""
     rectangles: bool = False

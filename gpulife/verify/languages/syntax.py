@@ -103,6 +103,12 @@ def array_uses(text: str, array: str) -> tuple[bool, bool]:
     return read, written
 
 
+def length_in_use(text: str, array: str) -> int:
+    """Of an array whose indices are all written as numbers, and otherwise 0."""
+    indices = re.findall(rf"(?<![\w.]){array}\s*\[(?!\s*\])(?:\s*(\d{{1,9}})[ui]?\s*\])?", text)
+    return max(map(int, indices)) + 1 if indices and all(indices) else 0
+
+
 def definitions(text: str) -> dict[str, str]:
     """The names that are given one value and never another, with the text of that value."""
     values: dict[str, set[str]] = {}

@@ -14,14 +14,15 @@ FIRST = {"size": 64, "width": 64, "height": 64, "area": 64 * 64}
 """The values for reading its declarations, by what they mean."""
 _MEANINGS = {
     r"group|\b(wg|local|block|tile|threads?)\b": "workgroup",
-    r"\b(cell|pixel|texel|brush) (size|width|height)|half|inv": None,
+    r"(cell|pixel|texel|brush|buffer|array) ?(size|width|height)|half|inv": None,
     r"width|\b(w|cols|columns|nx)$|(size|res|resolution|dim|grid) x": "width",
     r"height|\b(h|rows|ny)$|(size|res|resolution|dim|grid) y": "height",
     r"cells? count|(num|total|n) cells|\barea$": "area",
-    r"^(\w+ )?(size|side|dim|res|resolution)$|^(n|grid)$": "size",
+    r"(size|\b(side|dim|dimension|res|resolution))$|^(n|grid)$": "size",
 }
 _NAME = re.compile(r"(?<![\w.])[A-Za-z_][\w.]*+(?!\()")
-_DECLARED = r"\b(?!return\b|case\b)\w++[ \t]++\w++(?:\s*,\s*\w++)*+|\b\w++\s*(?::|=(?!=))"
+_AS_TEXT = r"(?i)\.toString\(\)|(?<![\w.])[\w.]*(?:str|string|number|float|int)(?=\()"
+_DECLARED = r"\b(?!return\b|case\b)\w++(?:[ \t]++\w++)++(?:\s*,\s*\w++)*+|\b\w++\s*(?::|=(?!=))"
 _OTHER_HOLES = r"\{\{ *([A-Za-z_]\w*) *\}\}|#\{(\w+)\}|\$([A-Za-z_]\w*)|%([A-Z_]+)%"
 
 
@@ -31,7 +32,7 @@ def meaning_of(name: str) -> str | None:
 
 
 def names_in(hole: str) -> list[str]:
-    return _NAME.findall(hole)
+    return _NAME.findall(re.sub(_AS_TEXT, "", hole))
 
 
 def undeclared(code: str, given: Iterable[str]) -> list[str]:
@@ -53,6 +54,7 @@ def with_values(text: str, values: Mapping[str, float]) -> str:
 
     def value(hole: re.Match[str]) -> str:
         inside, fixed, _ = hole[1].partition(".toFixed(")
+        inside = re.sub(_AS_TEXT, "", inside)
         found = number(_NAME.sub(lambda name: str(values.get(name[0], "?")), inside), {})
         return hole[0] if found is None else str(float(found) if fixed or found % 1 else int(found))
 

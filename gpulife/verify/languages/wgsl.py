@@ -134,7 +134,8 @@ class Module:
             access = "storage" if "write" in space else "read-only-storage"
             binding = Binding(name, group, index, "uniform" if "uniform" in space else access)
             binding.fields = list(self._fields(name, kind, 0, binding))
-            binding.header = binding.header if binding.store else self._layout(kind)[1]
+            ends = (each.offset + each.length * each.stride for each in binding.fields)
+            binding.header = binding.header if binding.store else max(self._layout(kind)[1], *ends)
             self.declared.uniforms += [
                 Uniform(each.name, each.dimension, each.length, each.element != "f4")
                 for each in binding.fields
@@ -161,7 +162,6 @@ class Module:
         start = rf"\btextureLoad\s*\((?=\s*{name}\s*,)"
         if not re.search(start, self._code):
             return
-        self.declared.loads_freely = True
         load, scalar = f"load_{name}_gpulife", store.element[0] if store.integral else "f"
         self.text = rewritten(self.text, start, lambda call: f"{load}(vec2i({split(call)[1]}))")
         self.text += f"""
@@ -181,9 +181,10 @@ fn {load}(at_gpulife: vec2i) -> vec4{scalar} {{
         elif outer != "array":
             yield Field(name, offset, *self._vector(kind))
         else:
-            length = self._number(arguments[1]) if arguments[1:] else 0
+            used = syntax.length_in_use(self._code, re.escape(name))
+            length = self._number(arguments[1]) if arguments[1:] else used
             if binding.kind == "uniform" or 0 < length <= shader.LONGEST_TABLE:
-                stride = self._layout(kind)[1] // length
+                stride = self._layout(f"array<{arguments[0]}, 1>")[1]
                 yield Field(name, offset, *self._vector(arguments[0]), length, stride)
             else:
                 self._add_cells(name, arguments[0], length, binding)
