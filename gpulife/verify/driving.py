@@ -42,6 +42,8 @@ class Wiring:
     """The channels that are given soups of their own."""
     by_columns: bool = False
     """Of its buffers."""
+    turned_over: bool = False
+    """The host draws each result upside down."""
 
     def told(self, meanings: Mapping[str, Meaning]) -> "Wiring":
         return replace(self, meanings={**self.meanings, **meanings})
@@ -100,6 +102,7 @@ class Wiring:
         texels = self.shader.run(
             Pass(contents, self.target, values, self.wrap, self.encoding.dead, groups)
         )
+        texels = np.ascontiguousarray(texels[::-1]) if self.turned_over else texels
         return texels.reshape(width, height, -1).swapaxes(0, 1) if self.by_columns else texels
 
     @property

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from gpulife.base.errors import Error, printable
-from gpulife.verify.languages.shader import Declarations, Numbers, Uniform
+from gpulife.verify.languages.shader import Numbers, Uniform
 from gpulife.verify.languages.syntax import words_of
 
 Meaning = str | Numbers
@@ -90,9 +90,10 @@ _PLAIN_SCALARS: dict[str, Meaning] = {
     rf"^(?!.*{_STEP}).*(height|\b(h|rows|ny)\b|(size|res|resolution|dim|grid) y)": "height",
     rf"^(?!.*({_INVERSE})).*(resolution|dimension|{_BOARD})": "size",
 }
-_FLIPPED_BY_HOSTS = "vTexCoord", "fragTexCoord"
-"""p5 and raylib draw a target upside down, so shaders for them may turn it back."""
-_PARTS = r"birth|born|bec[ao]me|reproduc", r"surviv|\bstay|(under|over) ?(pop|crowd)|lonel|solitude"
+_PARTS = (
+    r"birth|born|bec[ao]me|reproduc|resurrect|reviv",
+    r"surviv|\bstay|(under|over) ?(pop|crowd)|lonel|solitude",
+)
 _STATES = r"state|prev|last|back|old|cur|cell|life|board|grid|buffer|channel 0|\bin|src|source|read"
 _NEXTS = r"next|new|\bout|dst|dest|write|target"
 
@@ -179,13 +180,11 @@ def candidates(uniform: Uniform, code: str) -> list[Meaning]:
     return [each for each in dict.fromkeys(found) if not (uniform.integral and each in _FRACTIONS)]
 
 
-def coordinates(name: str, declared: Declarations) -> list[Meaning]:
+def coordinates(name: str, rectangles: bool) -> list[Meaning]:
     words = words_of(name)
     if re.search("colou?r|tint", words):
         return ["white"]
-    if name in _FLIPPED_BY_HOSTS and re.search(r"\b1(\.0?f?)? *- *[\w.]*y\b", declared.code):
-        return ["flipped"]
-    if declared.rectangles:
+    if rectangles:
         return ["pixels", "uv"]
     others = [] if re.search(r"uv|tex|\bst\b", words) else ["pixels", "clip"]
     return ["uv", *others, "flipped"]

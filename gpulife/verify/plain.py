@@ -12,11 +12,12 @@ from gpulife.base.jobs import Job
 from gpulife.gl.context import new_headless_device
 from gpulife.gl.device import Device
 from gpulife.gl.sources import shown
+from gpulife.verify.choice import steppers
 from gpulife.verify.driving import Wiring
-from gpulife.verify.evidence import SIDE, Grade, grade, probe, separate_lives
+from gpulife.verify.evidence import SIDE, separate_lives
 from gpulife.verify.languages.gl_shader import GlShader
 from gpulife.verify.languages.shader import LONGEST_TABLE, OUTPUT, Shader
-from gpulife.verify.languages.source import Source, find_sources, which_of, with_sizes
+from gpulife.verify.languages.source import Source, find_sources
 from gpulife.verify.languages.templates import Template
 from gpulife.verify.languages.wgpu_shader import WgpuShader
 from gpulife.verify.meanings import phrase
@@ -24,7 +25,6 @@ from gpulife.verify.questions import Questions
 from gpulife.verify.report import Report
 from gpulife.verify.task import ShaderTask, soup
 from gpulife.verify.trials import Hints, trials
-from gpulife.verify.wiring import wire
 
 TIME_LIMIT = 15.0
 """The seconds that one check may take, unless the user gives another limit."""
@@ -61,17 +61,11 @@ class PlainRequest:
         ways: dict[str, tuple[Wiring, ShaderTask]] = {}
         with report.checking("it compiles and runs"):
             yield None
-            for source in sources:
-                try:
-                    source = with_sizes(source)
-                    wiring, task = yield from wire(self._questions(source, device))
-                except Error as error:
-                    raise which_of(sources) if sources[1:] else error from None
-                if sources[1:] and grade(probe(wiring, task)) < Grade.RIGHT:
-                    raise which_of(sources)  # It may be meant as something else.
+            chosen = yield from steppers(sources, lambda source: self._questions(source, device))
+            for source, wiring, task in chosen:
                 report.device, variants = wiring.shader.device_name, self._variants(wiring, task)
                 report.assumed += [*source.assumed, *self._assumptions([*variants.values()], task)]
-                which = f", in #{source.number}" if sources[1:] else ""
+                which = f", in #{source.number}" if chosen[1:] else ""
                 ways |= {which + name: (each, task) for name, each in variants.items()}
         for name, (each, task) in ways.items():
             if not report.failed:
@@ -85,9 +79,9 @@ class PlainRequest:
         given = {name: value for name, value in self.uniforms.items() if name not in source.holes}
         # On a smaller board, an array of cells would be taken for a table.
         task = replace(self.task, fewest_cells=LONGEST_TABLE + 1) if source.sizes else self.task
-        return Questions(
-            Template(source.sizes, compiled), task, {**given, **source.sizes}, self.wrap
-        )
+        shader = Template(source.sizes, compiled)
+        shader.declared.hosted = bool(source.host)
+        return Questions(shader, task, {**given, **source.sizes}, self.wrap)
 
     def _variants(self, wiring: Wiring, task: ShaderTask) -> dict[str, Wiring]:
         """All the ways in which it must be right, by the words that tell their checks apart."""
@@ -121,6 +115,8 @@ class PlainRequest:
             across, down = wiring.tile or declared.workgroup
             covered = f"{across} cells, row by row" if declared.linear else f"{across}x{down} cells"
             yield f"enough workgroups run to cover the board, each with {covered}"
+        if wiring.turned_over:
+            yield "the host draws each result upside down, as p5 and raylib do"
         if wiring.by_columns:
             yield "the buffers hold their cells column by column"
         if wiring.primed:

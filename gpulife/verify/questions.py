@@ -22,6 +22,8 @@ _OWN_SIZE = r"\b(?:textureSize|imageSize|textureDimensions)\b"
 _GROUPS = r"\b(?:gl_NumWorkGroups|num_workgroups)\b"
 _SECOND_SIDE = rf"(?i)height|rows|\b(?:ny|h)\b|arrayLength|\.length|{_OWN_SIZE}|{_GROUPS}"
 """A sign that a shader which uses only a width knows, or should know, of a height."""
+_TURNS_OVER = r"\b(?:vTexCoord|fragTexCoord)\b"
+"""The inputs of p5 and raylib, which draw a target upside down. A shader may turn it back."""
 
 Answers = dict[str, Any]
 
@@ -38,6 +40,8 @@ class Questions:
         self.choices: dict[str, Sequence[Any]] = {"#size": [None], "#stores": self._stores()}
         self.of_rule: list[str] = []
         """The uniforms that are given the usual form of a part of the rule."""
+        turns = re.search(_TURNS_OVER, declared.code) and given.keys().isdisjoint(declared.inputs)
+        self.choices["#turned_over"] = [False, True] if turns else [False]
         self.choices |= self._inputs() | self._uniforms()
         self.open = [each.name for each in declared.uniforms if self.choices.get(each.name, ())[1:]]
         """The uniforms whose names leave doubt."""
@@ -80,6 +84,7 @@ class Questions:
         wiring = Wiring(
             *(self.shader, state, target, told, encoding, self.wrap),
             *(answers["#y_up"], answers["#primed"], answers["#frame"]),
+            turned_over=answers["#turned_over"],
         )
         scalars = {told.get(each.name) for each in declared.uniforms if each.dimension == 1}
         sizes = {each for each in told.values() if each in SIZES}
@@ -143,7 +148,7 @@ class Questions:
         choices: dict[str, Sequence[Meaning]] = {
             name: [parse_meaning(name, given[name], list(meanings.COORDINATES), ())]
             if name in given
-            else meanings.coordinates(name, declared)
+            else meanings.coordinates(name, declared.rectangles)
             for name in declared.inputs
         }
         if sum(choices[name] != ["white"] for name in choices if name not in given) > 3:

@@ -195,7 +195,10 @@ def _one_size(size: Size) -> Error:
 
 
 def _nothing_guessed(questions: Questions, best: Reading) -> bool:
-    """A number above 9 in the source may be a size, a scale or a colour that was not understood."""
+    """A number above 9 in the source may be a size, a scale or a colour that was not understood.
+
+    A sampler of Vulkan may take coordinates in cells.
+    """
     declared = best.wiring.shader.declared
     code = without_layouts(declared.code)
     in_place = best.wiring.state == best.wiring.target
@@ -203,6 +206,8 @@ def _nothing_guessed(questions: Questions, best: Reading) -> bool:
         return not best.wiring.meanings
     return (
         (questions.sized or bool(declared.inputs) or not re.search("FragCoord|_id|ID", code))
+        and not declared.hosted
+        and not (declared.samples and re.search(r"\bset\s*=|push_constant", declared.code))
         and len(declared.stores) <= 2
         and all(
             name in questions.given or meaning == "uv" or meaning in SIZES

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from gpulife.base.errors import Error
 from gpulife.gl.sources import Line
 from gpulife.verify.languages import shader, syntax
+from gpulife.verify.languages.hosts import WEB
 from gpulife.verify.languages.shader import (
     INSTEAD,
     LONGEST_TABLE,
@@ -60,8 +61,8 @@ _OLD_NAMES = {
     r"\bgl_FragColor\b|\bgl_FragData\s*\[\s*0\s*\]": "result" + RENAMED,
     r"\bgl_FragData\s*\[\s*\d+\s*\]": "unused" + RENAMED,
     # TouchDesigner's.
-    r"\bsTD2DInputs\s*\[\s*(\d)\s*\]": r"sTD2DInputs\1",
-    r"\buTD\w+(?:\[\d\])?\.res\b": "texel" + RENAMED,
+    r"\bsTD2DInputs\s*\[\s*(?:(\d)|\w+)\s*\]": r"sTD2DInputs\1",
+    r"\buTD\w+(?:\[\w+\])?\.res\b": "texel" + RENAMED,
     r"\bTDOutputSwizzle\b": "",
     # Vulkan's textures and samplers become one, and Godot's mark of a compute shader goes.
     r"\buniform\s+([iu]?)texture\s+(\w+)\s*;": r"uniform \1sampler2D \2;",
@@ -75,6 +76,7 @@ _SUPPLIED = {
     "color" + RENAMED: "in vec4",
     "unused" + RENAMED: "vec4",
     **{f"{name}{n}": "uniform sampler2D" for name in ("iChannel", "sTD2DInputs") for n in range(4)},
+    "sTD2DInputs": "uniform sampler2D",
     "vUV": "in vec3",
     **dict.fromkeys(("uv", "vUv"), "in vec2"),
     **dict.fromkeys(
@@ -127,7 +129,7 @@ def translate(source: Source, newest: int) -> Translation:
         raise Error(f"{source.name} has no main and no mainImage. {INSTEAD}")
     if re.search(VERTEX, code):
         raise Error(f"{source.name} is, or holds, a vertex shader: give the fragment shader alone")
-    declared = _declarations(code, source.native)
+    declared = _declarations(code, source.host)
     header = _header(code, bool(declared.workgroup), newest)
     text = re.sub(r"(?m)^[ \t]*#[ \t]*(?:version|extension|line)\b.*", "", code)
     text = _modernised(_without_blocks(text, declared.stores))
@@ -181,10 +183,11 @@ void main() {{
     )
 
 
-def _declarations(code: str, native: bool) -> Declarations:
+def _declarations(code: str, host: str) -> Declarations:
     sides = dict(re.findall(r"\blocal_size_([xy])\s*=\s*([^,;]+?)\s*(?:,|\)\s*in\b)", code))
     compute = sides or re.search(r"\blocal_size_|\bgl_GlobalInvocationID\b", code)
     version = re.search(_VERSION, code)
+    native = host not in ("", *WEB)
     desktop = re.search(r"gl_TexCoord|2DRect|sTD2D", code) or (native and "precision" not in code)
     return Declarations(
         code,

@@ -123,6 +123,8 @@ class Declarations:
     """It is for WebGL or WebGPU, whose samplers have no border."""
     samples: bool = False
     """It reads through a sampler, whose wrapping matters."""
+    hosted: bool = False
+    """It was taken out of a program, which may change it before it is compiled."""
     y_down: bool = False
     """Its first row is the top one, as it is everywhere but in OpenGL's pictures."""
     rectangles: bool = False

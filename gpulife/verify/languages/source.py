@@ -27,11 +27,10 @@ _STAGE = r"@(?:compute|fragment)\b"
 _SHADER = rf"\bvoid\s+main(?:Image)?\s*\(|{_STAGE}|{dialects.EARLY_WGSL}|{dialects.LOVE}"
 _READS = r"\b(?:texture|[tT]exel|imageLoad|buffer)|\w\s*\["
 _COMPARED = r"(?:[=!]=|[<>]=?|\bcase)\s*"
-_COUNTS = rf"{_COMPARED}(?:3|2\.[5-9])(?!\d)", "(?i)neighbo", rf"{_COMPARED}2(?!\d)"
-"""What tells the shaders that step from those that draw and seed, the surest sign first."""
-_WORKGROUP = r"@workgroup_size\s*\([^()]*\)|\blocal_size_[xy]\s*=\s*\$\{[^{}]*\}"
-MOST_CHECKED = 4
-"""Of the shaders in one file."""
+_THREE, _NEIGHBOURS = rf"{_COMPARED}(?:3|2\.[5-9])(?!\d)", "(?i)neighbo"
+_SIGNS = (_THREE, _NEIGHBOURS), (_THREE,), (_NEIGHBOURS,), (rf"{_COMPARED}2(?!\d)",)
+"""What tells the shaders that step from those that draw and seed, the surest first."""
+NO_SIGN = len(_SIGNS)
 
 
 @dataclass(frozen=True)
@@ -42,11 +41,13 @@ class Source:
     """With includes and without comments."""
     holes: frozenset[str]
     """The names of what the host puts into the text."""
-    native: bool
-    """Its host is a program that does not run in a browser."""
+    host: str
+    """The suffix of the program or page that holds it, if one does."""
     entry: str | None = None
     """The entry point of WGSL. GLSL has none."""
     number: int = 1
+    rank: int = 0
+    """Of the first sign of a step that it shows."""
     sizes: Mapping[str, str] = field(default_factory=dict)
     """What each name means that is still in a hole."""
     assumed: tuple[str, ...] = ()
@@ -69,6 +70,19 @@ class Source:
     def with_values(self, values: Mapping[str, float]) -> "Source":
         return self.with_text(templates.with_values(self.text, values))
 
+    def with_sizes(self) -> "Source":
+        """Each hole that is left must be a workgroup's side, which is filled, or the board's."""
+        source, meanings = self, templates.meanings_in(self.text)
+        if groups := [name for name in meanings if meanings[name] == "workgroup"]:
+            source = source.with_values(dict.fromkeys(groups, templates.USUAL_WORKGROUP))
+            source = source.assuming(f"a workgroup's side is {templates.USUAL_WORKGROUP}")
+        sizes = {name: each for name, each in meanings.items() if each and name not in groups}
+        for line in source.with_values(dict.fromkeys(sizes, 64)).lines:
+            if hole := hosts.HOLE.search(line.text):
+                flag = shlex.quote(f"{printable(hosts.hole_name(hole[1]), 60)}=VALUE")
+                raise Error(f"{line.origin}: the host fills in a value here: give --uniform {flag}")
+        return replace(source, sizes=sizes)
+
     def assuming(self, note: str) -> "Source":
         return replace(self, assumed=(*self.assumed, note))
 
@@ -82,57 +96,36 @@ def file_and_number(path: Path) -> tuple[Path, int | None]:
 def find_sources(
     named: Path, given: Mapping[str, object], opening: Callable[[Path], object] = str
 ) -> list[Source]:
-    """Those that count neighbours. `opening` is told of each file that is read."""
+    """The likeliest to step the cells first. `opening` is told of each file that is read."""
     path, picked = file_and_number(named)
-    every = list(_sources(path, given, opening))
+    every = [replace(each, rank=_rank(each)) for each in _sources(path, given, opening)]
     found = [each for each in every if not re.search(VERTEX, each.text)] if every[1:] else every
     found = [replace(each, number=n) for n, each in enumerate(found, start=1)]
     if not found:
         raise Error(f"{shown(path)} holds no fragment or compute shader. {INSTEAD}")
     if picked is not None:
-        steppers = [each for each in found if each.number == picked]
-    elif every[1:] and (signs := [sign for sign in _COUNTS if any(_steps(e, sign) for e in every)]):
-        if not (steppers := [each for each in found if _steps(each, signs[0])]):
-            raise Error(f"{shown(path)} seems to step its cells in a vertex shader. {INSTEAD}")
-    elif found[1:]:
-        raise which_of(found)
-    else:
-        steppers = found
-    if not 0 < len(steppers) <= MOST_CHECKED:
-        raise which_of(steppers or found)
-    if found[1:] and picked is None:
+        if not 0 < picked <= len(found):
+            raise which_of(found)
+        return [found[picked - 1]]
+    if min(each.rank for each in every) == 0 and min(each.rank for each in found) >= NO_SIGN:
+        raise Error(f"{shown(path)} seems to step its cells in a vertex shader. {INSTEAD}")
+    if found[1:]:
         note = f"the shader is #{{0.number}} of {len(found)}, at {{0.place}}"
-        steppers = [each.assuming(note.format(each)) for each in steppers]
-    return steppers
+        found = [each.assuming(note.format(each)) for each in found]
+    return sorted(found, key=lambda each: each.rank)
 
 
 def which_of(sources: list[Source]) -> Error:
-    choices = ", or ".join(f"{each.name}#{each.number} ({each.place})" for each in sources)
-    return Error(f"say which shader is meant: give {choices}")
+    choices = ", or ".join(f"{each.name}#{each.number} ({each.place})" for each in sources[:9])
+    return Error(f"say which shader is meant: give {choices}{', or another' * bool(sources[9:])}")
 
 
-def with_sizes(source: Source) -> Source:
-    """The holes that are left must be a workgroup's side, which is filled in, or the board's."""
-    in_groups = hosts.HOLE.findall(" ".join(re.findall(_WORKGROUP, source.text)))
-    meanings = {
-        name: "workgroup" if hole in in_groups else templates.meaning_of(name)
-        for hole in hosts.HOLE.findall(source.text)
-        for name in templates.names_in(hosts.hole_name(hole))
-    }
-    if groups := [name for name in meanings if meanings[name] == "workgroup"]:
-        source = source.with_values(dict.fromkeys(groups, templates.USUAL_WORKGROUP))
-        source = source.assuming(f"a workgroup's side is {templates.USUAL_WORKGROUP}")
-    sizes = {name: each for name, each in meanings.items() if each and name not in groups}
-    for line in source.with_values(dict.fromkeys(sizes, 64)).lines:
-        if hole := hosts.HOLE.search(line.text):
-            flag = shlex.quote(f"{printable(hosts.hole_name(hole[1]), 60)}=VALUE")
-            raise Error(f"{line.origin}: the host fills in a value here: give --uniform {flag}")
-    return replace(source, sizes=sizes)
-
-
-def _steps(source: Source, sign: str) -> bool:
+def _rank(source: Source) -> int:
     code = wgsl.reached(source.text, source.entry) if source.entry else source.text
-    return bool(re.search(_READS, code) and re.search(sign, code))
+    if not re.search(_READS, code):
+        return NO_SIGN + 1
+    met = (all(re.search(each, code) for each in signs) for signs in _SIGNS)
+    return next((rank for rank, found in enumerate(met) if found), NO_SIGN)
 
 
 def _sources(
@@ -161,7 +154,7 @@ def _sources(
         holes = frozenset(map(hosts.hole_name, hosts.HOLE.findall(string.text)))
         string = hosts.filled(string, strings, constants, given)
         lines = _lines(path, string.text, string.line_numbers(), read)
-        source = Source(shown(path), lines, holes, program and suffix not in hosts.WEB)
+        source = Source(shown(path), lines, holes, suffix if strings is not shaders else "")
         if re.search(dialects.EARLY_WGSL, source.text):
             source = source.with_text(dialects.todays_wgsl(source.text))
             source = source.assuming("it is in an early draft of WGSL, which is translated")

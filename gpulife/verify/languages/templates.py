@@ -1,11 +1,11 @@
 """Shaders whose host writes the board's size into their text, and so compiles them for each."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Mapping
 from dataclasses import replace
 from functools import lru_cache
 
-from gpulife.verify.languages.hosts import HOLE
+from gpulife.verify.languages.hosts import HOLE, hole_name
 from gpulife.verify.languages.shader import Pass, Shader, Texels, Uniform
 from gpulife.verify.languages.syntax import number, words_of
 
@@ -14,36 +14,47 @@ FIRST = {"size": 64, "width": 64, "height": 64, "area": 64 * 64}
 """The values for reading its declarations, by what they mean."""
 _MEANINGS = {
     r"group|\b(wg|local|block|tile|threads?)\b": "workgroup",
-    r"(cell|pixel|texel|brush|buffer|array) ?(size|width|height)|half|inv": None,
-    r"width|\b(w|cols|columns|nx)$|(size|res|resolution|dim|grid) x": "width",
-    r"height|\b(h|rows|ny)$|(size|res|resolution|dim|grid) y": "height",
+    r"(cell|pixel|texel|brush|buffer|array) ?(size|width|height)|half|inv|offset|mouse|pos|cent": None,
+    r"width|\b(w|cols|columns|nx)$|\w x$": "width",
+    r"height|\b(h|rows|ny)$|\w y$": "height",
     r"cells? count|(num|total|n) cells|\barea$": "area",
     r"(size|\b(side|dim|dimension|res|resolution))$|^(n|grid)$": "size",
 }
 _NAME = re.compile(r"(?<![\w.])[A-Za-z_][\w.]*+(?!\()")
+_WORKGROUP = r"@workgroup_size\s*\([^()]*\)|\blocal_size_[xy]\s*=[^,()]*"
 _AS_TEXT = r"(?i)\.toString\(\)|(?<![\w.])[\w.]*(?:str|string|number|float|int)(?=\()"
 _DECLARED = r"\b(?!return\b|case\b)\w++(?:[ \t]++\w++)++(?:\s*,\s*\w++)*+|\b\w++\s*(?::|=(?!=))"
 _OTHER_HOLES = r"\{\{ *([A-Za-z_]\w*) *\}\}|#\{(\w+)\}|\$([A-Za-z_]\w*)|%([A-Z_]+)%"
 
 
-def meaning_of(name: str) -> str | None:
+def meanings_in(text: str) -> dict[str, str | None]:
+    """Of each name in a hole."""
+    in_groups = " ".join(re.findall(_WORKGROUP, text))
+    return {
+        name: _meaning(name, in_groups)
+        for hole in HOLE.findall(text)
+        for name in _NAME.findall(re.sub(_AS_TEXT, "", hole_name(hole)))
+    }
+
+
+def _meaning(name: str, in_groups: str) -> str | None:
+    if name in _NAME.findall(in_groups):
+        return "workgroup"
     words = words_of(name.rpartition(".")[2])
     return next((each for names, each in _MEANINGS.items() if re.search(names, words)), None)
 
 
-def names_in(hole: str) -> list[str]:
-    return _NAME.findall(re.sub(_AS_TEXT, "", hole))
-
-
-def undeclared(code: str, given: Iterable[str]) -> list[str]:
+def undeclared(code: str, given: Container[str]) -> list[str]:
     """The constants that the host must define, if they were given or are named like sizes."""
     names = set() if "#include" in code else set(re.findall(r"(?<![\w.{])[A-Z][A-Z\d_]+\b", code))
     names -= set(re.findall(r"\w+", " ".join(re.findall(_DECLARED, code))))
-    return [name for name in names if name in given or meaning_of(name)]
+    in_groups = " ".join(re.findall(_WORKGROUP, code))
+    return [name for name in names if name in given or _meaning(name, in_groups)]
 
 
 def with_holes(text: str, missing: list[str]) -> str:
     """Brings each way of leaving a value to the host to one form."""
+    text = re.sub(r"#[ \t]*pragma\b.*", "", text)
     text = re.sub(_OTHER_HOLES, lambda hole: f"${{{hole[hole.lastindex or 0]}}}", text)
     text = re.sub(r"(?<![\w.{])\w+", lambda n: f"${{{n[0]}}}" if n[0] in missing else n[0], text)
     return re.sub(r"\boverride\s+(\w+)\s*:\s*\w+\s*(?=;)", r"\g<0> = ${\1}", text)
