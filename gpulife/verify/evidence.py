@@ -62,6 +62,11 @@ def is_exact(results: list[Example]) -> bool:
     return all(np.array_equal(each.expected, each.got) for each in results)
 
 
+def is_calm(wiring: Wiring, task: ShaderTask) -> bool:
+    empty = np.zeros(task.fitting(SIDE)[::-1], np.uint8)
+    return bool((step(wiring.run, empty)[INSIDE] == task.table[0]).all())
+
+
 def likeness(results: list[Example], only_births: bool = False) -> float:
     """The correlation of its cells with the right ones."""
     expected, got, before = np.hstack(

@@ -72,6 +72,7 @@ _PLAIN_VECTORS: dict[str, Meaning] = {
     r"\b(dead|back|bg|off)\b.*colou?r|colou?r.*\b(dead|off)\b|^dead$|background": "dead",
     r"live\b|\blife colou?r|foreground|tint|diffuse": "alive",
     r"\bdate\b": (100.0,),
+    r"channel time": "time",
     r"^(u )?d ?x$": "dx",
     r"^(u )?d ?y$": "dy",
     _INVERSE: "texel",
@@ -101,7 +102,6 @@ _NEXTS = r"next|new|\bout|dst|dest|write|target"
 def plain_meaning(uniform: Uniform, code: str, joined: bool) -> Meaning | None:
     """The one meaning of a name that leaves no doubt. `joined` says whether edges wrap."""
     whole, own = words_of(uniform.name), uniform.name.rpartition(".")[2]
-    uniform = _as_vector(uniform)
     if uniform.dimension > 4 or (uniform.length > 1 and "channel" not in whole):
         return None
     if re.search(_POINTER, whole):
@@ -122,11 +122,6 @@ def plain_meaning(uniform: Uniform, code: str, joined: bool) -> Meaning | None:
     return None if uniform.integral and meaning in _FRACTIONS else meaning
 
 
-def _as_vector(uniform: Uniform) -> Uniform:
-    short = uniform.dimension == 1 and uniform.length <= 4
-    return uniform._replace(dimension=uniform.length, length=1) if short else uniform
-
-
 def part_of_rule(uniform: Uniform, code: str, born: set[int], kept: set[int]) -> Numbers | None:
     """The usual value of a table, a mask or a count that is named like a part of the rule."""
     words, own = words_of(uniform.name), uniform.name.rpartition(".")[2]
@@ -144,16 +139,22 @@ def part_of_rule(uniform: Uniform, code: str, born: set[int], kept: set[int]) ->
         return (
             tuple(float(n in counts) for n in range(places)) if uniform.length == places else None
         )
-    if "mask" in words or re.search(rf"\b{own}(\[0u?\])?\)?\s*(>>|&(?!&))|\b1u?\s*<<", code):
-        return (sum(1 << count for count in counts),)
     if bound := re.search(r"\b(?:(min|low|under|lonel|solit)|max|high|upper|over)", words):
         return (min(counts) if bound[1] else max(counts),)
+    if "mask" in words or re.search(rf"\b{own}(\[0u?\])?\)?\s*(>>|&(?!&))|\b1u?\s*<<", code):
+        return (sum(1 << count for count in counts),)
     return tuple(counts) if len(counts) == 1 else None
+
+
+def tells_its_form(uniform: Uniform) -> bool:
+    """As birthMin and a table of births do. A threshold of crowding may be 3 or 4."""
+    words = words_of(uniform.name)
+    formed = uniform.length > 1 or re.search(r"\b(min|max|low|high|mask)", words)
+    return bool(formed and re.search("birth|born|surviv", words))
 
 
 def candidates(uniform: Uniform, code: str) -> list[Meaning]:
     """For a name that leaves doubt. The name and the use only put the likeliest first."""
-    uniform = _as_vector(uniform)
     words, vector = words_of(uniform.name), uniform.dimension > 1
     if uniform.dimension > 4 or uniform.length > 1:
         return []

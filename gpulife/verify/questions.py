@@ -39,7 +39,7 @@ class Questions:
         self.wrap = wrap or _usual_wrap(shader, task)
         self.choices: dict[str, Sequence[Any]] = {"#size": [None], "#stores": self._stores()}
         self.of_rule: list[str] = []
-        """The uniforms that are given the usual form of a part of the rule."""
+        """The uniforms that hold a part of the rule, perhaps in another form than the usual."""
         turns = re.search(_TURNS_OVER, declared.code) and given.keys().isdisjoint(declared.inputs)
         self.choices["#turned_over"] = [False, True] if turns else [False]
         self.choices |= self._inputs() | self._uniforms()
@@ -169,7 +169,7 @@ class Questions:
                 choices[name] = [parse_meaning(name, self.given[name], words, counts)]
             elif part and not uniform.preset:
                 choices[name] = [part]
-                self.of_rule.append(name)
+                self.of_rule += [name] * (not meanings.tells_its_form(uniform))
             elif not uniform.preset or plain in SIZES:
                 choices[name] = [plain] if plain else meanings.candidates(uniform, declared.code)
         if unknown := [name for name in choices if not choices[name]]:

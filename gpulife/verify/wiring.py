@@ -29,10 +29,12 @@ OTHER_SIDE = (128, 128)
 
 class Score(NamedTuple):
     close: bool
-    """Nearly every cell is right, which a rule that fits another reading never outweighs."""
+    """Nearly every cell is right, or swapped. No rule that fits another reading outweighs it."""
     grade: Grade
     reads_back: bool
     edges: bool
+    calm: bool
+    """An empty board fares as the rule says, which tells the live colour from the dead."""
     likeness: int
     """Coarse, so that chance never outweighs what is likelier."""
 
@@ -55,7 +57,7 @@ def wire(questions: Questions) -> Job[tuple[Wiring, ShaderTask]]:
         if best is None or reading.score > best.score:
             best = reading
         cells += reading.results[0].got.size
-        if cells > MOST_CELLS or best.score >= Score(True, Grade.RIGHT, True, edges_tell, 0):
+        if cells > MOST_CELLS or best.score >= Score(True, Grade.RIGHT, True, edges_tell, True, 0):
             break
     assert best
     _check_flips(questions, best)
@@ -87,9 +89,10 @@ def _read(questions: Questions, answers: Answers) -> Reading:
     reads_back = found == Grade.RIGHT and evidence.run_length(wiring, task)[0] == RUN
     if wiring.primed and not reads_back:  # The priming pass may have done the step.
         found = Grade.NONSENSE
-    likeness = evidence.likeness(results) if Grade.NONSENSE < found < Grade.RIGHT else 0
+    likeness = abs(evidence.likeness(results)) if Grade.NONSENSE < found < Grade.RIGHT else 0
     close = found == Grade.RIGHT or likeness > CLOSE
-    score = Score(close, found, reads_back, evidence.is_exact(results), int(4 * abs(likeness)))
+    calm = found != Grade.SOME_RULE or evidence.is_calm(wiring, task)
+    score = Score(close, found, reads_back, evidence.is_exact(results), calm, int(4 * likeness))
     return Reading(answers, wiring, task, results, score)
 
 

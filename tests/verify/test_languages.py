@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import pytest
 
 from gpulife import Error
-from gpulife.verify.languages.source import find_source
+from gpulife.verify.languages.source import find_sources
 from gpulife.verify.languages.syntax import number
 from tests.command import gpulife, python
 from tests.verify.shader_files import LIFE, SHADERS, checked, edited
@@ -25,6 +25,12 @@ HOSTS = {
     "a.rs": f"fn f<'a>(c: &'a u8) {{ '\"'; }}\nconst LIFE: &str = r#\"{TEXT}\"#;",
     "a.cpp": f'#include <map>\nauto life = R"glsl({TEXT})glsl";',
     "a.c": "\nchar *life = " + " // more\n".join(f'"{row}\\n"' for row in ROWS) + ";",
+    "a.lua": f"-- It's here\nlocal life = [==[{TEXT}]==]",
+    "a.rb": f"# It's here\nLIFE = <<~GLSL\n{TEXT}\n  GLSL",
+    "a.zig": "const life =\n" + "".join(f"    \\\\{row}\n" for row in ROWS) + ";",
+    "a.cs": f'var life = @$"{TEXT.replace("{", "{{").replace("}", "}}")}";',
+    "a.nim": f'const life = """{TEXT}"""',
+    "b.cpp": f'#include "app.h"\nstring life = STRINGIFY(\n{TEXT});',
     "a.html": f'<!-- <script>`void main() {{}}`</script> -->\n<script type="glsl">{TEXT}</script>',
 }
 
@@ -57,6 +63,32 @@ def test_a_buffer_may_hold_columns(tmp_path):
     assert "column by column" in report.text() and not report.failed
 
 
+@pytest.mark.parametrize("rule", ["== 3)", "== 4)"])
+@pytest.mark.parametrize("name", ["right-buffers.comp", "right-buffers.wgsl"])
+def test_a_cell_may_be_one_member_of_a_struct(name, rule, tmp_path):
+    text = re.sub(r"((?:cells|then)\[[^]]+\])", r"\1.alive", (SHADERS / name).read_text())
+    if name.endswith("wgsl"):
+        text = text.replace("array<u32>", "array<Cell>")
+        text += "struct Cell { age: f32, colour: vec3f, seed: i32, alive: u32 }"
+    else:
+        struct = "in;\nstruct Cell { float age; vec3 colour; uint seed; int alive; };"
+        text = text.replace("int cells", "Cell cells").replace("in;", struct)
+    (tmp_path / name).write_text(text.replace("== 3)", rule))
+    report = checked(tmp_path / name, sizes=AWKWARD)
+    assert ("B34/S24" if rule == "== 4)" else "all exact") in report.text()
+
+
+def test_a_buffer_that_is_read_only_at_fixed_places_holds_uniforms(tmp_path):
+    pairs = "<uniform> settings: Settings", "<storage> dims: array<u32>", "settings.seed * ", ""
+    pairs += "settings.size", "vec2(dims[0], dims[1])"
+    wgsl = edited(tmp_path, *pairs, source=SHADERS / "right-buffers.wgsl")
+    pairs = "uniform Board { int width, height; } board", "buffer Board { int dims[]; }"
+    pairs += "board.width", "dims[0]", "board.height", "dims[1]"
+    for path in (wgsl, edited(tmp_path, *pairs, source=SHADERS / "right-buffers.comp")):
+        text = checked(path, sizes=AWKWARD).text()
+        assert "dims is the size in cells" in text and "all exact" in text
+
+
 def test_a_buffer_with_a_rim_is_named(tmp_path):
     rim = WRAPPED, "(y + 1) * (board.width + 2) + x + 1", "y * board.width + x]", "at(x, y)]"
     with pytest.raises(Error, match="rim round the board"):
@@ -72,10 +104,9 @@ def test_a_right_picture_does_not_excuse_wrong_cells(tmp_path):
     ).failed
 
 
-def test_a_load_off_a_texture_in_wgsl_is_in_doubt(tmp_path):
+def test_a_load_off_a_texture_in_wgsl_is_not_dead(tmp_path):
     path = edited(tmp_path, "- 1 + size) % size", "- 1)", source=SHADERS / "right-textures.wgsl")
-    with pytest.raises(Error, match="--wrap border"):
-        checked(path, edges="dead")
+    assert re.search("(?s)clamped, not dead.*--wrap border", checked(path, edges="dead").text())
     assert not checked(path, edges="dead", sizes=AWKWARD, wrap="border").failed
     with pytest.raises(Error, match="WebGPU has no border"):
         checked(SHADERS / "right-fragment.wgsl", wrap="border")
@@ -85,7 +116,7 @@ def test_wgsl_in_a_script_has_its_lines_and_its_holes(tmp_path):
     text = (SHADERS / "right-buffers.wgsl").read_text().replace("GROUP = 64", "GROUP: u32")
     path = tmp_path / "a.js"
     path.write_text(f"\n\nexport default (most) => `{text.replace('i < 9', 'i < ${most}')}`")
-    with pytest.raises(Error, match=r"a\.js:8: .* --uniform GROUP=VALUE"):
+    with pytest.raises(Error, match=r"a\.js:20: .* --uniform most=VALUE"):
         checked(path)
     with pytest.raises(Error, match=r"a\.js:20: .*nine"):
         checked(path, GROUP="7", most="nine")
@@ -100,7 +131,7 @@ def test_without_the_extra_wgsl_says_how_to_install_it():
         from gpulife import Error
         from gpulife.verify.languages import source, wgpu_shader
         try:
-            wgpu_shader.WgpuShader(source.find_source(Path(sys.argv[1]), {}))
+            wgpu_shader.WgpuShader(source.find_sources(Path(sys.argv[1]), {})[0])
         except Error as error:
             print(error)
     """
@@ -111,7 +142,7 @@ def test_without_the_extra_wgsl_says_how_to_install_it():
 def test_a_host_gives_the_shader_s_text_and_its_own_lines(name, tmp_path):
     path = tmp_path / name
     path.write_text(HOSTS[name])
-    assert find_source(path, {}).text.split() == TEXT.split()
+    assert find_sources(path, {})[0].text.split() == TEXT.split()
     path.write_text(HOSTS[name].replace("bool alive", "bol alive"))
     line = next(n for n, row in enumerate(HOSTS[name].split("\n"), 1) if "bool alive" in row)
     with pytest.raises(Error, match=f"{name}:{line}: error"):
@@ -121,10 +152,35 @@ def test_a_host_gives_the_shader_s_text_and_its_own_lines(name, tmp_path):
 def test_a_template_may_have_the_name_of_its_constant(tmp_path):
     path = tmp_path / "a.js"
     path.write_text("const W = 2 * 8;\nrun(`#define W ${W}\nconst int H = ${H}; void main() {}`)")
-    assert find_source(path, {"H": 4}).text.startswith("#define W 16\nconst int H = 4;")
+    assert find_sources(path, {"H": 4})[0].text.startswith("#define W 16\nconst int H = 4;")
     path = tmp_path / "a.h"
     path.write_text('#define W 16\nauto life = R"(int w = )" STR(W) "; void main() {}";')
-    assert find_source(path, {}).text.startswith("int w = 16;")
+    assert find_sources(path, {})[0].text.startswith("int w = 16;")
+
+
+def test_of_several_shaders_each_life_is_checked(tmp_path):
+    path, drawn = tmp_path / "all.js", TEXT.replace("neighbours", "n").replace("== 3", "> 3")
+    path.write_text(f"draw(`{drawn}`,\n`{TEXT}`,\n`{TEXT.replace('+ size', '')}`)")
+    text = checked(path, sizes=AWKWARD).text()
+    assert "ok       corners, in #2" in text and re.search("WRONG .*, in #3", text)
+    assert "#1" not in text
+
+
+def test_a_life_is_found_by_running_it_where_the_text_misleads(tmp_path):
+    path, rule = tmp_path / "all.js", "neighbours == 3 || (neighbours == 2 && cell(here) == 1)"
+    masked = TEXT.replace(rule, "(8 + 4 * cell(here) >> n & 1) > 0").replace("neighbours", "n")
+    path.write_text(f"draw(`{TEXT.replace(rule, 'here.x < 3')}`,\n`{masked}`)")
+    report = checked(path, sizes=AWKWARD)
+    assert "the shader is #2 of 2" in report.text() and not report.failed
+
+
+def test_a_shader_that_its_host_may_change_is_not_blamed_for_doing_nothing(tmp_path):
+    copying, path = TEXT.replace("vec3(alive)", "vec3(cell(here))"), tmp_path / "a.frag"
+    path.write_text(copying)
+    assert "Nothing changes" in checked(path).text()
+    path.with_suffix(".js").write_text(f"run(`{copying}`.replace(a, b))")
+    with pytest.raises(Error, match="no reading of it"):
+        checked(path.with_suffix(".js"))
 
 
 def test_one_of_several_is_picked_by_its_number(tmp_path):
@@ -132,7 +188,7 @@ def test_one_of_several_is_picked_by_its_number(tmp_path):
     path.write_text(f"draw(`{TEXT}`,\n`{TEXT.replace('== 2', '== 4')}`)")
     for suffix in ("", "#0", "#3"):
         with pytest.raises(
-            Error, match=r"2 shaders: give .*js#1 \(line 1\), or .*js#2 \(line 16\)"
+            Error, match=r"which shader is meant: give .*js#1 \(line 1\), or .*js#2 \(line 16\)"
         ):
             checked(f"{path}{suffix}")
     assert not checked(f"{path}#1", sizes=[(9, 9)]).failed
@@ -155,14 +211,12 @@ def test_a_host_s_constant_is_only_ever_arithmetic(expression):
         ("a.txt", "#include <metal_stdlib>\nkernel void step() {}", "Metal"),
         ("a.shader", "shader_type canvas_item;\nvoid fragment() {}", "Godot"),
         ("a.fs", '/*{ "PASSES": [] }*/\nvoid main() {}', "ISF"),
-        ("a.wgsl", "[[stage(compute)]] fn main() {}", "early draft of WGSL"),
-        ("a.wgsl", "@stage(compute) fn main() {}", "early draft of WGSL"),
     ],
 )
 def test_other_languages_are_refused_by_name(name, text, language, tmp_path):
     (tmp_path / name).write_text(text)
     with pytest.raises(Error, match=f"{language}.*check_stepper"):
-        find_source(tmp_path / name, {})
+        find_sources(tmp_path / name, {})
 
 
 @pytest.mark.slow

@@ -127,6 +127,59 @@ def test_a_flip_is_the_host_s_or_a_mistake_as_the_user_says():
     assert "flipped top to bottom" in checked(path, uv="uv").text()
 
 
+def test_a_flip_does_not_excuse_another_mistake(tmp_path):
+    path = edited(tmp_path, "n + me == 3.0", "n + me == 4.0", source=SHADERS / "wrong-flipped.frag")
+    assert "B34/S3" in checked(path).text()
+
+
+@pytest.mark.parametrize("place", ["vTexCoord", "gl_FragCoord / resolution.xyxy"])
+def test_p5_flips_the_picture(place, tmp_path):
+    pairs = "vec2 uv;", "vec2 vTexCoord;", "uv.x", f"({place}).x", "uv.y", f"({place}).y"
+    report = checked(edited(tmp_path, *pairs, source=SHADERS / "wrong-flipped.frag"), sizes=SMALL)
+    assert "upside down" in report.text() and not report.failed
+
+
+@pytest.mark.parametrize(("lag", "right"), [("1", True), ("0", False)])
+def test_cells_may_pass_between_red_and_green(lag, right, tmp_path):
+    pairs = "out vec4", "uniform int frame;\nout vec4", "0).r", "0)[frame % 2]"
+    pairs += "vec4(vec3(alive), 1.0)", f"vec4(cell(here)); next[(frame + {lag}) % 2] = float(alive)"
+    assert checked(edited(tmp_path, *pairs), sizes=SMALL).failed != right
+
+
+@pytest.mark.parametrize(
+    ("declared", "rule"),
+    [
+        ("int rule[18]", "rule[9 * cell(here) + neighbours] > 0"),
+        ("int rule", "(rule >> 9 * cell(here) + neighbours & 1) > 0"),
+        ("int born, stay", "(1 << neighbours & (cell(here) == 1 ? stay : born)) > 0"),
+        ("int birth, underpop", "neighbours == birth || neighbours == underpop && cell(here) > 0"),
+    ],
+)
+def test_a_rule_in_uniforms_has_its_usual_form_or_is_asked_for(declared, rule, tmp_path):
+    pairs = "out vec4", f"uniform {declared};\nout vec4"
+    pairs += ("neighbours == 3 || (neighbours == 2 && cell(here) == 1)",)
+    assert not checked(edited(tmp_path, *pairs, rule), sizes=SMALL).failed
+    with pytest.raises(Error, match="cannot guess the uniform"):
+        checked(edited(tmp_path, *pairs, rule.replace("neighbours", "(neighbours + 1) % 9")))
+
+
+def test_a_grid_that_is_stretched_over_the_picture_is_checked_at_its_own_size(tmp_path):
+    pairs = "(gl_FragCoord.xy + offset) / scale", "(floor(40. * uv) + .5 + offset) / 40."
+    pairs += (
+        "uniform vec2 scale;",
+        "uniform vec2 res;\n#define uv gl_FragCoord.xy / res",
+    )
+    report = checked(edited(tmp_path, *pairs, source=SHADERS / "right-webgl1.frag"))
+    assert "written for 40x40 alone" in report.text() and not report.failed
+
+
+def test_a_sampler_of_vulkan_may_take_cells(tmp_path):
+    pairs = "texelFetch(state, (place + size) % size, 0)", "texture(state, place + .5 + 0 * size)"
+    assert checked(edited(tmp_path, *pairs)).failed
+    with pytest.raises(Error, match="no reading of it"):
+        checked(edited(tmp_path, *pairs, "uniform sampler", "layout(set = 0) uniform sampler"))
+
+
 def test_dead_edges_on_the_web_hold_however_the_outside_is_sampled(tmp_path):
     source = CASES / "dead_edge_bug.frag"
     assert not checked(source, edges="dead", sizes=SMALL, wrap="border").failed

@@ -47,7 +47,7 @@ class GlShader(Shader):
                 preset = rf"\buniform\b[^;(]*\b{re.escape(name)}\b\s*(\[\w*\])?\s*="
                 shape = member.dimension, member.array_length, not member.fmt.endswith(("f", "d"))
                 declared.uniforms.append(
-                    Uniform(name, *shape, bool(re.search(preset, declared.code)))
+                    Uniform(name, *shape, bool(re.search(preset, declared.code))).as_vector()
                 )
         declared.stores = {
             name: store

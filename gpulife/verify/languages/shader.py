@@ -37,6 +37,11 @@ class Uniform(NamedTuple):
     preset: bool = False
     """The source gives it a value."""
 
+    def as_vector(self) -> "Uniform":
+        """An array of up to four numbers is taken for one."""
+        short = self.dimension == 1 and self.length <= 4
+        return self._replace(dimension=self.length, length=1) if short else self
+
 
 class Field(NamedTuple):
     """A number, a vector or an array of them, in a buffer."""

@@ -12,13 +12,14 @@ from gpulife.verify.languages.syntax import number, words_of
 USUAL_WORKGROUP = 8
 FIRST = {"size": 64, "width": 64, "height": 64, "area": 64 * 64}
 """The values for reading its declarations, by what they mean."""
+_BOARD = r"(grid|board|world|tex|texture|field|sim\w*|state|game|life|map|canvas|screen|image) ?"
 _MEANINGS = {
     r"group|\b(wg|local|block|tile|threads?)\b": "workgroup",
-    r"(cell|pixel|texel|brush|buffer|array) ?(size|width|height)|half|inv|offset|mouse|pos|cent": None,
-    r"width|\b(w|cols|columns|nx)$|\w x$": "width",
-    r"height|\b(h|rows|ny)$|\w y$": "height",
+    r"(cell|pixel|texel|brush|line|border) ?(size|width|height)|half|inv": None,
+    r"width|\b(w|cols|columns|nx)$|(size|res|resolution|dim|grid|cells|count) x$": "width",
+    r"height|\b(h|rows|ny)$|(size|res|resolution|dim|grid|cells|count) y$": "height",
     r"cells? count|(num|total|n) cells|\barea$": "area",
-    r"(size|\b(side|dim|dimension|res|resolution))$|^(n|grid)$": "size",
+    rf"^({_BOARD})?(size|side|dim|dimension|res|resolution)$|^(n|grid)$": "size",
 }
 _NAME = re.compile(r"(?<![\w.])[A-Za-z_][\w.]*+(?!\()")
 _WORKGROUP = r"@workgroup_size\s*\([^()]*\)|\blocal_size_[xy]\s*=[^,()]*"

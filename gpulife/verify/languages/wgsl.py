@@ -137,7 +137,7 @@ class Module:
             ends = (each.offset + each.length * each.stride for each in binding.fields)
             binding.header = binding.header if binding.store else max(self._layout(kind)[1], *ends)
             self.declared.uniforms += [
-                Uniform(each.name, each.dimension, each.length, each.element != "f4")
+                Uniform(each.name, each.dimension, each.length, each.element != "f4").as_vector()
                 for each in binding.fields
                 if re.search(rf"\b{each.name.rpartition('.')[2]}\b", self._code)
             ]
