@@ -44,6 +44,8 @@ class Wiring:
     """Of its buffers."""
     turned_over: bool = False
     """The host draws each result upside down."""
+    start: str = "next"
+    """What the target holds before a step, as a word of STARTS."""
 
     def told(self, meanings: Mapping[str, Meaning]) -> "Wiring":
         return replace(self, meanings={**self.meanings, **meanings})
@@ -79,6 +81,8 @@ class Wiring:
         )
         older = front if stores[self.state].format == stores[self.target].format else None
         for frame in count(self.frame):
+            if self.start != "next":
+                back = front if self.start == "copy" and older is not None else np.zeros_like(back)
             texels = self.one_pass(front, back, frame)
             yield texels
             front = self._as_state(texels)

@@ -13,7 +13,7 @@ from gpulife.model.camera import Size
 from gpulife.rules.life import neighbourhoods
 from gpulife.verify.driving import Wiring
 from gpulife.verify.example import Example
-from gpulife.verify.meanings import SIZES
+from gpulife.verify.meanings import CLOCKS, SIZES
 from gpulife.verify.rule_faults import displacement, table_of
 from gpulife.verify.task import LONGEST_SIDE, ShaderTask, soup, step
 
@@ -60,6 +60,20 @@ def grade(results: list[Example]) -> Grade:
 def is_exact(results: list[Example]) -> bool:
     """At the edges too."""
     return all(np.array_equal(each.expected, each.got) for each in results)
+
+
+def has_right_edges(wiring: Wiring, task: ShaderTask) -> bool:
+    """On enough soups to try the corners too."""
+    size = task.fitting(SIDE)
+    boards = (soup(size, seed) for seed in range(min(20, 1 + 2**21 // (size[0] * size[1]))))
+    return all(np.array_equal(task.expected(each), step(wiring.run, each)) for each in boards)
+
+
+def ever_an_automaton(wiring: Wiring, task: ShaderTask) -> bool:
+    """In some frames at least, as with a period at which the board is sown again."""
+    clocked = any(each in CLOCKS for each in wiring.meanings.values())
+    later = (replace(wiring, frame=wiring.frame + each) for each in LATER[: 1 + 2 * clocked])
+    return any(grade(probe(each, task)) >= Grade.SOME_RULE for each in later)
 
 
 def is_calm(wiring: Wiring, task: ShaderTask) -> bool:

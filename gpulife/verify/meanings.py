@@ -34,7 +34,9 @@ COORDINATES: dict[str, Callable[[int, int], tuple[Numbers, Numbers]]] = {
     "white": lambda *_: ((0, 0, 0, 0), (1, 1, 1, 1)),
 }
 """The scale and the offset that make each from a position that runs from 0 to 1."""
-COLOURS, STORES = ("alive", "dead"), ("state", "next", "empty")
+STARTS = {"next": "swaps them", "cleared": "clears the target", "copy": "copies the cells over"}
+"""What the host does before a step, by the word for the target."""
+COLOURS, STORES = ("alive", "dead"), ("state", *STARTS, "empty")
 PHRASES = {
     "size": "the size in cells",
     "texel": "1 / the size",
@@ -47,6 +49,8 @@ PHRASES = {
     "parity": "0 and 1 in turn",
     "area": "the number of cells",
     "next": "the next generation",
+    "cleared": "the next generation, and is cleared before each step",
+    "copy": "the next generation, and is a copy of the cells before each step",
     "uv": "the position, from 0 to 1",
     "pixels": "the position in cells",
     "clip": "the position, from -1 to 1",
@@ -105,7 +109,9 @@ def plain_meaning(uniform: Uniform, code: str, joined: bool) -> Meaning | None:
     if uniform.dimension > 4 or (uniform.length > 1 and "channel" not in whole):
         return None
     if re.search(_POINTER, whole):
-        return FAR if uniform.dimension > 1 or re.search(r"\b[xy]\b", whole) else OFF
+        return (
+            FAR if uniform.dimension > 1 or re.search(r"\b([xy]|row|col|index)\b", whole) else OFF
+        )
     if uniform.dimension == 1 and re.search(r"\b(wrap|torus|toroid)", whole):
         return ON if joined else OFF
     if uniform.integral and re.search(r"\bstep( count| number| index)?$", whole):

@@ -98,7 +98,7 @@ class PlainRequest:
     def _assumptions(self, variants: list[Wiring], task: ShaderTask) -> Iterator[str]:
         wiring, declared = variants[0], variants[0].shader.declared
         roles = {name: "empty" for name, store in declared.stores.items() if store.read}
-        roles |= {wiring.target: "next", wiring.state: "state"}
+        roles |= {wiring.target: wiring.start, wiring.state: "state"}
         for name, meaning in {**roles, **wiring.meanings}.items():
             if name not in self.uniforms and name != OUTPUT:
                 yield f"{name} is {phrase(meaning)}"

@@ -11,7 +11,7 @@ from gpulife.verify import meanings
 from gpulife.verify.driving import LATE, Wiring
 from gpulife.verify.encodings import encodings
 from gpulife.verify.languages.shader import INSTEAD, OUTPUT, Shader
-from gpulife.verify.meanings import CLOCKS, SIZES, Meaning, parse_meaning
+from gpulife.verify.meanings import CLOCKS, SIZES, STARTS, Meaning, parse_meaning
 from gpulife.verify.rule_faults import counts_of
 from gpulife.verify.task import ShaderTask
 from gpulife.verify.written_sizes import literal_sizes, named_size
@@ -57,10 +57,13 @@ class Questions:
         stores = [declared.stores[name] for name in self.choices["#stores"][0]]
         narrowest = min(stores, key=lambda store: store.channels)
         y_up = not declared.y_down
+        said = (str(given.get(name)).strip().lower() for name in declared.stores)
+        starts = [word for word in said if word in STARTS]
         clocked = any(each in CLOCKS for each in settled)
         self.choices |= {
             "#frame": [LATE, LATE + 1] if clocked else [LATE],
             "#encoding": encodings(declared.code, narrowest, clocked),
+            "#start": starts or list(STARTS),
             "#primed": [False, True] if narrowest.channels > 1 else [False],
             "#y_up": [y_up, not y_up] if task.oriented else [y_up],
         }
@@ -85,6 +88,7 @@ class Questions:
             *(self.shader, state, target, told, encoding, self.wrap),
             *(answers["#y_up"], answers["#primed"], answers["#frame"]),
             turned_over=answers["#turned_over"],
+            start=answers["#start"],
         )
         scalars = {told.get(each.name) for each in declared.uniforms if each.dimension == 1}
         sizes = {each for each in told.values() if each in SIZES}
@@ -122,9 +126,9 @@ class Questions:
             if name in self.given
         }
         states, targets = (
-            [name for name in told if told[name] == role]
+            [name for name in told if told[name] in roles]
             or [name for name in stores if getattr(stores[name], use) and told.get(name) != "empty"]
-            for role, use in (("state", "read"), ("next", "written"))
+            for roles, use in ((["state"], "read"), (list(STARTS), "written"))
         )
         if not states or not targets:
             raise Error(

@@ -31,6 +31,6 @@ def explain_sizes(wrong: list[Size], tried: list[Size], task: ShaderTask) -> str
     listed += " and others" * (len(wrong) > MOST_LISTED)
     count = f"{len(wrong)} of {len(tried)} sizes: {listed}"
     advice = "If it is written for some sizes only, give those."
-    if len(wrong) >= len(tried) - 2 or having[trait] > 3 * len(wrong):
+    if len(wrong) >= len(tried) - 2 or having[trait] >= min(3 * len(wrong) + 1, len(tried)):
         return f"Wrong at {count}.\n{advice}"
     return f"Wrong only where {trait}.\nThat is {count}.\n{advice}"

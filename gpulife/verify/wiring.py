@@ -5,6 +5,7 @@ of it, with other cells. One that does not work is blamed on the shader only if 
 """
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
@@ -16,13 +17,14 @@ from gpulife.verify import evidence
 from gpulife.verify.driving import Wiring
 from gpulife.verify.evidence import RUN, Grade, grade, probe
 from gpulife.verify.example import Example
-from gpulife.verify.languages.shader import INSTEAD
-from gpulife.verify.meanings import CLOCKS, FAR, FARTHER, SIZES, VALUES
+from gpulife.verify.languages.shader import INSTEAD, OUTPUT
+from gpulife.verify.meanings import CLOCKS, FAR, FARTHER, SIZES, STARTS, VALUES
 from gpulife.verify.questions import Answers, Questions, cannot_guess
 from gpulife.verify.task import ShaderTask
 from gpulife.verify.written_sizes import literal_sizes, named_size, without_layouts
 
 MOST_TRIES, MOST_CELLS, CLOSE = 400, 60_000_000, 0.95
+AWKWARD, LONGEST_DOUBLED = (45, 27), 1024
 OTHER_SIDE = (128, 128)
 """A second size, since a number in the source may suit the first by chance."""
 
@@ -65,12 +67,13 @@ def wire(questions: Questions) -> Job[tuple[Wiring, ShaderTask]]:
         questions.choices["#size"] = [size]
         return (yield from wire(questions))
     if best.score.grade < Grade.RIGHT:
-        _check_names(questions, best)
+        _check_names(questions, best, lambda each: grade(probe(each, best.task)) == Grade.RIGHT)
         _check_layout(questions, best)
-    elif not best.score.edges and not best.task.sizes:
-        named = named_size(best.wiring.shader.declared.code)
-        if named and evidence.is_exact(probe(best.wiring, replace(best.task, sizes=(named,)))):
-            raise _one_size(named)
+    elif not evidence.has_right_edges(best.wiring, best.task):
+        _check_names(questions, best, lambda each: evidence.has_right_edges(each, best.task))
+    if best.score.grade == Grade.RIGHT and not best.task.sizes:
+        _check_written_size(best)
+    _check_unwritten(questions, best)
     _check_uniforms(questions, best)
     _check_run(questions, best)
     wiring = evidence.with_order(best.wiring, best.task)
@@ -87,7 +90,8 @@ def _read(questions: Questions, answers: Answers) -> Reading:
         results += probe(wiring, task, OTHER_SIDE)
         found = grade(results)
     reads_back = found == Grade.RIGHT and evidence.run_length(wiring, task)[0] == RUN
-    if wiring.primed and not reads_back:  # The priming pass may have done the step.
+    # The priming pass may have done the step, and a copy may pass for cells that survive.
+    if not reads_back and (wiring.primed or wiring.start != questions.choices["#start"][0]):
         found = Grade.NONSENSE
     likeness = abs(evidence.likeness(results)) if Grade.NONSENSE < found < Grade.RIGHT else 0
     close = found == Grade.RIGHT or likeness > CLOSE
@@ -114,6 +118,33 @@ def _check_flips(questions: Questions, best: Reading) -> None:
             )
 
 
+def _check_written_size(best: Reading) -> None:
+    """For one that is right inside: does a number in the source tie its edges to one size?"""
+
+    def exact(size: Size) -> bool:
+        return evidence.is_exact(probe(best.wiring, replace(best.task, sizes=(size,))))
+
+    code = best.wiring.shader.declared.code
+    if not best.score.edges or not exact(best.task.fitting(AWKWARD)):
+        for size in filter(None, (named_size(code), *literal_sizes(code, best.task.square))):
+            if max(size) > LONGEST_DOUBLED:
+                if size == named_size(code) and exact(size):
+                    raise _one_size(size)
+            elif exact(size) and not exact((2 * size[0], 2 * size[1])):
+                raise _one_size(size)
+
+
+def _check_unwritten(questions: Questions, best: Reading) -> None:
+    """One that is wrong whatever its target starts as is in no doubt."""
+    start, name = best.wiring.start, best.wiring.target
+    if start != questions.choices["#start"][0] and best.score.reads_back and best.score.edges:
+        flags = f"If it does, give --uniform {name}={start}, and if not, --uniform {name}=next"
+        raise Error(
+            f"it leaves some cells unwritten, which is right only if the host {STARTS[start]} "
+            f"before each step. {'Write them in place of the discard' if name == OUTPUT else flags}"
+        )
+
+
 def _check_uniforms(questions: Questions, best: Reading) -> None:
     """A uniform is in doubt if another value gives a working automaton too, with other cells."""
     doubtful, used = [], []
@@ -121,10 +152,10 @@ def _check_uniforms(questions: Questions, best: Reading) -> None:
         if questions.choices[name][0] == "frame" != best.answers[name]:
             doubtful.append(name)  # To stop a counter would hide what goes wrong in some frames.
         for value in questions.choices[name]:
-            results = probe(best.wiring.told({name: value}), best.task)
-            if _differ(results, best):
+            rival = best.wiring.told({name: value})
+            if _differ(probe(rival, best.task), best):
                 used.append(name)
-                doubtful += [name] * (grade(results) >= Grade.SOME_RULE)
+                doubtful += [name] * evidence.ever_an_automaton(rival, best.task)
     if best.score.grade == Grade.NONSENSE:
         doubtful = questions.open
     elif best.score.grade < Grade.RIGHT:  # A value that gives some rule is not the wrong size.
@@ -138,9 +169,9 @@ def _differ(results: list[Example], best: Reading) -> bool:
     return any((a.got != b.got).any() for a, b in zip(results, best.results, strict=False))
 
 
-def _check_names(questions: Questions, best: Reading) -> None:
-    """For one that is wrong inside: a name that was taken as plain must not be what spoils it."""
-    if questions.of_rule:
+def _check_names(questions: Questions, best: Reading, right: Callable[[Wiring], bool]) -> None:
+    """For one that is wrong: a name that was taken as plain must not be what spoils it."""
+    if questions.of_rule and best.score.grade < Grade.RIGHT:
         raise cannot_guess(questions.of_rule + questions.open)
     for name, dimension, length, *_ in best.wiring.shader.declared.uniforms:
         meaning = best.wiring.meanings.get(name)
@@ -149,8 +180,8 @@ def _check_names(questions: Questions, best: Reading) -> None:
         if meaning == FAR:
             doubt = _differ(probe(best.wiring.told({name: FARTHER}), best.task), best)
         else:
-            rivals = (best.wiring.told({name: each}) for each in VALUES if dimension == length == 1)
-            doubt = any(grade(probe(rival, best.task)) == Grade.RIGHT for rival in rivals)
+            rivals = (best.wiring.told({name: each}) for each in (*VALUES, FAR))
+            doubt = dimension == length == 1 and any(map(right, rivals))
         if doubt:
             raise cannot_guess([name])
 
@@ -192,8 +223,8 @@ def _check_layout(questions: Questions, best: Reading) -> None:
 
 def _one_size(size: Size) -> Error:
     return Error(
-        "it works only at a size that is written into it, so cells may be drawn several "
-        "pixels wide. If that size is meant, give --size {}x{}".format(*size)
+        "it works only at a size that is written into it. If that size is meant, or its cells "
+        "are drawn several pixels wide, give --size {}x{}".format(*size)
     )
 
 
@@ -226,11 +257,6 @@ def _check_run(questions: Questions, best: Reading) -> None:
     if best.score.grade < Grade.RIGHT or best.score.reads_back:
         return
     wiring, task = best.wiring, best.task
-    if re.search(r"\bdiscard\b", wiring.shader.declared.code):
-        raise Error(
-            "it discards some cells, which is right only if the host clears the target before each "
-            "step. Write a dead cell in place of the discard"
-        )
     clocks = [name for name, meaning in wiring.meanings.items() if meaning in CLOCKS]
     stopped = {name: CLOCKS[str(wiring.meanings[name])](wiring.frame) for name in clocks}
     if evidence.run_length(wiring.told(stopped), task)[0] < RUN:

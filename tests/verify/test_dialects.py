@@ -20,6 +20,10 @@ DIALECTS = {
     "outputs.frag": FRAGMENT.replace("out vec4", "out vec4 shown;\nout vec4").replace(
         "    next = ", "    shown = vec4(1); next = "
     ),
+    "plan.md": f"It's `here`:\n```glsl\n{FRAGMENT}```\n",
+    "header.js": "const head = 'uniform ivec2 dims;';\nrun(head, `"
+    + BODY.replace("textureSize(state, 0)", "dims")
+    + "`)",
     "tabs.glsl": f"""void mainImage(out vec4 O, vec2 U) {{ O = texture(iChannel0, U / 500.); }}
         #define AT(d) texture(iChannel0, (U + d) / iResolution.xy).r
         void mainImage(out vec4 O, vec2 U) {{ {TOTAL} O = vec4(alive); }}""",
@@ -92,7 +96,7 @@ def test_a_size_that_the_host_writes_in_is_checked_at_every_size(width, height, 
 
 
 def test_the_host_may_define_a_workgroup_and_the_length_of_a_buffer(tmp_path):
-    pairs = "= 10", "= WX", "= 6", "= WY", "cells[]", "cells[NUM_CELLS]"
+    pairs = "= 10", "= WX", "= 6", "= WY", "cells[]", "cells[${ROWS * COLS}]"
     text = checked(edited(tmp_path, *pairs, source=SHADERS / "right-buffers.comp")).text()
     assert "each with 8x8 cells" in text and "all exact" in text
 

@@ -89,8 +89,11 @@ def test_a_rule_that_lies_in_uniforms_is_asked_for():
         ("neighbours == 3", "neighbours == 3 || k % 2 == 1", "--uniform k=VALUE"),
         ("neighbours == 3", "neighbours == 3 || here.x < rimWidth", "--uniform rimWidth=VALUE"),
         ("neighbours == 3", "neighbours == 3 || here == (mouse & 31)", "--uniform mouse=VALUE"),
+        ("neighbours == 3", "neighbours == 3 || here == ivec2(brush)", "--uniform brush=VALUE"),
         ("here + ivec2(x, y)", "here + 4 * ivec2(x, y)", "drawn several pixels wide"),
         ("(place + size) % size", "(place + WIDTH) % WIDTH % size", "--size 48x48"),
+        ("(place + size) % size", "(place + 512) % 512 % size", "--size 512x512"),
+        ("    next = ", "    if (!alive) discard;\n next = ", "in place of the discard"),
         ("vec3(alive)", "texelFetch(state, here, 0).g, alive, 0", "passed between channels"),
         (
             "    next = ",
@@ -100,9 +103,32 @@ def test_a_rule_that_lies_in_uniforms_is_asked_for():
     ],
 )
 def test_doubt_is_named_with_what_settles_it(old, new, cause, tmp_path):
-    declared = "uniform int k, frame, rimWidth; uniform ivec2 mouse;\n#define WIDTH 48\nout vec4"
+    declared = "uniform int k, frame, rimWidth, brush; uniform ivec2 mouse;\n"
+    declared += "#define WIDTH 48\nout vec4"
     with pytest.raises(Error, match=cause):
         checked(edited(tmp_path, "out vec4", declared, old, new))
+
+
+def test_a_period_of_sowing_is_not_tried_away(tmp_path):
+    declared = "out vec4", "uniform float time, every;\nout vec4"
+    sown = (
+        "neighbours == 3",
+        "every > 0 && mod(time, every) < 0.1 ? here.x % 7 == 0 : neighbours == 3",
+    )
+    with pytest.raises(Error, match="--uniform every=VALUE"):
+        checked(edited(tmp_path, *declared, *sown))
+
+
+@pytest.mark.parametrize(("skipped", "start"), [("0", "cleared"), ("old.cells[at(x, y)]", "copy")])
+def test_cells_that_are_not_written_may_be_left_to_the_host(skipped, start, tmp_path):
+    store = "young.cells[y * board.width + x] ="
+    pairs = store, "int it =", "== 3);", f"== 3); if (it != {skipped}) {store} it;"
+    path = edited(tmp_path, *pairs, source=SHADERS / "right-buffers.comp")
+    with pytest.raises(Error, match=f"young.cells={start}, and if not, --uniform young.cells=next"):
+        checked(path)
+    assert not checked(path, sizes=SMALL, **{"young.cells": start}).failed
+    assert checked(path, sizes=SMALL, **{"young.cells": "next"}).failed
+    assert "are wrapped, not dead" in checked(path, edges="dead").text()
 
 
 def test_packed_cells_are_named():

@@ -10,7 +10,7 @@ from gpulife.gl.sources import MOST_LINES
 from gpulife.verify.languages.syntax import bracketed, number, same_lines
 
 PAGES = (".html", ".htm", ".vue", ".svelte")
-WEB = (*PAGES, ".js", ".mjs", ".cjs", ".jsx", ".ts", ".tsx", ".json")
+WEB = (*PAGES, ".js", ".mjs", ".cjs", ".jsx", ".ts", ".tsx", ".json", ".md")
 SUFFIXES = (
     *WEB,
     *(".py", ".rs", ".c", ".cc", ".cpp", ".cxx", ".h", ".hpp", ".m", ".mm", ".cs"),
@@ -22,6 +22,7 @@ _BLOCK = r"""(?P<fence>\"\"\"|'''|`)(?P<block>(?:\\[\s\S]|(?!(?P=fence))[^\\])*+
 _VERBATIM = r'(?:(?<=@)|(?<=@\$))"(?P<raw>[^"]*)"'
 _TOKENS = {
     ".cs": rf"""{_COMMENT}|(?P<prefix>@?\$@?)?(?:{_BLOCK}|{_VERBATIM}|{_LINE})""",
+    ".md": r"^```.*(?P<raw>[\s\S]*?)(?:^```|\Z)",
     ".lua": rf"--.*|\[(?P<end>=*)\[(?P<raw>[\s\S]*?)(?:\](?P=end)\]|\Z)|{_LINE}",
     ".rb": rf"#.*|<<[~-]?'?(?P<end>[A-Z_]+)'?(?P<raw>[\s\S]*?)(?:^\s*(?P=end)$|\Z)|{_LINE}",
     ".zig": rf"{_COMMENT}|\\\\(?P<raw>.*\n)|{_LINE}",

@@ -147,8 +147,16 @@ def _sources(
         strings = shaders = [hosts.whole(host)]
     _refuse_foreign(path, [each.text for each in shaders or strings])
     constants = definitions(host) if strings is not shaders else {}
+    headers = [s for s in strings if re.search("uniform|@binding", s.text) and s not in shaders][:9]
     for string in shaders:
-        missing = templates.undeclared(without_comments(string.text), given)
+        code = without_comments(hosts.filled(string, strings, constants, given).text)
+        first = [each for each in headers if templates.completes(each.text, code)]
+        if len(first) == 1:
+            string = hosts.String(
+                pieces=[*first[0].pieces, *hosts.whole("\n").pieces, *string.pieces]
+            )
+            code = without_comments(first[0].text) + code
+        missing = templates.undeclared(code, given)
         pieces = [p._replace(text=templates.with_holes(p.text, missing)) for p in string.pieces]
         string = hosts.String(pieces=pieces)
         holes = frozenset(map(hosts.hole_name, hosts.HOLE.findall(string.text)))

@@ -45,10 +45,23 @@ def _meaning(name: str, in_groups: str) -> str | None:
     return next((each for names, each in _MEANINGS.items() if re.search(names, words)), None)
 
 
+def _declared(code: str) -> set[str]:
+    return set(re.findall(r"\w+", " ".join(re.findall(_DECLARED, code))))
+
+
+def _unknown(code: str) -> set[str]:
+    return set(re.findall(r"(?<![\w.])[A-Za-z_]\w+", HOLE.sub("0", code))) - _declared(code)
+
+
+def completes(header: str, code: str) -> bool:
+    """Whether it declares a uniform or a binding that the code lacks."""
+    names = re.findall(r"(?:\buniform\s[\w \t]*|@binding[^;:]{0,99})\b(\w+)\s*[;:]", header)
+    return bool(names) and not _unknown(code).isdisjoint(names)
+
+
 def undeclared(code: str, given: Container[str]) -> list[str]:
     """The constants that the host must define, if they were given or are named like sizes."""
-    names = set() if "#include" in code else set(re.findall(r"(?<![\w.{])[A-Z][A-Z\d_]+\b", code))
-    names -= set(re.findall(r"\w+", " ".join(re.findall(_DECLARED, code))))
+    names = set() if "#include" in code else set(filter(str.isupper, _unknown(code)))
     in_groups = " ".join(re.findall(_WORKGROUP, code))
     return [name for name in names if name in given or _meaning(name, in_groups)]
 
@@ -57,7 +70,8 @@ def with_holes(text: str, missing: list[str]) -> str:
     """Brings each way of leaving a value to the host to one form."""
     text = re.sub(r"#[ \t]*pragma\b.*", "", text)
     text = re.sub(_OTHER_HOLES, lambda hole: f"${{{hole[hole.lastindex or 0]}}}", text)
-    text = re.sub(r"(?<![\w.{])\w+", lambda n: f"${{{n[0]}}}" if n[0] in missing else n[0], text)
+    words = rf"{HOLE.pattern}|(?<![\w.])\w+"
+    text = re.sub(words, lambda word: f"${{{word[0]}}}" if word[0] in missing else word[0], text)
     return re.sub(r"\boverride\s+(\w+)\s*:\s*\w+\s*(?=;)", r"\g<0> = ${\1}", text)
 
 
