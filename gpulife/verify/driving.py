@@ -75,14 +75,12 @@ class Wiring:
 
     def passes(self, front: Texels) -> Generator[Texels, None, None]:
         """As in any ping-pong, the target still holds the generation before the last."""
-        stores = self.shader.declared.stores
-        back = np.zeros(
-            (*front.shape[:2], stores[self.target].channels), stores[self.target].element
-        )
-        older = front if stores[self.state].format == stores[self.target].format else None
+        state, target = (self.shader.declared.stores[name] for name in (self.state, self.target))
+        back = np.zeros((*front.shape[:2], target.channels), target.element)
+        older = front if state.format == target.format else None
         for frame in count(self.frame):
             if self.start != "next":
-                back = front if self.start == "copy" and older is not None else np.zeros_like(back)
+                back = target.holding(front / state.full * (self.start == "copy"))
             texels = self.one_pass(front, back, frame)
             yield texels
             front = self._as_state(texels)

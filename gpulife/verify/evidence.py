@@ -145,20 +145,30 @@ def with_order(wiring: Wiring, task: ShaderTask) -> Wiring:
 
 
 def measured_tile(wiring: Wiring, task: ShaderTask) -> Size | None:
-    """The cells that one workgroup writes, if some of its invocations only load a rim for it."""
+    """The cells that one workgroup writes, if that is just one, or all but a rim that it loads."""
     declared = wiring.shader.declared
-    tiled = re.search("gl_WorkGroupID|workgroup_id", declared.code) and "arrier" in declared.code
-    if not declared.workgroup or declared.linear or not tiled:
+    grouped = re.search("gl_WorkGroupID|workgroup_id", declared.code)
+    if not declared.workgroup or declared.linear or not grouped:
         return None
-    front, store = wiring.encoded(soup(task.fitting((64, 64)))), declared.stores[wiring.target]
+    rows, columns = np.nonzero(_written(wiring, soup(task.fitting((64, 64))), (1, 1)))
+    tile = int(columns.max(initial=-1)) + 1, int(rows.max(initial=-1)) + 1
+    rim = np.subtract(declared.workgroup, tile)
+    return tile if tile == (1, 1) or (rim[0] == rim[1] == 2 and "arrier" in declared.code) else None
+
+
+def leaves_cells_out(wiring: Wiring, task: ShaderTask) -> bool:
+    """Whether most are never written, whatever the board holds."""
+    boards = (soup(task.fitting(SIDE), seed) for seed in range(3))
+    return bool(np.any([_written(wiring, each) for each in boards], 0).mean() <= 0.5)
+
+
+def _written(wiring: Wiring, cells: Cells, groups: Size | None = None) -> Cells:
+    front, store = wiring.encoded(cells), wiring.shader.declared.stores[wiring.target]
     first, second = (
-        wiring.one_pass(front, store.holding(np.full(front.shape, fill)), wiring.frame, (1, 1))
+        wiring.one_pass(front, store.holding(np.full(front.shape, fill)), wiring.frame, groups)
         for fill in (0, 1)
     )
-    rows, columns = np.nonzero((first == second)[..., wiring.encoding.channel])
-    tile = int(columns.max(initial=0)) + 1, int(rows.max(initial=0)) + 1
-    rim = np.subtract(declared.workgroup, tile)
-    return tile if rim[0] == rim[1] == 2 else None
+    return np.asarray((first == second)[..., wiring.encoding.channel], np.uint8)
 
 
 def separate_lives(wiring: Wiring, task: ShaderTask) -> list[Wiring]:

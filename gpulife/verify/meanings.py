@@ -66,7 +66,7 @@ FARTHER = (-20_011.37, -20_023.61, 0.0, 0.0)
 VALUES = OFF, ON, (0.5,), (3.0,)
 """Enough to move a switch, a threshold or a count of neighbours."""
 _FRACTIONS = "texel", "1/width", "1/height", "dx", "dy", (0.5,)
-_POINTER = r"mouse|cursor|pointer|touch|click|brush|paint|draw(?!ing buffer)|\bpen\b"
+_POINTER = r"mouse|cursor|pointer|touch|click|brush|paint|draw(?!ing buffer)|\b(pen|stamp|splat)\b"
 _INVERSE = r"texel|\binv|norm|recip|rcp|one ?over|one ?pixel|tex ?offset"
 _STEP = r"\b(pixel|px|step|delta|unit|offset|cell|inc|scale)"
 _X, _Y = r"(width|\b[wxu]\b|cols|columns|horiz)", r"(height|\b[hyv]\b|rows|vert)"
@@ -193,8 +193,12 @@ def coordinates(name: str, rectangles: bool) -> list[Meaning]:
         return ["white"]
     if rectangles:
         return ["pixels", "uv"]
-    others = [] if re.search(r"uv|tex|\bst\b", words) else ["pixels", "clip"]
-    return ["uv", *others, "flipped"]
+    return ["uv", "pixels", "clip", "flipped"]
+
+
+def is_unusual(name: str, meaning: Meaning) -> bool:
+    """For an input of this name, if it is not the likeliest."""
+    return meaning == "flipped" or bool(re.search(r"uv|tex|\bst\b", words_of(name)))
 
 
 def without_pictures(targets: list[str]) -> list[str]:

@@ -37,6 +37,8 @@ class Questions:
         self.shader, self.task, self.given, declared = shader, task, given, shader.declared
         self._check_names()
         self.wrap = wrap or _usual_wrap(shader, task)
+        self.may_clamp = not wrap and task.grid.joined and declared.samples
+        """A shader that wraps by itself may count on a sampler that clamps."""
         self.choices: dict[str, Sequence[Any]] = {"#size": [None], "#stores": self._stores()}
         self.of_rule: list[str] = []
         """The uniforms that hold a part of the rule, perhaps in another form than the usual."""
@@ -93,6 +95,10 @@ class Questions:
         scalars = {told.get(each.name) for each in declared.uniforms if each.dimension == 1}
         sizes = {each for each in told.values() if each in SIZES}
         if sizes == {"width"} and not re.search(_SECOND_SIDE, declared.code):
+            scalars.add("size")
+        if sizes <= {"area"} and re.search(
+            r"\bsqrt\b.{0,60}(?i:length|count|total)", declared.code
+        ):
             scalars.add("size")
         task = replace(
             task,

@@ -18,7 +18,7 @@ from gpulife.verify.driving import Wiring
 from gpulife.verify.evidence import RUN, Grade, grade, probe
 from gpulife.verify.example import Example
 from gpulife.verify.languages.shader import INSTEAD, OUTPUT
-from gpulife.verify.meanings import CLOCKS, FAR, FARTHER, SIZES, STARTS, VALUES
+from gpulife.verify.meanings import CLOCKS, FAR, FARTHER, SIZES, STARTS, VALUES, is_unusual, phrase
 from gpulife.verify.questions import Answers, Questions, cannot_guess
 from gpulife.verify.task import ShaderTask
 from gpulife.verify.written_sizes import literal_sizes, named_size, without_layouts
@@ -62,7 +62,7 @@ def wire(questions: Questions) -> Job[tuple[Wiring, ShaderTask]]:
         if cells > MOST_CELLS or best.score >= Score(True, Grade.RIGHT, True, edges_tell, True, 0):
             break
     assert best
-    _check_flips(questions, best)
+    _check_inputs(questions, best)
     if best.score.grade < Grade.RIGHT and (size := _own_grid(best)):
         questions.choices["#size"] = [size]
         return (yield from wire(questions))
@@ -70,6 +70,11 @@ def wire(questions: Questions) -> Job[tuple[Wiring, ShaderTask]]:
         _check_names(questions, best, lambda each: grade(probe(each, best.task)) == Grade.RIGHT)
         _check_layout(questions, best)
     elif not evidence.has_right_edges(best.wiring, best.task):
+        if questions.may_clamp and evidence.has_right_edges(
+            replace(best.wiring, wrap="clamp"), best.task
+        ):
+            questions.wrap, questions.may_clamp = "clamp", False
+            return (yield from wire(questions))
         _check_names(questions, best, lambda each: evidence.has_right_edges(each, best.task))
     if best.score.grade == Grade.RIGHT and not best.task.sizes:
         _check_written_size(best)
@@ -107,14 +112,15 @@ def _own_grid(best: Reading) -> Size | None:
     return next((each for each in sizes if evidence.stretches(best.wiring, each)), None)
 
 
-def _check_flips(questions: Questions, best: Reading) -> None:
-    """One that is wrong whether or not its host flips it is in no doubt."""
+def _check_inputs(questions: Questions, best: Reading) -> None:
+    """One that is wrong whatever its vertex shader gives it is in no doubt."""
     for name in best.wiring.shader.declared.inputs:
-        guessed = best.answers[name] == "flipped" != questions.choices[name][0]
-        if guessed and best.score.grade == Grade.RIGHT:
+        found, usual = best.answers[name], questions.choices[name][0]
+        if found != usual and is_unusual(name, found) and best.score.grade == Grade.RIGHT:
+            fault = "the picture is flipped top to bottom" if found == "flipped" else "it is wrong"
             raise Error(
-                f"The picture is flipped top to bottom, unless the host flips {name}. Give "
-                f"--uniform {name}=flipped if it does, or else --uniform {name}=uv"
+                f"{fault}, unless {name} is {phrase(found)}. If the vertex shader makes it so, "
+                f"give --uniform {name}={found}, and if not, --uniform {name}={usual}"
             )
 
 
@@ -175,15 +181,19 @@ def _check_names(questions: Questions, best: Reading, right: Callable[[Wiring], 
         raise cannot_guess(questions.of_rule + questions.open)
     for name, dimension, length, *_ in best.wiring.shader.declared.uniforms:
         meaning = best.wiring.meanings.get(name)
-        if name in questions.given or name in questions.open or meaning in (None, *CLOCKS):
+        if name in questions.given or meaning in (None, *CLOCKS):
             continue
         if meaning == FAR:
             doubt = _differ(probe(best.wiring.told({name: FARTHER}), best.task), best)
         else:
             rivals = (best.wiring.told({name: each}) for each in (*VALUES, FAR))
-            doubt = dimension == length == 1 and any(map(right, rivals))
+            doubt = (
+                length == 1
+                and (dimension == 1 or name in questions.open)
+                and any(map(right, rivals))
+            )
         if doubt:
-            raise cannot_guess([name])
+            raise cannot_guess(questions.open if name in questions.open else [name])
 
 
 def _check_layout(questions: Questions, best: Reading) -> None:
@@ -196,6 +206,8 @@ def _check_layout(questions: Questions, best: Reading) -> None:
     for size in sizes if (questions.sized or task.sizes) and not in_place else ():
         if grade(probe(wiring, replace(task, sizes=(size,)))) > Grade.NEAR:
             raise _one_size(size)
+    if declared.workgroup and not in_place and evidence.leaves_cells_out(wiring, task):
+        raise Error(f"one invocation for each cell does not write them all. {INSTEAD}")
     if evidence.has_rim(wiring, task):
         raise Error(f"its buffer has a rim round the board, which the host must fill. {INSTEAD}")
     if evidence.has_wide_cells(wiring, task):

@@ -29,6 +29,7 @@ HOSTS = {
     "a.rb": f"# It's here\nLIFE = <<~GLSL\n{TEXT}\n  GLSL",
     "a.zig": "const life =\n" + "".join(f"    \\\\{row}\n" for row in ROWS) + ";",
     "a.cs": f'var life = @$"{TEXT.replace("{", "{{").replace("}", "}}")}";',
+    "a.go": f'var life = `{TEXT}` + "\\x00"',
     "a.nim": f'const life = """{TEXT}"""',
     "b.cpp": f'#include "app.h"\nstring life = STRINGIFY(\n{TEXT});',
     "a.html": f'<!-- <script>`void main() {{}}`</script> -->\n<script type="glsl">{TEXT}</script>',
@@ -87,6 +88,22 @@ def test_a_buffer_that_is_read_only_at_fixed_places_holds_uniforms(tmp_path):
     for path in (wgsl, edited(tmp_path, *pairs, source=SHADERS / "right-buffers.comp")):
         text = checked(path, sizes=AWKWARD).text()
         assert "dims is the size in cells" in text and "all exact" in text
+
+
+def test_a_side_that_is_the_root_of_a_buffer_s_length_means_a_square(tmp_path):
+    pairs = "settings.size", "vec2(u32(round(sqrt(f32(arrayLength(&then))))))"
+    text = checked(edited(tmp_path, *pairs, source=SHADERS / "right-buffers.wgsl")).text()
+    assert "boards are square" in text and "all exact" in text
+
+
+def test_a_dispatch_that_is_not_one_invocation_for_each_cell_is_not_blamed(tmp_path):
+    source = SHADERS / "right-buffers.comp"
+    report = checked(
+        edited(tmp_path, "GlobalInvocation", "WorkGroup", source=source), sizes=AWKWARD
+    )
+    assert "each with 1x1 cells" in report.text() and not report.failed
+    with pytest.raises(Error, match="does not write them all"):
+        checked(edited(tmp_path, "ID.x)", "ID.x / 4u)", source=source))
 
 
 def test_a_buffer_with_a_rim_is_named(tmp_path):
@@ -188,7 +205,7 @@ def test_one_of_several_is_picked_by_its_number(tmp_path):
     path.write_text(f"draw(`{TEXT}`,\n`{TEXT.replace('== 2', '== 4')}`)")
     for suffix in ("", "#0", "#3"):
         with pytest.raises(
-            Error, match=r"which shader is meant: give .*js#1 \(line 1\), or .*js#2 \(line 16\)"
+            Error, match=r"which shader is meant: give .*js#1 \(line 8\), or .*js#2 \(line 23\)"
         ):
             checked(f"{path}{suffix}")
     assert not checked(f"{path}#1", sizes=[(9, 9)]).failed

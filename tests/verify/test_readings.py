@@ -153,6 +153,21 @@ def test_a_flip_is_the_host_s_or_a_mistake_as_the_user_says():
     assert "flipped top to bottom" in checked(path, uv="uv").text()
 
 
+def test_an_input_that_belies_its_name_is_asked_for(tmp_path):
+    pairs = "vec2(uv.x, 1.0 - uv.y)", "0.5 * uv + 0.5"
+    with pytest.raises(Error, match="--uniform uv=clip"):
+        checked(edited(tmp_path, *pairs, source=SHADERS / "wrong-flipped.frag"))
+
+
+def test_a_shader_that_wraps_by_itself_may_need_a_sampler_that_clamps(tmp_path):
+    pairs = "(gl_FragCoord.xy + offset) / scale", "(mod(gl_FragCoord.xy + offset, scale)) / scale"
+    pairs += "scale).r", "scale + vec2(lessThan(gl_FragCoord.xy + offset, vec2(0)))/ 9.).r"
+    path = edited(tmp_path, *pairs, source=SHADERS / "right-webgl1.frag")
+    report = checked(path, sizes=SMALL)
+    assert "is clamped off it" in report.text() and not report.failed
+    assert checked(path, sizes=SMALL, wrap="repeat").failed
+
+
 def test_a_flip_does_not_excuse_another_mistake(tmp_path):
     path = edited(tmp_path, "n + me == 3.0", "n + me == 4.0", source=SHADERS / "wrong-flipped.frag")
     assert "B34/S3" in checked(path).text()

@@ -25,7 +25,7 @@ def glsl_shaders(text: str) -> list[str]:
         words = rf"\b(?:{'|'.join(_LOVE_WORDS)})\b"
         return [re.sub(words, lambda word: _LOVE_WORDS[word[0]], text) + _LOVE_MAIN]
     text = re.sub(_VERTEX_BRANCH, lambda branch: branch[1] + same_lines("", branch[2]), text)
-    text = re.sub(r"(?m)^[ \t]*#[ \t]*(?:shader|type)[ \t]+\w+", "", text)
+    text = re.sub(r"(?m)^[ \t]*#[ \t]*(?:shader|type|stage|vertex|fragment)\b.*", "", text)
     for name in ("mainImage", "main"):
         ends = [end + 1 for _, end in bracketed(text, rf"\bvoid\s+{name}\s*\([^()]*\)\s*\{{")]
         opened = re.findall(r"#[ \t]*(if|endif)", text[: ends[0]]) if ends[1:] else ["if"]

@@ -177,8 +177,12 @@ def _percent_holes(text: str, names: list[str]) -> str:
     return re.sub(r"%%|%(?:\((\w+)\))?[\d.]*[dfis]", hole, text)
 
 
+def _unescaped(escape: re.Match[str]) -> str:
+    return chr(int(escape[1], 16)).strip("\0") if escape[1] else _ESCAPES.get(escape[2], escape[2])
+
+
 def _pieces(text: str, line: int, escaped: bool) -> list[Piece]:
     rows = re.split(r"(?<=\n)", text)
     if escaped:
-        rows = [re.sub(r"(?s)\\(.)", lambda m: _ESCAPES.get(m[1], m[1]), row) for row in rows]
+        rows = [re.sub(r"(?s)\\(?:(?:x|u00)([\da-fA-F]{2})|(.))", _unescaped, row) for row in rows]
     return [Piece(row, line + index) for index, row in enumerate(rows)]

@@ -58,7 +58,7 @@ class Source:
 
     @property
     def place(self) -> str:
-        start = rf"\bfn\s+{self.entry}\b" if self.entry else r"\S"
+        start = rf"\bfn\s+{self.entry}\b" if self.entry else _SHADER
         line = next((each for each in self.lines if re.search(start, each.text)), self.lines[0])
         return f"line {line.origin.rpartition(':')[2]}" + (f", {self.entry}" if self.entry else "")
 
