@@ -1,7 +1,6 @@
 """Chooses, among the shaders of one file, those that step the cells."""
 
 from collections.abc import Callable
-from itertools import groupby
 from typing import NamedTuple
 
 from gpulife.base.errors import Error
@@ -23,32 +22,26 @@ class Stepper(NamedTuple):
 
 
 def steppers(sources: list[Source], ask: Callable[[Source], Questions]) -> Job[list[Stepper]]:
-    """Only a shader that stands out in the text is blamed, since another may be a blur."""
-    surest = [each for each in sources if each.rank == sources[0].rank]
-    clear = not sources[1:] or (not surest[1:] and surest[0].rank < NO_SIGN)
-    if surest[MOST_TRIED:]:
-        raise which_of(surest)
-    first: Stepper | Error | None = None
-    for _, group in groupby(sources[:MOST_TRIED], lambda each: each.rank):
-        lives, rivals = [], []
-        for source in group:
-            outcome: Stepper | Error
-            try:
-                filled = source.with_sizes()
-                outcome = Stepper(filled, *(yield from wire(ask(filled))))
-                found = grade(probe(outcome.wiring, outcome.task))
-            except Error as error:
-                outcome, found = error, Grade.NONSENSE
-            first = first or outcome
-            enough = Grade.NEAR if clear and source in surest else Grade.RIGHT
-            if isinstance(outcome, Stepper) and found >= enough:
-                lives.append(outcome)
-            elif source in surest and not clear and (found or source.rank == 0):
-                rivals.append(source)
-        if rivals:
+    """Those that are right inside, unless another may be a wrong Life; or the one plain step."""
+    tried: list[tuple[Source, Stepper | Error, Grade]] = []
+    for source in sources[:MOST_TRIED]:
+        if source.rank >= NO_SIGN and any(found for *_, found in tried):
             break
-        if lives:
+        try:
+            filled = source.with_sizes()
+            stepper = Stepper(filled, *(yield from wire(ask(filled))))
+            tried.append((source, stepper, grade(probe(stepper.wiring, stepper.task))))
+        except Error as error:
+            tried.append((source, error, Grade.NONSENSE))
+    lives = [it for _, it, found in tried if isinstance(it, Stepper) and found == Grade.RIGHT]
+    if lives:
+        alike = {0, 2, min(lives[0].source.rank, 2)}  # As like a step, or it speaks of neighbours.
+        others = [(source.rank, found) for source, _, found in tried if found < Grade.RIGHT]
+        rivals = (rank in alike or found == Grade.SOME_RULE for rank, found in others)
+        if not any(rivals) and all(each.rank not in alike for each in sources[MOST_TRIED:]):
             return lives
-    if clear and isinstance(first, Stepper):
+    elif not sources[1:] or sources[0].rank < min(sources[1].rank, NO_SIGN):
+        if isinstance(first := tried[0][1], Error):
+            raise first
         return [first]
-    raise first if clear and isinstance(first, Error) else which_of(surest)
+    raise which_of(sorted(sources, key=lambda each: each.number))

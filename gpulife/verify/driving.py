@@ -71,7 +71,11 @@ class Wiring:
         encoding, store = self.encoding, self.shader.declared.stores[self.target]
         channels = np.s_[:3] if encoding.any_colour else [encoding.channel ^ in_the_other]
         values, limit = texels[self.rows, :, channels], encoding.limit * store.full
-        return np.asarray((values > limit if encoding.rising else values < limit).any(2), np.uint8)
+        alive = values > limit if encoding.rising else values < limit
+        if encoding.test:
+            wanted = store.holding(np.array(encoding.alive, float))[0]
+            alive = (values % 2 if encoding.test == "odd" else values) == wanted
+        return np.asarray(alive.any(2), np.uint8)
 
     def passes(self, front: Texels) -> Generator[Texels, None, None]:
         """As in any ping-pong, the target still holds the generation before the last."""
@@ -90,10 +94,13 @@ class Wiring:
         self, front: Texels, back: Texels, frame: int, groups: Size | None = None
     ) -> Texels:
         (height, width, _), declared = front.shape, self.shader.declared
+        state, target = self.state, self.target
+        if declared.stores[state].written and "parity" in self.meanings.values():
+            state, target = (target, state) if (frame - self.frame) % 2 else (state, target)
         contents = {
             name: np.zeros((height, width, store.channels), store.element)
             for name, store in declared.stores.items()
-        } | {self.target: back, self.state: front}
+        } | {target: back, state: front}
         if self.by_columns:
             contents = {n: c.swapaxes(0, 1).reshape(c.shape) for n, c in contents.items()}
         across, down = self.tile or declared.workgroup or (1, 1)
@@ -102,7 +109,7 @@ class Wiring:
         groups = groups or (math.ceil(width / across), math.ceil(height / down))
         values = self._values((width, height), frame)
         texels = self.shader.run(
-            Pass(contents, self.target, values, self.wrap, self.encoding.dead, groups)
+            Pass(contents, target, values, self.wrap, self.encoding.dead, groups)
         )
         texels = np.ascontiguousarray(texels[::-1]) if self.turned_over else texels
         return texels.reshape(width, height, -1).swapaxes(0, 1) if self.by_columns else texels

@@ -23,6 +23,8 @@ class Encoding(NamedTuple):
     """Any of red, green and blue may pass that limit."""
     alternates: bool = False
     """The cells are written to red and to green in turn, first to that channel."""
+    test: str = ""
+    """In place of a limit, a live cell is "odd", or is "just that" of `alive`."""
 
     @property
     def limit(self) -> float:
@@ -34,19 +36,21 @@ class Encoding(NamedTuple):
         return self.alive[self.channel] > self.dead[self.channel]
 
     def text(self, channels: int) -> str:
-        alive, dead = (",".join(f"{part:g}" for part in each[:channels]) for each in self[:2])
+        alive, dead = (",".join(f"{part:.10g}" for part in each[:channels]) for each in self[:2])
         name = "it" if channels == 1 else "any colour" if self.any_colour else "rgba"[self.channel]
         name = "r and g in turn" if self.alternates else name
-        test = f"{name} {'<>'[self.rising]} {self.limit:g}"
-        return f"alive is {alive} and dead is {dead}, and a result is alive if {test}"
+        test = f"is {self.test}" if self.test else f"{'<>'[self.rising]} {self.limit:g}"
+        return f"alive is {alive} and dead is {dead}, and a result is alive if {name} {test}"
 
 
 def encodings(code: str, store: Store, clocked: bool) -> list[Encoding]:
     """The usual ones, and those that the source names. The likeliest is first."""
     if store.integral:
         usual = [Encoding(WHITE, CLEAR, channel) for channel in range(4)]
-        pairs = (255, 0), (1, 2), (2, 1)
-        usual += [Encoding((alive,) * 4, (dead,) * 4) for alive, dead in pairs]
+        literals = {int(each, 16): None for each in re.findall(r"(?i)\b0x([\da-f]{8})u?\b", code)}
+        pairs = (1, 0), (255, 0), (1, 2), (2, 1), (0, 1), *permutations(list(literals)[:3], 2)
+        usual += [Encoding((on,) * 4, (off,) * 4, test="just that") for on, off in pairs]
+        usual += [Encoding((255,) * 4, CLEAR), Encoding(WHITE, CLEAR, test="odd")]
     else:
         usual = [
             *(Encoding(channel=channel) for channel in range(3)),
@@ -55,6 +59,7 @@ def encodings(code: str, store: Store, clocked: bool) -> list[Encoding]:
             # Dead cells may fade, or live ones grow dim with age.
             *(Encoding(channel=c, threshold=t) for t in (0.998, 0.002) for c in range(3)),
             *(Encoding((c == 0, c == 1, c == 2, 1), BLACK, c) for c in range(3)),
+            *[Encoding(test="just that"), Encoding(dead=(-1, -1, -1, 1))] * (not store.normalised),
             Encoding(threshold=0.002, any_colour=True),
             *[Encoding((1 / 255,) * 4, CLEAR)] * ("255" in code),
             *(

@@ -76,9 +76,12 @@ def ever_an_automaton(wiring: Wiring, task: ShaderTask) -> bool:
     return any(grade(probe(each, task)) >= Grade.SOME_RULE for each in later)
 
 
-def is_calm(wiring: Wiring, task: ShaderTask) -> bool:
-    empty = np.zeros(task.fitting(SIDE)[::-1], np.uint8)
-    return bool((step(wiring.run, empty)[INSIDE] == task.table[0]).all())
+def coherence(wiring: Wiring, task: ShaderTask) -> tuple[bool, bool]:
+    """Whether an empty board fares as the rule says, and whether two steps follow one rule."""
+    cells = soup(task.fitting(SIDE))
+    first, second = (step(wiring.run, cells, count) for count in (1, 2))
+    steady = table_of([Example(cells, first, first), Example(first, second, second)]) is not None
+    return bool((step(wiring.run, 0 * cells)[INSIDE] == task.table[0]).all()), steady
 
 
 def likeness(results: list[Example], only_births: bool = False) -> float:
@@ -145,15 +148,21 @@ def with_order(wiring: Wiring, task: ShaderTask) -> Wiring:
 
 
 def measured_tile(wiring: Wiring, task: ShaderTask) -> Size | None:
-    """The cells that one workgroup writes, if that is just one, or all but a rim that it loads."""
+    """The cells that one workgroup writes, if some of its invocations only load a rim for it."""
     declared = wiring.shader.declared
-    grouped = re.search("gl_WorkGroupID|workgroup_id", declared.code)
+    grouped = re.search("gl_WorkGroupID|workgroup_id", declared.code) and "arrier" in declared.code
     if not declared.workgroup or declared.linear or not grouped:
         return None
     rows, columns = np.nonzero(_written(wiring, soup(task.fitting((64, 64))), (1, 1)))
     tile = int(columns.max(initial=-1)) + 1, int(rows.max(initial=-1)) + 1
     rim = np.subtract(declared.workgroup, tile)
-    return tile if tile == (1, 1) or (rim[0] == rim[1] == 2 and "arrier" in declared.code) else None
+    return tile if rim[0] == rim[1] == 2 else None
+
+
+def sows(wiring: Wiring, task: ShaderTask) -> bool:
+    """Whether it draws one pattern, whatever the board holds."""
+    first, second = (step(wiring.run, soup(task.fitting(SIDE), seed)) for seed in (0, 1))
+    return np.array_equal(first, second) and 0 < first.mean() < 1
 
 
 def leaves_cells_out(wiring: Wiring, task: ShaderTask) -> bool:

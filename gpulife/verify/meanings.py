@@ -19,6 +19,7 @@ SIZES: dict[str, Callable[[int, int], Numbers]] = {
     "1/height": lambda _, h: (1 / h,),
     "dx": lambda w, _: (1 / w, 0, 0, 0),
     "dy": lambda _, h: (0, 1 / h, 0, 0),
+    "viewport": lambda w, h: (0, 0, w, h),
     "area": lambda w, h: (w * h,),
 }
 CLOCKS: dict[str, Callable[[int], Numbers]] = {
@@ -47,6 +48,7 @@ PHRASES = {
     "frame": "the frame's number, which rises by 1 in each generation",
     "time": "the time, which rises by 1/60 in each generation",
     "parity": "0 and 1 in turn",
+    "viewport": "0, 0 and the size in cells",
     "area": "the number of cells",
     "next": "the next generation",
     "cleared": "the next generation, and is cleared before each step",
@@ -74,7 +76,8 @@ _BOARD = r"(grid|board|world|tex|texture|screen|canvas|image|buffer|state|sim\w*
 _NO_CLOCK = r"^(?!.*(first|last|init|start|zero|seed|reset|clear|width|height|size|rate|skip))"
 _PLAIN_VECTORS: dict[str, Meaning] = {
     r"\b(dead|back|bg|off)\b.*colou?r|colou?r.*\b(dead|off)\b|^dead$|background": "dead",
-    r"live\b|\blife colou?r|foreground|tint|diffuse": "alive",
+    r"live\b|\blife colou?r|foreground": "alive",
+    r"tint|diffuse": ON,
     r"\bdate\b": (100.0,),
     r"channel time": "time",
     r"^(u )?d ?x$": "dx",
@@ -117,6 +120,8 @@ def plain_meaning(uniform: Uniform, code: str, joined: bool) -> Meaning | None:
     if uniform.integral and re.search(r"\bstep( count| number| index)?$", whole):
         uses = re.findall(rf"(?<!int )\b{own}\b(?!\s*[:(])(\s*[=!]=\s*\d)?", code)
         return None if all(uses) else "frame"  # One that only picks a case is a switch.
+    if uniform.dimension == 4 and "viewport" in whole:
+        return None
     table = _PLAIN_VECTORS if uniform.dimension > 1 else _PLAIN_SCALARS
     found = (
         meaning
@@ -152,26 +157,19 @@ def part_of_rule(uniform: Uniform, code: str, born: set[int], kept: set[int]) ->
     return tuple(counts) if len(counts) == 1 else None
 
 
-def tells_its_form(uniform: Uniform) -> bool:
-    """As birthMin and a table of births do. A threshold of crowding may be 3 or 4."""
-    words = words_of(uniform.name)
-    formed = uniform.length > 1 or re.search(r"\b(min|max|low|high|mask)", words)
-    return bool(formed and re.search("birth|born|surviv", words))
-
-
 def candidates(uniform: Uniform, code: str) -> list[Meaning]:
     """For a name that leaves doubt. The name and the use only put the likeliest first."""
     words, vector = words_of(uniform.name), uniform.dimension > 1
     if uniform.dimension > 4 or uniform.length > 1:
         return []
-    sizes: list[Meaning] = ["size", "texel"]
+    sizes: list[Meaning] = ["size", "texel", *["viewport"] * (uniform.dimension == 4)]
     if re.search(_X, words):
         sizes = ["dx", *sizes] if vector else ["width", "1/width"]
     elif re.search(_Y, words):
         sizes = ["dy", *sizes] if vector else ["height", "1/height"]
     if re.search(r"colou?r|\bcol\b", words):
         found: list[Meaning] = [*COLOURS]
-    elif re.search(r"(size|scale|grid|dim|side|\bn|bounds|shape|res)\b", words):
+    elif re.search(r"(size|scale|grid|dim|side|\bn|bounds|shape|res|port|rect)\b", words):
         found = (
             [*sizes, *VALUES] if vector or not re.search(_STEP, words) else [ON, *sizes, *VALUES]
         )

@@ -16,7 +16,7 @@ from gpulife.verify.choice import steppers
 from gpulife.verify.driving import Wiring
 from gpulife.verify.evidence import SIDE, separate_lives
 from gpulife.verify.languages.gl_shader import GlShader
-from gpulife.verify.languages.shader import LONGEST_TABLE, OUTPUT, Shader
+from gpulife.verify.languages.shader import OUTPUT, Shader
 from gpulife.verify.languages.source import Source, find_sources
 from gpulife.verify.languages.templates import Template
 from gpulife.verify.languages.wgpu_shader import WgpuShader
@@ -76,12 +76,8 @@ class PlainRequest:
             filled = source.with_values(sizes)
             return GlShader(device, filled) if device and not source.entry else WgpuShader(filled)
 
-        given = {name: value for name, value in self.uniforms.items() if name not in source.holes}
-        # On a smaller board, an array of cells would be taken for a table.
-        task = replace(self.task, fewest_cells=LONGEST_TABLE + 1) if source.sizes else self.task
         shader = Template(source.sizes, compiled)
-        shader.declared.hosted = bool(source.host)
-        return Questions(shader, task, {**given, **source.sizes}, self.wrap)
+        return Questions(source, shader, self.task, dict(self.uniforms), self.wrap)
 
     def _variants(self, wiring: Wiring, task: ShaderTask) -> dict[str, Wiring]:
         """All the ways in which it must be right, by the words that tell their checks apart."""
@@ -115,6 +111,8 @@ class PlainRequest:
             across, down = wiring.tile or declared.workgroup
             covered = f"{across} cells, row by row" if declared.linear else f"{across}x{down} cells"
             yield f"enough workgroups run to cover the board, each with {covered}"
+        if declared.output:
+            yield f"{declared.output} is the next generation"
         if wiring.turned_over:
             yield "the host draws each result upside down, as p5 and raylib do"
         if wiring.by_columns:

@@ -1,16 +1,18 @@
 """What a shader's declarations and the user's flags leave open about how to drive it."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import combinations, product
+from itertools import combinations, permutations, product
 from typing import Any
 
 from gpulife.base.errors import Error, printable
 from gpulife.verify import meanings
 from gpulife.verify.driving import LATE, Wiring
 from gpulife.verify.encodings import encodings
-from gpulife.verify.languages.shader import INSTEAD, OUTPUT, Shader
+from gpulife.verify.languages.shader import INSTEAD, LONGEST_TABLE, OUTPUT, Shader
+from gpulife.verify.languages.source import Source
+from gpulife.verify.languages.syntax import words_of
 from gpulife.verify.meanings import CLOCKS, SIZES, STARTS, Meaning, parse_meaning
 from gpulife.verify.rule_faults import counts_of
 from gpulife.verify.task import ShaderTask
@@ -22,8 +24,7 @@ _OWN_SIZE = r"\b(?:textureSize|imageSize|textureDimensions)\b"
 _GROUPS = r"\b(?:gl_NumWorkGroups|num_workgroups)\b"
 _SECOND_SIDE = rf"(?i)height|rows|\b(?:ny|h)\b|arrayLength|\.length|{_OWN_SIZE}|{_GROUPS}"
 """A sign that a shader which uses only a width knows, or should know, of a height."""
-_TURNS_OVER = r"\b(?:vTexCoord|fragTexCoord)\b"
-"""The inputs of p5 and raylib, which draw a target upside down. A shader may turn it back."""
+_TURN = r"\b(flip|swap|toggle|ping|pong|even|odd|parity|which)|current (tex|buf|im)"
 
 Answers = dict[str, Any]
 
@@ -32,9 +33,13 @@ class Questions:
     """`choices` has the answers to each, the likeliest first. Those with # are about no uniform."""
 
     def __init__(
-        self, shader: Shader, task: ShaderTask, given: Mapping[str, object], wrap: str | None
+        self, source: Source, shader: Shader, task: ShaderTask, given: Answers, wrap: str | None
     ) -> None:
-        self.shader, self.task, self.given, declared = shader, task, given, shader.declared
+        self.source, self.shader, self.task, declared = source, shader, task, shader.declared
+        given = {name: value for name, value in given.items() if name not in source.holes}
+        self.given = given | dict(source.sizes)
+        if source.sizes and any(each.kind == "buffer" for each in declared.stores.values()):
+            self.task = replace(task, fewest_cells=LONGEST_TABLE + 1)  # Or it would be a table.
         self._check_names()
         self.wrap = wrap or _usual_wrap(shader, task)
         self.may_clamp = not wrap and task.grid.joined and declared.samples
@@ -42,8 +47,8 @@ class Questions:
         self.choices: dict[str, Sequence[Any]] = {"#size": [None], "#stores": self._stores()}
         self.of_rule: list[str] = []
         """The uniforms that hold a part of the rule, perhaps in another form than the usual."""
-        turns = re.search(_TURNS_OVER, declared.code) and given.keys().isdisjoint(declared.inputs)
-        self.choices["#turned_over"] = [False, True] if turns else [False]
+        turned = source.may_turn and given.keys().isdisjoint(declared.inputs)
+        self.choices["#turned_over"] = [False, True] if turned else [False]
         self.choices |= self._inputs() | self._uniforms()
         self.open = [each.name for each in declared.uniforms if self.choices.get(each.name, ())[1:]]
         """The uniforms whose names leave doubt."""
@@ -142,7 +147,7 @@ class Questions:
                 "what it reads. Check that every path writes one"
             )
         both = [name for name in states if name in targets]
-        if len(both) > 1 and both == states and not told:
+        if len(both) > 1 and both == states and not told and not _turns(self.shader):
             raise Error(
                 f"the shader both reads and writes {' and '.join(both)}. If the host swaps them, "
                 f"give --uniform {both[0]}=state --uniform {both[1]}=next"
@@ -172,6 +177,7 @@ class Questions:
         for uniform in declared.uniforms:
             name = uniform.name
             plain = meanings.plain_meaning(uniform, declared.code, self.task.grid.joined)
+            plain = "parity" if name in _turns(self.shader) else plain
             part = rule and meanings.part_of_rule(uniform, declared.code, *rule)
             if name in self.given:
                 counts = 1, uniform.dimension, uniform.dimension * uniform.length
@@ -179,7 +185,7 @@ class Questions:
                 choices[name] = [parse_meaning(name, self.given[name], words, counts)]
             elif part and not uniform.preset:
                 choices[name] = [part]
-                self.of_rule += [name] * (not meanings.tells_its_form(uniform))
+                self.of_rule.append(name)
             elif not uniform.preset or plain in SIZES:
                 choices[name] = [plain] if plain else meanings.candidates(uniform, declared.code)
         if unknown := [name for name in choices if not choices[name]]:
@@ -192,6 +198,14 @@ def cannot_guess(names: list[str]) -> Error:
     return Error(
         f"cannot guess the uniform{'s' * (len(names) > 1)} {', '.join(names)}: give {flags}"
     )
+
+
+def _turns(shader: Shader) -> list[str]:
+    """The uniforms that tell it which of two stores to read, and which to write."""
+    written = [each for each in shader.declared.stores.values() if each.written]
+    two_way = any(a.read and a.format == b.format for a, b in permutations(written, 2))
+    names = [each.name for each in shader.declared.uniforms if each.dimension == 1]
+    return [name for name in names if two_way and re.search(_TURN, words_of(name))]
 
 
 def _usual_wrap(shader: Shader, task: ShaderTask) -> str:

@@ -12,13 +12,12 @@ from gpulife.base.jobs import Job
 from gpulife.model.camera import Size
 from gpulife.rules.life import SQUARES
 from gpulife.verify import edge_faults, rule_faults
+from gpulife.verify.evidence import INSIDE, SIDE
 from gpulife.verify.example import LEGEND, Example
 from gpulife.verify.report import LATER, Report
 from gpulife.verify.size_faults import explain_sizes
 from gpulife.verify.task import Run, ShaderTask, soup, step
 
-SIDE = (32, 32)
-"""Until sizes are checked, boards are of a kind that anything should take."""
 SIZES = (
     *((3, 3), (4, 4), (5, 7), (8, 8), (16, 4), (4, 16), (12, 12), (16, 16), (17, 17), (24, 40)),
     *((31, 33), (48, 48), (64, 32), (32, 128), (96, 96), (100, 100), (127, 129), (255, 3)),
@@ -28,7 +27,7 @@ LARGE_SIZES = ((1024, 1024), (1920, 1080))
 GENERATIONS, QUICK_GENERATIONS, SHORT_RUN = 2000, 200, 6
 WORK = 30_000_000
 """The most cell updates for one check, or for shrinking a failure."""
-INSIDE, CORNERS = np.s_[1:-1, 1:-1], np.ix_((0, -1), (0, -1))
+CORNERS = np.ix_((0, -1), (0, -1))
 
 
 class Fault(NamedTuple):

@@ -35,8 +35,8 @@ class Score(NamedTuple):
     grade: Grade
     reads_back: bool
     edges: bool
-    calm: bool
-    """An empty board fares as the rule says, which tells the live colour from the dead."""
+    coherence: tuple[bool, bool]
+    """It tells how the cells of a wrong rule are stored."""
     likeness: int
     """Coarse, so that chance never outweighs what is likelier."""
 
@@ -59,7 +59,7 @@ def wire(questions: Questions) -> Job[tuple[Wiring, ShaderTask]]:
         if best is None or reading.score > best.score:
             best = reading
         cells += reading.results[0].got.size
-        if cells > MOST_CELLS or best.score >= Score(True, Grade.RIGHT, True, edges_tell, True, 0):
+        if cells > MOST_CELLS or best.score[:4] >= (True, Grade.RIGHT, True, edges_tell):
             break
     assert best
     _check_inputs(questions, best)
@@ -100,8 +100,8 @@ def _read(questions: Questions, answers: Answers) -> Reading:
         found = Grade.NONSENSE
     likeness = abs(evidence.likeness(results)) if Grade.NONSENSE < found < Grade.RIGHT else 0
     close = found == Grade.RIGHT or likeness > CLOSE
-    calm = found != Grade.SOME_RULE or evidence.is_calm(wiring, task)
-    score = Score(close, found, reads_back, evidence.is_exact(results), calm, int(4 * likeness))
+    sound = evidence.coherence(wiring, task) if found == Grade.SOME_RULE else (True, True)
+    score = Score(close, found, reads_back, evidence.is_exact(results), sound, int(4 * likeness))
     return Reading(answers, wiring, task, results, score)
 
 
@@ -179,6 +179,10 @@ def _check_names(questions: Questions, best: Reading, right: Callable[[Wiring], 
     """For one that is wrong: a name that was taken as plain must not be what spoils it."""
     if questions.of_rule and best.score.grade < Grade.RIGHT:
         raise cannot_guess(questions.of_rule + questions.open)
+    holes, in_place = list(questions.source.sizes), best.wiring.state == best.wiring.target
+    least = Grade.RIGHT if any(len(name) == 1 for name in holes) else Grade.SOME_RULE
+    if holes and best.score.grade < least and not in_place:
+        raise cannot_guess(holes + questions.open)
     for name, dimension, length, *_ in best.wiring.shader.declared.uniforms:
         meaning = best.wiring.meanings.get(name)
         if name in questions.given or meaning in (None, *CLOCKS):
@@ -199,15 +203,15 @@ def _check_names(questions: Questions, best: Reading, right: Callable[[Wiring], 
 def _check_layout(questions: Questions, best: Reading) -> None:
     """For one that is wrong inside: is it written for something else than one cell to a texel?"""
     wiring, task, declared = best.wiring, best.task, best.wiring.shader.declared
-    if best.score.grade == Grade.SOME_RULE:
-        return
-    sizes = [] if questions.task.sizes else literal_sizes(declared.code, task.square)
-    in_place = wiring.state == wiring.target  # It may be right on a board of one workgroup.
-    for size in sizes if (questions.sized or task.sizes) and not in_place else ():
+    in_place, ruled = wiring.state == wiring.target, best.score.grade == Grade.SOME_RULE
+    sizes = [] if questions.task.sizes or in_place else literal_sizes(declared.code, task.square)
+    for size in sizes if (questions.sized or task.sizes) and not ruled else ():
         if grade(probe(wiring, replace(task, sizes=(size,)))) > Grade.NEAR:
             raise _one_size(size)
     if declared.workgroup and not in_place and evidence.leaves_cells_out(wiring, task):
         raise Error(f"one invocation for each cell does not write them all. {INSTEAD}")
+    if ruled:
+        return
     if evidence.has_rim(wiring, task):
         raise Error(f"its buffer has a rim round the board, which the host must fill. {INSTEAD}")
     if evidence.has_wide_cells(wiring, task):
@@ -216,7 +220,7 @@ def _check_layout(questions: Questions, best: Reading) -> None:
             "a step is too long. Make a cell one texel"
         )
     if best.score.grade == Grade.NEAR:
-        if sizes and not questions.sized and not in_place:
+        if sizes and not questions.sized:
             raise Error(
                 "it is not told the board's size, and none that was found in it fits: give --size"
             )
@@ -252,7 +256,7 @@ def _nothing_guessed(questions: Questions, best: Reading) -> bool:
         return not best.wiring.meanings
     return (
         (questions.sized or bool(declared.inputs) or not re.search("FragCoord|_id|ID", code))
-        and not declared.hosted
+        and not questions.source.host
         and not (declared.samples and re.search(r"\bset\s*=|push_constant", declared.code))
         and len(declared.stores) <= 2
         and all(
@@ -261,6 +265,7 @@ def _nothing_guessed(questions: Questions, best: Reading) -> bool:
         )
         and not re.search(r"(?<![\w.])[1-9]\d|\.0\d*[1-9]", code)
         and not evidence.other_channels_matter(best.wiring, best.task)
+        and not evidence.sows(best.wiring, best.task)
     )
 
 
@@ -274,8 +279,8 @@ def _check_run(questions: Questions, best: Reading) -> None:
     if evidence.run_length(wiring.told(stopped), task)[0] < RUN:
         if evidence.other_channels_matter(wiring, task):
             raise Error(
-                "it does not read its cells back from the channel in which it writes them, so they "
-                f"are passed between channels. {INSTEAD}"
+                "it does not read back the cells that it writes, and it reads other channels. A "
+                f"colour may fail its own test, or cells may be passed between channels. {INSTEAD}"
             )
     elif evidence.run_length(wiring, task)[1] and set(clocks) - set(questions.given):
         fixed = " ".join(f"--uniform {name}={value:g}" for name, (value,) in stopped.items())

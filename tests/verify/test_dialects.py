@@ -37,6 +37,18 @@ DIALECTS = {
     "unbound.wgsl": re.sub(
         r"@(group|binding)\(.\)", "", (SHADERS / "right-textures.wgsl").read_text()
     ),
+    "bevy.wgsl": """#import bevy_sprite::mesh2d_vertex_output::VertexOutput
+        @group(2) @binding(0) var board: texture_2d<f32>;
+        @group(2) @binding(1) var near: sampler;
+        @fragment fn fragment(in: VertexOutput) -> @location(0) vec4f {
+            var total = 0.0;
+            for (var i = 0; i < 9; i++) {
+                let by = vec2f(vec2(i % 3, i / 3) - 1) / vec2f(textureDimensions(board));
+                total += textureSample(board, near, in.uv + by).r;
+            }
+            let others = total - textureSample(board, near, in.uv).r;
+            return vec4(f32(total == 3 || others == 3));
+        }""",
     "early.wgsl": """[[block]] struct Board { cells: [[stride(4)]] array<i32>; };
         [[group(0), binding(0)]] var<storage, read> now: Board;
         [[group(0), binding(1)]] var after: texture_storage_2d<r32sint, write>;
@@ -106,3 +118,33 @@ def test_another_constant_that_is_missing_can_be_given(tmp_path):
     with pytest.raises(Error, match="BORN' undeclared"):
         checked(path)
     assert not checked(path, sizes=AWKWARD, BORN=3).failed
+
+
+@pytest.mark.parametrize(
+    ("before", "rule"),
+    [
+        ("#define INVERTED\n#ifdef INVERTED\n#define BORN 3\n#endif", "BORN"),
+        ("#ifdef DEBUG_FRAG\n#define BORN 2\n#else\n#define BORN 3\n#endif", "BORN"),
+        ("#if defined(GRID_SIZE)\n#error\n#endif\n#define SAME(SIZE) SIZE", "SAME(3)"),
+        ("const int\nWIDTH = 4;", "7 %WIDTH%WIDTH"),
+    ],
+)
+def test_a_whole_shader_is_left_as_it_is(before, rule, tmp_path):
+    path = edited(tmp_path, "void main", f"{before}\nvoid main", "== 3", f"== {rule}")
+    assert not checked(path, sizes=AWKWARD).failed
+
+
+def test_a_macro_that_the_host_may_define_is_asked_for(tmp_path):
+    text = FRAGMENT.replace(
+        "    next = ", "#ifdef HIGH\nalive = alive || neighbours == 6;\n#endif\nnext = "
+    )
+    path = tmp_path / "a.js"
+    path.write_text(f"material({{ defines: {{ HIGH: on }}, fragment: `{text}` }})")
+    with pytest.raises(Error, match="--uniform HIGH=VALUE"):
+        checked(path)
+    assert checked(path, HIGH=1).failed and not checked(path, sizes=AWKWARD, HIGH=0).failed
+
+
+def test_a_hole_that_may_be_no_size_is_not_blamed(tmp_path):
+    with pytest.raises(Error, match="--uniform n=VALUE"):
+        checked(edited(tmp_path, "== 2", "== ${n}"))

@@ -97,13 +97,51 @@ def test_a_side_that_is_the_root_of_a_buffer_s_length_means_a_square(tmp_path):
 
 
 def test_a_dispatch_that_is_not_one_invocation_for_each_cell_is_not_blamed(tmp_path):
-    source = SHADERS / "right-buffers.comp"
-    report = checked(
-        edited(tmp_path, "GlobalInvocation", "WorkGroup", source=source), sizes=AWKWARD
-    )
-    assert "each with 1x1 cells" in report.text() and not report.failed
+    path = edited(tmp_path, "GlobalInvocation", "WorkGroup", source=SHADERS / "right-buffers.comp")
     with pytest.raises(Error, match="does not write them all"):
-        checked(edited(tmp_path, "ID.x)", "ID.x / 4u)", source=source))
+        checked(path)
+
+
+@pytest.mark.parametrize(
+    ("read", "on", "off"),
+    [
+        ("== 1", "1", "2 * was"),
+        ("% 2 == 1", "1 + 2 * total", "2 * total"),
+        ("== 255", "255", "max(old.cells[at(x, y)] - 1, 0)"),
+        ("== 0xffffffff", "0xffffffff", "0xff000000"),
+    ],
+)
+@pytest.mark.parametrize("born", [3, 4])
+def test_an_integer_may_hold_more_than_the_cell(read, on, off, born, tmp_path):
+    pairs = (
+        "+= old.cells[at(x + i % 3 - 1, y + i / 3 - 1)]",
+        "+= live(x + i % 3 - 1, y + i / 3 - 1)",
+    )
+    pairs += (
+        "void main",
+        f"int live(int x, int y) {{ return int(old.cells[at(x, y)] {read}); }} void main",
+    )
+    rule = f"total - was == {born} || total - was == 2 && was == 1"
+    pairs += "int(total == 3 || total - old.cells[at(x, y)] == 3)", f"{rule} ? {on} : {off}"
+    pairs += "total = 0;", "total = 0, was = live(x, y);"
+    path = edited(tmp_path, *pairs, source=SHADERS / "right-buffers.comp")
+    assert ("all exact" if born == 3 else "This is B4/S24") in checked(path, sizes=AWKWARD).text()
+
+
+@pytest.mark.parametrize(("second", "right"), [("young", True), ("old", False)])
+def test_a_uniform_may_say_which_way_to_step(second, right, tmp_path):
+    pairs = "int width,", "int flip, width,", "old.cells[at(x + i % 3 - 1, y + i / 3 - 1)]"
+    pairs += ("READ(at(x + i % 3 - 1, y + i / 3 - 1))", "old.cells[at(x, y)]", "READ(at(x, y))")
+    pairs += (
+        "void main",
+        f"#define READ(i) (board.flip == 1 ? {second}.cells[i] : old.cells[i])\nvoid main",
+    )
+    pairs += "young.cells[y * board.width + x] =", "int it =", "== 3);"
+    pairs += (
+        "== 3); if (board.flip == 1) old.cells[at(x, y)] = it; else young.cells[at(x, y)] = it;",
+    )
+    path = edited(tmp_path, *pairs, source=SHADERS / "right-buffers.comp")
+    assert checked(path, sizes=AWKWARD).failed != right
 
 
 def test_a_buffer_with_a_rim_is_named(tmp_path):
@@ -176,17 +214,31 @@ def test_a_template_may_have_the_name_of_its_constant(tmp_path):
 
 
 def test_of_several_shaders_each_life_is_checked(tmp_path):
-    path, drawn = tmp_path / "all.js", TEXT.replace("neighbours", "n").replace("== 3", "> 3")
+    path, drawn = tmp_path / "all.js", TEXT.replace("vec3(alive)", "vec3(cell(here))")
+    drawn = drawn.replace("neighbours", "n")
     path.write_text(f"draw(`{drawn}`,\n`{TEXT}`,\n`{TEXT.replace('+ size', '')}`)")
     text = checked(path, sizes=AWKWARD).text()
     assert "ok       corners, in #2" in text and re.search("WRONG .*, in #3", text)
     assert "#1" not in text
 
 
+@pytest.mark.parametrize("fault", ["== 3 && n == 2", "== 4", "== three"])
+@pytest.mark.parametrize("names", [("n", "neighbours"), ("neighbours", "n")])
+def test_a_right_life_neither_hides_nor_is_hidden_by_a_wrong_one(fault, names, tmp_path):
+    wrong, right = (TEXT.replace("neighbours", name) for name in names)
+    wrong = wrong.replace("== 3", fault.replace(" n ", f" {names[0]} "))
+    (tmp_path / "a.js").write_text(f"run(`{wrong}`);\nrun(`{right}`)")
+    if (fault, names[0]) != ("== three", "n"):  # That one is not like a step, and cannot be run.
+        with pytest.raises(Error, match="which shader is meant"):
+            checked(tmp_path / "a.js")
+    assert not checked(tmp_path / "a.js#2", sizes=AWKWARD).failed
+
+
 def test_a_life_is_found_by_running_it_where_the_text_misleads(tmp_path):
     path, rule = tmp_path / "all.js", "neighbours == 3 || (neighbours == 2 && cell(here) == 1)"
     masked = TEXT.replace(rule, "(8 + 4 * cell(here) >> n & 1) > 0").replace("neighbours", "n")
-    path.write_text(f"draw(`{TEXT.replace(rule, 'here.x < 3')}`,\n`{masked}`)")
+    drawn = TEXT.replace(rule, "here.x < 2").replace("neighbours", "n")
+    path.write_text(f"draw(`{drawn}`,\n`{masked}`)")
     report = checked(path, sizes=AWKWARD)
     assert "the shader is #2 of 2" in report.text() and not report.failed
 

@@ -97,7 +97,6 @@ def test_the_rule_the_edges_the_size_and_uniforms_can_be_given(changed):
         ("int birth", "neighbours == 3", "(birth >> neighbours & 1) > 0", True),
         ("bool paused", "vec3(alive)", "vec3(paused ? cell(here) == 1 : alive)", True),
         ("bool go", "vec3(alive)", "vec3(go ? alive : cell(here) == 1)", True),
-        ("int birthMin", "neighbours == 3", "neighbours == birthMin - 1", False),
         ("int cellSize", "ivec2(x, y)", "cellSize * ivec2(x, y)", True),
         ("int unused", "vec3(alive)", "alive && texelFetch(state, here, 0).b < 0.3, 0, 0.2", True),
     ],

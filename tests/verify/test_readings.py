@@ -1,5 +1,7 @@
 """No reading of a shader explains a mistake away, and no doubt becomes a verdict."""
 
+import re
+
 import pytest
 
 from gpulife import Error
@@ -180,6 +182,13 @@ def test_p5_flips_the_picture(place, tmp_path):
     assert "upside down" in report.text() and not report.failed
 
 
+def test_a_page_without_p5_does_not_flip_the_picture(tmp_path):
+    text = re.sub(r"\buv\b", "vTexCoord", (SHADERS / "wrong-flipped.frag").read_text())
+    (tmp_path / "a.js").write_text(f"compile(`{text}`)")
+    with pytest.raises(Error, match="flipped top to bottom"):
+        checked(tmp_path / "a.js")
+
+
 @pytest.mark.parametrize(("lag", "right"), [("1", True), ("0", False)])
 def test_cells_may_pass_between_red_and_green(lag, right, tmp_path):
     pairs = "out vec4", "uniform int frame;\nout vec4", "0).r", "0)[frame % 2]"
@@ -191,6 +200,7 @@ def test_cells_may_pass_between_red_and_green(lag, right, tmp_path):
     ("declared", "rule"),
     [
         ("int rule[18]", "rule[9 * cell(here) + neighbours] > 0"),
+        ("int surviveMin", "neighbours == 3 || neighbours == surviveMin && cell(here) > 0"),
         ("int rule", "(rule >> 9 * cell(here) + neighbours & 1) > 0"),
         ("int born, stay", "(1 << neighbours & (cell(here) == 1 ? stay : born)) > 0"),
         ("int birth, underpop", "neighbours == birth || neighbours == underpop && cell(here) > 0"),

@@ -13,26 +13,41 @@ _LOVE_MAIN = """
 uniform sampler2D MainTex; in vec4 VaryingTexCoord;
 void main() { gl_FragColor = effect(vec4(1), MainTex, VaryingTexCoord.xy, gl_FragCoord.xy); }"""
 _NOW_RESERVED = "get|set|self|new|mod|target|active|filter|final|move|ref|from"
-_VERTEX_BRANCH = (
-    r"(?m)(^[ \t]*#[ \t]*(?:el)?if(?:def)?\b[^!\n]*VERT.*\n)"
-    r"((?:(?![ \t]*#[ \t]*e(?:lse|lif|ndif)).*\n)*+)"
-)
+MOST_SHADERS = 200
+"""In one file."""
 
 
 def glsl_shaders(text: str) -> list[str]:
     """One text may hold several: one after another, or under #if, where the compiler picks."""
-    if re.search(LOVE, text) and not re.search(r"\bmain\b", text):
+    mains = len(re.findall(r"\bmain(?:Image)?\b", text))
+    if not mains and re.search(LOVE, text):
         words = rf"\b(?:{'|'.join(_LOVE_WORDS)})\b"
         return [re.sub(words, lambda word: _LOVE_WORDS[word[0]], text) + _LOVE_MAIN]
-    text = re.sub(_VERTEX_BRANCH, lambda branch: branch[1] + same_lines("", branch[2]), text)
     text = re.sub(r"(?m)^[ \t]*#[ \t]*(?:shader|type|stage|vertex|fragment)\b.*", "", text)
-    for name in ("mainImage", "main"):
+    text = _fragment_stage(text)
+    for name in ("mainImage", "main") if mains <= MOST_SHADERS else ():
         ends = [end + 1 for _, end in bracketed(text, rf"\bvoid\s+{name}\s*\([^()]*\)\s*\{{")]
         opened = re.findall(r"#[ \t]*(if|endif)", text[: ends[0]]) if ends[1:] else ["if"]
         if opened.count("if") == opened.count("endif"):
             cuts = pairwise([0, *ends[:-1], len(text)])
             return [same_lines("", text[:start]) + text[start:end] for start, end in cuts]
     return [text]
+
+
+def _fragment_stage(text: str) -> str:
+    """Without a branch that is a vertex shader, and with the macro of a fragment shader's set."""
+    lines, opened, names = text.split("\n"), list[int](), []
+    for end, line in enumerate(lines):
+        if re.match(r"\s*#\s*e(lse|lif|ndif)", line) and opened:
+            start = opened.pop()
+            body = "" if opened[2:] else "\n".join(lines[start + 1 : end])
+            if len(re.findall(r"\bvoid\s+main\b", body)) == 1:
+                names += re.findall(r"\b(?!GL_)\w*FRAG\w*", lines[start])
+                if "gl_Position" in body:
+                    lines[start + 1 : end] = [""] * (end - start - 1)
+        opened += [end] * bool(re.match(r"\s*#\s*(if|el)", line))
+    text = "\n".join(lines)
+    return re.sub(rf"\b{names[0]}\b", "__VERSION__", text) if names else text
 
 
 def todays_wgsl(text: str) -> str:

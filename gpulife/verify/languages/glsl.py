@@ -51,7 +51,6 @@ _IMAGE = re.compile(
     rf"\b{_ACCESS}((?:{_LAYOUT}\s*)*){_ACCESS}uniform\s+(?:{_LAYOUT}\s*)?{_ACCESS}"
     r"([iu]?)image2D\s+(\w+)\s*;"
 )
-_FRAGMENT_BRANCH = r"#[ \t]*(?:el)?if(?:def|[ \t(]+defined)[ \t(]+((?!GL_)\w*FRAG\w*)"
 _OLD_NAMES = {
     r"\bvarying\b": "in",
     r"\btexture2D(Lod|Proj|)(?:EXT)?\b": r"texture\1",
@@ -124,7 +123,7 @@ def texture_store(prefix: str, floats: bool) -> Store:
 
 def translate(source: Source, newest: int) -> Translation:
     """`newest` is the highest version of GLSL that the device has."""
-    code = "\n".join(line.text for line in source.lines)
+    code = source.text
     if not re.search(r"\bmain(?:Image)?\b", code):
         raise Error(f"{source.name} has no main and no mainImage. {INSTEAD}")
     if re.search(VERTEX, code):
@@ -145,7 +144,9 @@ def translate(source: Source, newest: int) -> Translation:
     floats, footer = shadertoy or bool(declared.workgroup), []
     if not declared.workgroup:
         outputs = [] if shadertoy or f"result{RENAMED}" in text else _OUTPUT.findall(text)
-        outputs.sort(key=lambda each: not re.search("(?i)state|next|cell|life", each[1]))
+        first = re.findall(r"\blocation\s*=\s*0\s*\)[\w\s]*\bout\b[\w\s]*\b(\w+)\s*;", text)
+        outputs.sort(key=lambda out: (not re.search("(?i)state|next", out[1]), out[1] not in first))
+        declared.output = plain_name(outputs[0][1]) if outputs[1:] else ""
         kind, name = outputs[0] if outputs else ("vec4", f"result{RENAMED}")
         header += [f"layout(location = 0) out {kind} {name};"]
         text = _OUTPUT.sub(lambda m: same_lines(f"{m[1]} {m[2]};" * (m[2] != name), m[0]), text)
@@ -215,7 +216,6 @@ def _header(code: str, compute: bool, newest: int) -> list[str]:
         f"#define remainder{RENAMED}(a, b) ((a) - (a) / (b) * (b) + ((a) % (b) - (a) % (b)))",
         # glslCanvas puts the step and the picture in one file, under these.
         *(f"#define {name}" for name in re.findall(r"\b(?:DOUBLE_)?BUFFER_0\b", code)[:1]),
-        *(f"#define {name}" for name in re.findall(_FRAGMENT_BRANCH, code)),
     ]
 
 
@@ -285,6 +285,8 @@ def _buffer(
         for member in "".join(names).split(","):
             fields.append(Field(member, end := end + -end % align, element, count))
             end, widest = end + 4 * count, max(widest, align)
+    if not fields:
+        raise Error(f"the elements of {plain_name(name)} hold nothing")
     binding, uses = len(stores), syntax.array_uses(text, name)
     stores[plain_name(name)] = shader.buffer_store(fields, end + -end % widest, *uses)
     last = f"uint({name}.length() - 1)"

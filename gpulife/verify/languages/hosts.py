@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import NamedTuple
 
 from gpulife.base.errors import Error
@@ -11,11 +12,9 @@ from gpulife.verify.languages.syntax import bracketed, number, same_lines
 
 PAGES = (".html", ".htm", ".vue", ".svelte")
 WEB = (*PAGES, ".js", ".mjs", ".cjs", ".jsx", ".ts", ".tsx", ".json", ".md")
-SUFFIXES = (
-    *WEB,
-    *(".py", ".rs", ".c", ".cc", ".cpp", ".cxx", ".h", ".hpp", ".m", ".mm", ".cs"),
-    *(".go", ".java", ".kt", ".swift", ".dart", ".lua", ".zig", ".rb"),
-)
+_C = (".c", ".cc", ".cpp", ".cxx", ".h", ".hpp", ".m", ".mm")
+_OTHERS = (".py", ".rs", ".cs", ".go", ".java", ".kt", ".swift", ".dart", ".lua", ".zig", ".rb")
+SUFFIXES = (*WEB, *_C, *_OTHERS)
 _COMMENT = r"//.*|/\*[\s\S]*?(?:\*/|\Z)"
 _LINE = r"""(?P<quote>["'])(?P<line>(?:\\[\s\S]|(?!(?P=quote))[^\\\n])*+)(?P=quote)"""
 _BLOCK = r"""(?P<fence>\"\"\"|'''|`)(?P<block>(?:\\[\s\S]|(?!(?P=fence))[^\\])*+)(?P=fence)"""
@@ -77,7 +76,7 @@ def whole(text: str, line: int = 1) -> String:
 
 def strings(host: str, suffix: str) -> list[String]:
     if suffix not in PAGES:
-        return [*_literals(host, suffix, 1), *_stringified(host)]
+        return [*_literals(host, suffix, 1), *(_stringified(host) if suffix in _C else ())]
     found = []
     for script in re.finditer(
         r"(?is)<!--.*?(?:-->|\Z)|<script\b([^<>]*)>(.*?)(?:</script|\Z)", host
@@ -95,6 +94,10 @@ def hole_name(inside: str) -> str:
     return inside.partition(".toFixed(")[0].strip()
 
 
+def as_written(value: float, hole: str) -> str:
+    return str(float(value) if ".toFixed(" in hole or value % 1 else int(value))
+
+
 def filled(
     string: String, others: list[String], constants: dict[str, str], given: Mapping[str, object]
 ) -> String:
@@ -105,14 +108,13 @@ def filled(
             if index % 2 == 0:
                 pieces.append(Piece(part, piece.line))
                 continue
-            name, fixed = hole_name(part), ".toFixed(" in part
+            name = hole_name(part)
             named = [each for each in others if each.name == name]
             value = number(name, constants)
             if name in given:
                 pieces.append(Piece(str(given[name]), piece.line))
             elif value is not None:
-                text = str(float(value) if fixed or value % 1 else int(value))
-                pieces.append(Piece(text, piece.line))
+                pieces.append(Piece(as_written(value, part), piece.line))
             elif len(named) == 1:
                 pieces += filled(named[0], [], constants, given).pieces
             else:
@@ -156,7 +158,8 @@ def _literals(code: str, suffix: str, line: int) -> Iterator[String]:
 
 def _stringified(code: str) -> Iterator[String]:
     """What a macro of C turns into a string, as in GLSL(330, void main() {})."""
-    for call, end in bracketed(code, r"=[^;=()\"]{0,40}?\b[A-Z][A-Z_\d]{2,}[ \t]*\("):
+    start = r"=[^;=()\"]{0,40}?\b[A-Z][A-Z_\d]{2,}[ \t]*\((?=\s*+(?:\d{3}|[#/@]|\w+\s+\w|layout))"
+    for call, end in islice(bracketed(code, start), 40):
         text = re.sub(
             r"^\s*(\d{3}[ a-z]*),", lambda m: same_lines("", m[0]), code[call.end() : end]
         )

@@ -120,6 +120,8 @@ class Declarations:
     """From the vertex shader."""
     stores: dict[str, Store] = field(default_factory=dict)
     """Those that are used."""
+    output: str = ""
+    """The one that is taken for the cells, of several."""
     workgroup: Size | None = None
     """A fragment shader has none."""
     linear: bool = False
@@ -128,8 +130,6 @@ class Declarations:
     """It is for WebGL or WebGPU, whose samplers have no border."""
     samples: bool = False
     """It reads through a sampler, whose wrapping matters."""
-    hosted: bool = False
-    """It was taken out of a program, which may change it before it is compiled."""
     y_down: bool = False
     """Its first row is the top one, as it is everywhere but in OpenGL's pictures."""
     rectangles: bool = False

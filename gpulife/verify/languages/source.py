@@ -13,7 +13,6 @@ from gpulife.base.errors import Error, printable
 from gpulife.gl.sources import Line, expanded, read_bytes, shown, text_of, without_comments
 from gpulife.verify.languages import dialects, hosts, templates, wgsl
 from gpulife.verify.languages.shader import INSTEAD
-from gpulife.verify.languages.syntax import definitions
 
 FOREIGN = {
     "ISF": r"\b(?:IMG_(?:NORM_|THIS_)*PIXEL|isf_FragNormCoord)\b",
@@ -23,6 +22,10 @@ FOREIGN = {
 }
 FOREIGN_SUFFIXES = {".hlsl": "HLSL", ".metal": "Metal", ".gdshader": "Godot's shading language"}
 VERTEX = r"\bgl_(?:Position|VertexID)\b"
+_TURNS_OVER, _TURNERS = (
+    r"\b(?:vTexCoord|fragTexCoord)\b",
+    r"(?i)\bp5\b|raylib|createCanvas",
+)
 _STAGE = r"@(?:compute|fragment)\b"
 _SHADER = rf"\bvoid\s+main(?:Image)?\s*\(|{_STAGE}|{dialects.EARLY_WGSL}|{dialects.LOVE}"
 _READS = r"\b(?:texture|[tT]exel|imageLoad|buffer)|\w\s*\["
@@ -43,6 +46,8 @@ class Source:
     """The names of what the host puts into the text."""
     host: str
     """The suffix of the program or page that holds it, if one does."""
+    may_turn: bool
+    """It is for p5 or raylib, which draw a target upside down, and so it may turn that back."""
     entry: str | None = None
     """The entry point of WGSL. GLSL has none."""
     number: int = 1
@@ -81,7 +86,8 @@ class Source:
             if hole := hosts.HOLE.search(line.text):
                 flag = shlex.quote(f"{printable(hosts.hole_name(hole[1]), 60)}=VALUE")
                 raise Error(f"{line.origin}: the host fills in a value here: give --uniform {flag}")
-        return replace(source, sizes=sizes)
+        note = [f"the host writes {', '.join(sizes)} into the text"] * bool(sizes)
+        return replace(source, sizes=sizes, assumed=(*source.assumed, *note))
 
     def assuming(self, note: str) -> "Source":
         return replace(self, assumed=(*self.assumed, note))
@@ -140,29 +146,17 @@ def _sources(
         raise Error(f"{shown(path)} is not text. {INSTEAD}")
     strings = hosts.strings(host, suffix)
     shaders = [each for each in strings if re.search(_SHADER, each.text)]
-    program = suffix in hosts.SUFFIXES and not without_comments(host).lstrip().startswith(
-        "#version"
-    )
-    if not shaders and not program:
+    versioned = without_comments(host).lstrip().startswith("#version")
+    hosted = bool(shaders) or (suffix in hosts.SUFFIXES and not versioned)
+    if not hosted:
         strings = shaders = [hosts.whole(host)]
+    if shaders[dialects.MOST_SHADERS :]:
+        raise Error(f"{shown(path)} holds over {dialects.MOST_SHADERS} shaders")
     _refuse_foreign(path, [each.text for each in shaders or strings])
-    constants = definitions(host) if strings is not shaders else {}
-    headers = [s for s in strings if re.search("uniform|@binding", s.text) and s not in shaders][:9]
-    for string in shaders:
-        code = without_comments(hosts.filled(string, strings, constants, given).text)
-        first = [each for each in headers if templates.completes(each.text, code)]
-        if len(first) == 1:
-            string = hosts.String(
-                pieces=[*first[0].pieces, *hosts.whole("\n").pieces, *string.pieces]
-            )
-            code = without_comments(first[0].text) + code
-        missing = templates.undeclared(code, given)
-        pieces = [p._replace(text=templates.with_holes(p.text, missing)) for p in string.pieces]
-        string = hosts.String(pieces=pieces)
-        holes = frozenset(map(hosts.hole_name, hosts.HOLE.findall(string.text)))
-        string = hosts.filled(string, strings, constants, given)
+    for string, holes in templates.completed(shaders, strings, host * hosted, given):
         lines = _lines(path, string.text, string.line_numbers(), read)
-        source = Source(shown(path), lines, holes, suffix if strings is not shaders else "")
+        turns = re.search(_TURNS_OVER, string.text) and (not hosted or re.search(_TURNERS, host))
+        source = Source(shown(path), lines, holes, suffix * hosted, bool(turns))
         if re.search(dialects.EARLY_WGSL, source.text):
             source = source.with_text(dialects.todays_wgsl(source.text))
             source = source.assuming("it is in an early draft of WGSL, which is translated")

@@ -1,13 +1,14 @@
-"""Shaders whose host writes the board's size into their text, and so compiles them for each."""
+"""What a host writes into a shader's text: a header, macros, constants and the board's size."""
 
 import re
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
 
-from gpulife.verify.languages.hosts import HOLE, hole_name
+from gpulife.gl.sources import without_comments
+from gpulife.verify.languages.hosts import HOLE, Piece, String, as_written, filled, hole_name
 from gpulife.verify.languages.shader import Pass, Shader, Texels, Uniform
-from gpulife.verify.languages.syntax import number, words_of
+from gpulife.verify.languages.syntax import definitions, number, words_of
 
 USUAL_WORKGROUP = 8
 FIRST = {"size": 64, "width": 64, "height": 64, "area": 64 * 64}
@@ -22,10 +23,15 @@ _MEANINGS = {
     rf"^({_BOARD})?(size|side|dim|dimension|res|resolution)$|^(n|grid)$": "size",
 }
 _NAME = re.compile(r"(?<![\w.])[A-Za-z_][\w.]*+(?!\()")
+_RESOURCE = r"(?:\buniform\s[\w \t]{0,99}|@binding[^;:]{0,99})\b(\w+)\s*[;:]"
 _WORKGROUP = r"@workgroup_size\s*\([^()]*\)|\blocal_size_[xy]\s*=[^,()]*"
+_BEVY_INPUT = r"struct \1 { @builtin(position) position: vec4f, @location(0) uv: vec2f }"
 _AS_TEXT = r"(?i)\.toString\(\)|(?<![\w.])[\w.]*(?:str|string|number|float|int)(?=\()"
-_DECLARED = r"\b(?!return\b|case\b)\w++(?:[ \t]++\w++)++(?:\s*,\s*\w++)*+|\b\w++\s*(?::|=(?!=))"
-_OTHER_HOLES = r"\{\{ *([A-Za-z_]\w*) *\}\}|#\{(\w+)\}|\$([A-Za-z_]\w*)|%([A-Z_]+)%"
+_DECLARED = (
+    r"#[ \t]*(?:if|el).*|#[ \t]*define[ \t]+\w+\([^()]*|\][ \t]*\w+|\b\w++\s*(?::|=(?!=))"
+    r"|\b(?!return\b|case\b)\w++(?:\s++\w++)++(?:\s*,\s*\w++)*+"
+)
+_OTHER_HOLES = r"\{\{ *([A-Za-z_]\w*) *\}\}|#\{(\w+)\}|\$([A-Za-z_]\w*)|%([A-Z_]+)%(?![ \w(]*[\w(])"
 
 
 def meanings_in(text: str) -> dict[str, str | None]:
@@ -45,30 +51,50 @@ def _meaning(name: str, in_groups: str) -> str | None:
     return next((each for names, each in _MEANINGS.items() if re.search(names, words)), None)
 
 
-def _declared(code: str) -> set[str]:
-    return set(re.findall(r"\w+", " ".join(re.findall(_DECLARED, code))))
-
-
 def _unknown(code: str) -> set[str]:
-    return set(re.findall(r"(?<![\w.])[A-Za-z_]\w+", HOLE.sub("0", code))) - _declared(code)
+    declared = re.findall(r"\w+", " ".join(re.findall(_DECLARED, code)))
+    return set(re.findall(r"(?<![\w.])[A-Za-z_]\w*", HOLE.sub("0", code))) - set(declared)
 
 
-def completes(header: str, code: str) -> bool:
-    """Whether it declares a uniform or a binding that the code lacks."""
-    names = re.findall(r"(?:\buniform\s[\w \t]*|@binding[^;:]{0,99})\b(\w+)\s*[;:]", header)
-    return bool(names) and not _unknown(code).isdisjoint(names)
+def completed(
+    shaders: list[String], strings: list[String], host: str, given: Mapping[str, object]
+) -> Iterator[tuple[String, frozenset[str]]]:
+    """Each with what the host and the user add to it, and the names of those values."""
+    constants = definitions(host)
+    headers = [s for s in strings if re.search(_RESOURCE, s.text) and s not in shaders][:9]
+    for string in shaders:
+        code = without_comments(filled(string, strings, constants, given).text)
+        needed = [s for s in headers if _unknown(code) & set(re.findall(_RESOURCE, s.text))]
+        header, line = needed[0] if len(needed) == 1 else String(), string.pieces[0].line
+        code, pieces = without_comments(header.text) + code, list(header.pieces)
+        for name in (switches := _switches(code)):
+            set_by_host = bool(re.search(rf"define\s+{name}\b|\b{name}\W?:", host))
+            if str(given.get(name, set_by_host)).lower() not in ("0", "false"):
+                pieces.append(Piece(f"\n#define {name} ${{{name}}}", line))
+        pieces += [Piece("\n", line)] * bool(pieces) + string.pieces
+        missing = _undeclared(code, {*given, *constants})
+        holed = String(pieces=[Piece(_with_holes(text, missing), at) for text, at in pieces])
+        holes = frozenset([*switches, *map(hole_name, HOLE.findall(holed.text))])
+        yield filled(holed, strings, constants, given), holes
 
 
-def undeclared(code: str, given: Container[str]) -> list[str]:
-    """The constants that the host must define, if they were given or are named like sizes."""
-    names = set() if "#include" in code else set(filter(str.isupper, _unknown(code)))
+def _switches(code: str) -> list[str]:
+    """The macros that it tests and does not define."""
+    tested = re.findall(r"\b(?!GL_)[A-Z]\w+", " ".join(re.findall(r"#[ \t]*(?:el)?if.*", code)))
+    return sorted(set(tested) - set(re.findall(r"#[ \t]*define[ \t]+(\w+)", code)))[:20]
+
+
+def _undeclared(code: str, known: set[str]) -> list[str]:
+    """The constants that the host must define, if they are known or are named like sizes."""
+    names = () if "#include" in code else filter(str.isupper, _unknown(code))
     in_groups = " ".join(re.findall(_WORKGROUP, code))
-    return [name for name in names if name in given or _meaning(name, in_groups)]
+    return [name for name in names if name in known or _meaning(name, in_groups)]
 
 
-def with_holes(text: str, missing: list[str]) -> str:
+def _with_holes(text: str, missing: list[str]) -> str:
     """Brings each way of leaving a value to the host to one form."""
-    text = re.sub(r"#[ \t]*pragma\b.*", "", text)
+    text = re.sub(r"#import\b.*::(\w*VertexOutput);?$", _BEVY_INPUT, text)
+    text = re.sub(r"#[ \t]*(?:pragma|import)\b.*", "", text)
     text = re.sub(_OTHER_HOLES, lambda hole: f"${{{hole[hole.lastindex or 0]}}}", text)
     words = rf"{HOLE.pattern}|(?<![\w.])\w+"
     text = re.sub(words, lambda word: f"${{{word[0]}}}" if word[0] in missing else word[0], text)
@@ -79,16 +105,15 @@ def with_values(text: str, values: Mapping[str, float]) -> str:
     """Each hole that is plain arithmetic on these names is filled."""
 
     def value(hole: re.Match[str]) -> str:
-        inside, fixed, _ = hole[1].partition(".toFixed(")
-        inside = re.sub(_AS_TEXT, "", inside)
+        inside = re.sub(_AS_TEXT, "", hole_name(hole[1]))
         found = number(_NAME.sub(lambda name: str(values.get(name[0], "?")), inside), {})
-        return hole[0] if found is None else str(float(found) if fixed or found % 1 else int(found))
+        return hole[0] if found is None else as_written(found, hole[1])
 
     return HOLE.sub(value, text)
 
 
 class Template(Shader):
-    """To its user, each of the names is one more uniform."""
+    """It is compiled for each size. To its user, each of the names is one more uniform."""
 
     def __init__(
         self, meanings: Mapping[str, str], compiled: Callable[[Mapping[str, float]], Shader]
