@@ -99,8 +99,8 @@ _PLAIN_SCALARS: dict[str, Meaning] = {
     rf"^(?!.*({_INVERSE})).*(resolution|dimension|{_BOARD})": "size",
 }
 _PARTS = (
-    r"birth|born|bec[ao]me|reproduc|resurrect|reviv",
-    r"surviv|\bstay|(under|over) ?(pop|crowd)|lonel|solitude",
+    r"birth|born|bec[ao]me|reproduc|resurrect|reviv|dead neighbo",
+    r"surviv|\bstay|(under|over) ?(pop|crowd)|lonel|solitude|live neighbo",
 )
 _STATES = r"state|prev|last|back|old|cur|cell|life|board|grid|buffer|channel 0|\bin|src|source|read"
 _NEXTS = r"next|new|\bout|dst|dest|write|target"
@@ -136,6 +136,8 @@ def plain_meaning(uniform: Uniform, code: str, joined: bool) -> Meaning | None:
 def part_of_rule(uniform: Uniform, code: str, born: set[int], kept: set[int]) -> Numbers | None:
     """The usual value of a table, a mask or a count that is named like a part of the rule."""
     words, own = words_of(uniform.name), uniform.name.rpartition(".")[2]
+    if uniform.dimension == 2 and re.search(r"\brules?$", words):
+        return tuple(sum(1 << count for count in counts) for counts in (born, kept))
     if re.search(r"rate|prob|chance|colou?r|time|\bage", words) or uniform.dimension > 1:
         return None
     named = (

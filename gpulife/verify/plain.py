@@ -146,6 +146,7 @@ def _hints(wiring: Wiring, task: ShaderTask) -> Hints:
     edges = ""
     if declared.web and declared.samples and not task.grid.joined:
         edges = "A sampler on the web has no border colour. --wrap says what the host's does."
+        inside = edges if wiring.wrap == "repeat" else inside
     elif declared.web and "textureLoad" in declared.code and not task.grid.joined:
         edges = (
             "In WGSL a load from off a texture may give any texel, and Chrome on macOS gives the "

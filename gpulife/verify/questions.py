@@ -42,8 +42,8 @@ class Questions:
             self.task = replace(task, fewest_cells=LONGEST_TABLE + 1)  # Or it would be a table.
         self._check_names()
         self.wrap = wrap or _usual_wrap(shader, task)
-        self.may_clamp = not wrap and task.grid.joined and declared.samples
-        """A shader that wraps by itself may count on a sampler that clamps."""
+        self.may_clamp = not wrap and declared.samples and (task.grid.joined or not declared.web)
+        """A shader that makes its own edges may count on a sampler that clamps."""
         self.choices: dict[str, Sequence[Any]] = {"#size": [None], "#stores": self._stores()}
         self.of_rule: list[str] = []
         """The uniforms that hold a part of the rule, perhaps in another form than the usual."""
@@ -58,8 +58,10 @@ class Questions:
         )
         """It is surely told the size, or finds it out."""
         if not self.sized:
-            named = named_size(declared.code)
+            named, (group, _) = named_size(declared.code), declared.workgroup or (1, 1)
             literal = literal_sizes(declared.code, task.square)
+            most = MOST_GROUPS * group if declared.linear else task.most_cells
+            literal = [size for size in literal if size[0] * size[1] <= most]
             self.choices["#size"] = [named] if named else [None, *literal]
         stores = [declared.stores[name] for name in self.choices["#stores"][0]]
         narrowest = min(stores, key=lambda store: store.channels)

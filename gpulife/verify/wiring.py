@@ -7,6 +7,7 @@ of it, with other cells. One that does not work is blamed on the shader only if 
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -63,19 +64,18 @@ def wire(questions: Questions) -> Job[tuple[Wiring, ShaderTask]]:
             break
     assert best
     _check_inputs(questions, best)
-    if best.score.grade < Grade.RIGHT and (size := _own_grid(best)):
-        questions.choices["#size"] = [size]
+    exact = partial(evidence.has_right_edges, task=best.task)
+    if questions.may_clamp and not exact(best.wiring) and exact(replace(best.wiring, wrap="clamp")):
+        questions.wrap, questions.may_clamp = "clamp", False
         return (yield from wire(questions))
     if best.score.grade < Grade.RIGHT:
+        if size := _own_grid(best):
+            questions.choices["#size"] = [size]
+            return (yield from wire(questions))
         _check_names(questions, best, lambda each: grade(probe(each, best.task)) == Grade.RIGHT)
         _check_layout(questions, best)
-    elif not evidence.has_right_edges(best.wiring, best.task):
-        if questions.may_clamp and evidence.has_right_edges(
-            replace(best.wiring, wrap="clamp"), best.task
-        ):
-            questions.wrap, questions.may_clamp = "clamp", False
-            return (yield from wire(questions))
-        _check_names(questions, best, lambda each: evidence.has_right_edges(each, best.task))
+    elif not exact(best.wiring):
+        _check_names(questions, best, exact)
     if best.score.grade == Grade.RIGHT and not best.task.sizes:
         _check_written_size(best)
     _check_unwritten(questions, best)

@@ -9,6 +9,7 @@ from tests.verify.shader_files import LIFE, SHADERS, checked, edited
 
 AWKWARD = [(32, 32), (17, 13)]
 FRAGMENT = LIFE.read_text()
+TEXTURES = (SHADERS / "right-textures.wgsl").read_text()
 BODY = FRAGMENT.partition("\n")[2]
 VERTEX = "in vec2 corner; out vec2 place;\nvoid main() { gl_Position = vec4(corner, 0, 1); }\n"
 TOTAL = """float neighbours = 0.0;
@@ -34,9 +35,7 @@ DIALECTS = {
     "touch.glsl": f"""out vec4 colour;
         #define AT(d) texture(sTD2DInputs[0], vUV.st + d * uTD2DInfos[0].res.xy).r
         void main() {{ {TOTAL} colour = TDOutputSwizzle(vec4(alive)); }}""",
-    "unbound.wgsl": re.sub(
-        r"@(group|binding)\(.\)", "", (SHADERS / "right-textures.wgsl").read_text()
-    ),
+    "unbound.wgsl": re.sub(r"@(group|binding)\(.\)", "", TEXTURES),
     "bevy.wgsl": """#import bevy_sprite::mesh2d_vertex_output::VertexOutput
         @group(2) @binding(0) var board: texture_2d<f32>;
         @group(2) @binding(1) var near: sampler;
@@ -49,6 +48,7 @@ DIALECTS = {
             let others = total - textureSample(board, near, in.uv).r;
             return vec4(f32(total == 3 || others == 3));
         }""",
+    "let.wgsl": "let NINE = 9;\n" + TEXTURES.replace("< 9", "< NINE"),
     "early.wgsl": """[[block]] struct Board { cells: [[stride(4)]] array<i32>; };
         [[group(0), binding(0)]] var<storage, read> now: Board;
         [[group(0), binding(1)]] var after: texture_storage_2d<r32sint, write>;

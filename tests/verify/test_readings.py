@@ -170,6 +170,13 @@ def test_a_shader_that_wraps_by_itself_may_need_a_sampler_that_clamps(tmp_path):
     assert checked(path, sizes=SMALL, wrap="repeat").failed
 
 
+def test_a_shader_with_its_own_dead_edges_may_need_a_sampler_that_clamps(tmp_path):
+    inside = "int(place == clamp(place, ivec2(0), size - 1)) * texture(state, place / (size - 1.))"
+    path = edited(tmp_path, "texelFetch(state, (place + size) % size, 0)", inside)
+    report = checked(path, edges="dead", sizes=SMALL)
+    assert "is clamped off it" in report.text() and not report.failed
+
+
 def test_a_flip_does_not_excuse_another_mistake(tmp_path):
     path = edited(tmp_path, "n + me == 3.0", "n + me == 4.0", source=SHADERS / "wrong-flipped.frag")
     assert "B34/S3" in checked(path).text()
@@ -201,6 +208,7 @@ def test_cells_may_pass_between_red_and_green(lag, right, tmp_path):
     [
         ("int rule[18]", "rule[9 * cell(here) + neighbours] > 0"),
         ("int surviveMin", "neighbours == 3 || neighbours == surviveMin && cell(here) > 0"),
+        ("ivec2 rule", "(rule[cell(here)] >> neighbours & 1) > 0"),
         ("int rule", "(rule >> 9 * cell(here) + neighbours & 1) > 0"),
         ("int born, stay", "(1 << neighbours & (cell(here) == 1 ? stay : born)) > 0"),
         ("int birth, underpop", "neighbours == birth || neighbours == underpop && cell(here) > 0"),

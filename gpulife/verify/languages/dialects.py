@@ -66,6 +66,15 @@ def todays_wgsl(text: str) -> str:
     text = re.sub(r"\btype(?=\s+\w+\s*=)", "alias", re.sub(r"\belseif\b", "else if", text))
     text = re.sub(rf"\b(?:{_NOW_RESERVED})\b", r"\g<0>_", text)
     text = rewritten(text, r"\btextureDimensions\s*\(", "vec2i(textureDimensions({}))".format)
+    return _with_constants(re.sub(r"(?<=\d[uif])32\b", "", text))
+
+
+def is_early_wgsl(text: str) -> bool:
+    return bool(re.search(EARLY_WGSL, text)) or ("@" in text and _with_constants(text) != text)
+
+
+def _with_constants(text: str) -> str:
+    """Outside any function, they were declared with let."""
     depth = 0
 
     def outermost(token: re.Match[str]) -> str:

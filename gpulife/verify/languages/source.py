@@ -157,7 +157,7 @@ def _sources(
         lines = _lines(path, string.text, string.line_numbers(), read)
         turns = re.search(_TURNS_OVER, string.text) and (not hosted or re.search(_TURNERS, host))
         source = Source(shown(path), lines, holes, suffix * hosted, bool(turns))
-        if re.search(dialects.EARLY_WGSL, source.text):
+        if dialects.is_early_wgsl(source.text):
             source = source.with_text(dialects.todays_wgsl(source.text))
             source = source.assuming("it is in an early draft of WGSL, which is translated")
         if suffix == ".wgsl" or re.search(_STAGE, source.text):
