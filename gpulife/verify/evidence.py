@@ -165,6 +165,13 @@ def sows(wiring: Wiring, task: ShaderTask) -> bool:
     return np.array_equal(first, second) and 0 < first.mean() < 1
 
 
+def stirs(wiring: Wiring, task: ShaderTask) -> bool:
+    """Whether many cells are born and many die, as they do not if it writes beyond the board."""
+    cells = soup(task.fitting(SIDE))
+    got = step(wiring.run, cells)
+    return bool(min((got > cells).mean(), (got < cells).mean()) > 0.02)
+
+
 def leaves_cells_out(wiring: Wiring, task: ShaderTask) -> bool:
     """Whether most are never written, whatever the board holds."""
     boards = (soup(task.fitting(SIDE), seed) for seed in range(3))

@@ -86,6 +86,7 @@ _PLAIN_VECTORS: dict[str, Meaning] = {
     rf"resolution|\bres\b|dimension|\bdims?\b|viewport|extent|{_BOARD}": "size",
 }
 _PLAIN_SCALARS: dict[str, Meaning] = {
+    r"neighbou?r count|num neighbo": (8,),
     r"ping ?pong|parity": "parity",
     r"time delta|delta time|\bdt\b": (1 / 60,),
     rf"{_NO_CLOCK}.*(\btime|second|clock|elapsed)|^(u )?t$": "time",
@@ -115,11 +116,13 @@ def plain_meaning(uniform: Uniform, code: str, joined: bool) -> Meaning | None:
         return (
             FAR if uniform.dimension > 1 or re.search(r"\b([xy]|row|col|index)\b", whole) else OFF
         )
-    if uniform.dimension == 1 and re.search(r"\b(wrap|torus|toroid)", whole):
+    if uniform.dimension == 1 and re.search(r"\b(wrap|torus|toroid|periodic|boundary loop)", whole):
         return ON if joined else OFF
     if uniform.integral and re.search(r"\bstep( count| number| index)?$", whole):
         uses = re.findall(rf"(?<!int )\b{own}\b(?!\s*[:(])(\s*[=!]=\s*\d)?", code)
         return None if all(uses) else "frame"  # One that only picks a case is a switch.
+    if uniform.integral and uniform.dimension == 2 and re.fullmatch("(u )?size", words_of(own)):
+        return "size"
     if uniform.dimension == 4 and "viewport" in whole:
         return None
     table = _PLAIN_VECTORS if uniform.dimension > 1 else _PLAIN_SCALARS
@@ -172,9 +175,8 @@ def candidates(uniform: Uniform, code: str) -> list[Meaning]:
     if re.search(r"colou?r|\bcol\b", words):
         found: list[Meaning] = [*COLOURS]
     elif re.search(r"(size|scale|grid|dim|side|\bn|bounds|shape|res|port|rect)\b", words):
-        found = (
-            [*sizes, *VALUES] if vector or not re.search(_STEP, words) else [ON, *sizes, *VALUES]
-        )
+        found = [ON] * bool(not vector and re.search(_STEP, words))
+        found += [*sizes, *VALUES[1:]]  # No size is 0.
     elif re.search(r"\b(count|total|num|length)\b", words) and not vector:
         found = ["area", *VALUES, *sizes]
     else:

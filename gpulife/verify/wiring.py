@@ -183,14 +183,15 @@ def _check_names(questions: Questions, best: Reading, right: Callable[[Wiring], 
     least = Grade.RIGHT if any(len(name) == 1 for name in holes) else Grade.SOME_RULE
     if holes and best.score.grade < least and not in_place:
         raise cannot_guess(holes + questions.open)
-    for name, dimension, length, *_ in best.wiring.shader.declared.uniforms:
+    for name, dimension, length, integral, _ in best.wiring.shader.declared.uniforms:
         meaning = best.wiring.meanings.get(name)
         if name in questions.given or meaning in (None, *CLOCKS):
             continue
         if meaning == FAR:
             doubt = _differ(probe(best.wiring.told({name: FARTHER}), best.task), best)
         else:
-            rivals = (best.wiring.told({name: each}) for each in (*VALUES, FAR))
+            values = *VALUES, (5000,) if integral else FAR  # Unsigned, FAR is an endless loop.
+            rivals = (best.wiring.told({name: each}) for each in values)
             doubt = (
                 length == 1
                 and (dimension == 1 or name in questions.open)
@@ -219,7 +220,7 @@ def _check_layout(questions: Questions, best: Reading) -> None:
             "its neighbours lie several texels apart, so cells are drawn several pixels wide, or "
             "a step is too long. Make a cell one texel"
         )
-    if best.score.grade == Grade.NEAR:
+    if best.score.grade == Grade.NEAR and (in_place or not declared.stores[wiring.state].record):
         if sizes and not questions.sized:
             raise Error(
                 "it is not told the board's size, and none that was found in it fits: give --size"
@@ -251,11 +252,10 @@ def _nothing_guessed(questions: Questions, best: Reading) -> bool:
     """
     declared = best.wiring.shader.declared
     code = without_layouts(declared.code)
-    in_place = best.wiring.state == best.wiring.target
-    if in_place and declared.stores[best.wiring.state].kind == "image":
-        return not best.wiring.meanings
+    if declared.workgroup:  # Its dispatch and its stores are guesses, unless it has just one board.
+        return best.wiring.state == best.wiring.target and evidence.stirs(best.wiring, best.task)
     return (
-        (questions.sized or bool(declared.inputs) or not re.search("FragCoord|_id|ID", code))
+        (questions.sized or bool(declared.inputs) or not re.search("FragCoord|position", code))
         and not questions.source.host
         and not (declared.samples and re.search(r"\bset\s*=|push_constant", declared.code))
         and len(declared.stores) <= 2

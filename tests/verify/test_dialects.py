@@ -22,6 +22,7 @@ DIALECTS = {
         "    next = ", "    shown = vec4(1); next = "
     ),
     "plan.md": f"It's `here`:\n```glsl\n{FRAGMENT}```\n",
+    "readme.md": f"```js\nrun(`{FRAGMENT}`)\n```\n",
     "header.js": "const head = 'uniform ivec2 dims;';\nrun(head, `"
     + BODY.replace("textureSize(state, 0)", "dims")
     + "`)",

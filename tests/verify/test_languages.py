@@ -42,6 +42,7 @@ HOSTS = {
         ("right-buffers.comp", ("if (x >= board.width || y >= board.height) return;", ""), "17x13"),
         ("right-buffers.wgsl", ("if id.x >= size.x * size.y { return; }", ""), "17x13"),
         ("right-buffers.comp", ("young.cells[", "old.cells["), "It steps in place"),
+        ("right-buffers.wgsl", ("now.cells", "then"), "It steps in place"),
         ("right-images.comp", ("readonly", "", "Store(after", "Store(before"), "It steps in place"),
         ("right-textures.wgsl", ("- 1 + size) % size", "- 1)"), "are clamped, not wrapped"),
     ],
@@ -77,6 +78,16 @@ def test_a_cell_may_be_one_member_of_a_struct(name, rule, tmp_path):
     (tmp_path / name).write_text(text.replace("== 3)", rule))
     report = checked(tmp_path / name, sizes=AWKWARD)
     assert ("B34/S24" if rule == "== 4)" else "all exact") in report.text()
+
+
+def test_a_struct_in_which_the_cell_is_not_found_is_not_blamed(tmp_path):
+    text = re.sub(
+        r"((?:cells|then)\[[^]]+\])", r"\1.v", (SHADERS / "right-buffers.wgsl").read_text()
+    )
+    text = text.replace("array<u32>", "array<Cell>") + "struct Cell { place: vec4f, v: u32 }"
+    (tmp_path / "a.wgsl").write_text(text)
+    with pytest.raises(Error, match="does not write them all"):
+        checked(tmp_path / "a.wgsl#2")
 
 
 def test_a_buffer_that_is_read_only_at_fixed_places_holds_uniforms(tmp_path):

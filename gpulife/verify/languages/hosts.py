@@ -75,6 +75,8 @@ def whole(text: str, line: int = 1) -> String:
 
 
 def strings(host: str, suffix: str) -> list[String]:
+    if suffix == ".md":
+        return [each for block in _literals(host, suffix, 1) for each in _held(block) or [block]]
     if suffix not in PAGES:
         return [*_literals(host, suffix, 1), *(_stringified(host) if suffix in _C else ())]
     found = []
@@ -154,6 +156,11 @@ def _literals(code: str, suffix: str, line: int) -> Iterator[String]:
         end, was_line = token.end(), kind == "line"
     if string:
         yield string
+
+
+def _held(block: String) -> list[String]:
+    """A block of code in a document may be a program that holds shaders."""
+    return [each for each in _literals(block.text, "", block.pieces[0].line) if "main" in each.text]
 
 
 def _stringified(code: str) -> Iterator[String]:

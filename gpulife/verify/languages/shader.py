@@ -19,7 +19,7 @@ OUTPUT = "the output"
 """The name of what a fragment shader draws into."""
 LONGEST_TABLE = 32
 """An array in a buffer that is longer than this, or has no length, holds cells."""
-_CELL = r"^(is |cell )?(a?live|state|status|active|value|on)$"
+_CELL = r"^(is |cell )?(a?live|state|status|active|value|on)$", "colou?r"
 
 Numbers = tuple[float, ...]
 Texels = NDArray[Any]
@@ -173,7 +173,7 @@ def image_store(name: str, layout: str, read: bool, written: bool) -> Store:
 
 def buffer_store(fields: list[Field], stride: int, read: bool, written: bool) -> Store:
     """Of the fields of an element, one that is named like a cell becomes the first channel."""
-    fields = sorted(fields, key=lambda each: not re.search(_CELL, words_of(each.name)))
+    fields = sorted(fields, key=lambda f: [not re.search(p, words_of(f.name)) for p in _CELL])
     offsets, formats = zip(
         *((f.offset + 4 * index, f.element) for f in fields for index in range(f.dimension)),
         strict=True,
