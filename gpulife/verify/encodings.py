@@ -45,6 +45,7 @@ class Encoding(NamedTuple):
 
 def encodings(code: str, store: Store, clocked: bool) -> list[Encoding]:
     """The usual ones, and those that the source names. The likeliest is first."""
+    count = store.channels
     if store.integral:
         usual = [Encoding(WHITE, CLEAR, channel) for channel in range(4)]
         literals = {int(each, 16): None for each in re.findall(r"(?i)\b0x([\da-f]{8})u?\b", code)}
@@ -62,14 +63,9 @@ def encodings(code: str, store: Store, clocked: bool) -> list[Encoding]:
             *[Encoding(test="just that"), Encoding(dead=(-1, -1, -1, 1))] * (not store.normalised),
             Encoding(threshold=0.002, any_colour=True),
             *[Encoding((1 / 255,) * 4, CLEAR)] * ("255" in code),
-            *(
-                Encoding(channel=c, alternates=True)
-                for c in (1, 0)
-                if clocked and store.channels > 1
-            ),
+            *[Encoding(channel=c, alternates=True) for c in (1, 0)] * clocked * (count > 1),
             *_colours(code),
         ]
-    count = store.channels
     distinct: dict[object, Encoding] = {}
     for each in (*_named(code, store), *usual):
         if each.channel < count and each.alive[each.channel] != each.dead[each.channel]:

@@ -113,9 +113,8 @@ def plain_meaning(uniform: Uniform, code: str, joined: bool) -> Meaning | None:
     if uniform.dimension > 4 or (uniform.length > 1 and "channel" not in whole):
         return None
     if re.search(_POINTER, whole):
-        return (
-            FAR if uniform.dimension > 1 or re.search(r"\b([xy]|row|col|index)\b", whole) else OFF
-        )
+        place = uniform.dimension > 1 or re.search(r"\b([xy]|row|col|index)\b", whole)
+        return FAR if place else OFF
     if uniform.dimension == 1 and re.search(r"\b(wrap|torus|toroid|periodic|boundary loop)", whole):
         return ON if joined else OFF
     if uniform.integral and re.search(r"\bstep( count| number| index)?$", whole):
@@ -143,18 +142,15 @@ def part_of_rule(uniform: Uniform, code: str, born: set[int], kept: set[int]) ->
         return tuple(sum(1 << count for count in counts) for counts in (born, kept))
     if re.search(r"rate|prob|chance|colou?r|time|\bage", words) or uniform.dimension > 1:
         return None
-    named = (
-        each for names, each in zip(_PARTS, (born, kept), strict=True) if re.search(names, words)
-    )
+    named = (part for it, part in zip(_PARTS, (born, kept), strict=True) if re.search(it, words))
     counts, places = next(named, None), 9
     if counts is None and re.search(r"\b(rules?|table|lut|matrix)\b", words):
         counts, places = born | {9 + each for each in kept}, 18
     if not counts:
         return None
     if uniform.length > 1:
-        return (
-            tuple(float(n in counts) for n in range(places)) if uniform.length == places else None
-        )
+        table = tuple(float(n in counts) for n in range(places))
+        return table if uniform.length == places else None
     if bound := re.search(r"\b(?:(min|low|under|lonel|solit)|max|high|upper|over)", words):
         return (min(counts) if bound[1] else max(counts),)
     if "mask" in words or re.search(rf"\b{own}(\[0u?\])?\)?\s*(>>|&(?!&))|\b1u?\s*<<", code):
@@ -175,8 +171,7 @@ def candidates(uniform: Uniform, code: str) -> list[Meaning]:
     if re.search(r"colou?r|\bcol\b", words):
         found: list[Meaning] = [*COLOURS]
     elif re.search(r"(size|scale|grid|dim|side|\bn|bounds|shape|res|port|rect)\b", words):
-        found = [ON] * bool(not vector and re.search(_STEP, words))
-        found += [*sizes, *VALUES[1:]]  # No size is 0.
+        found = [*[ON] * bool(not vector and re.search(_STEP, words)), *sizes, *VALUES]
     elif re.search(r"\b(count|total|num|length)\b", words) and not vector:
         found = ["area", *VALUES, *sizes]
     else:

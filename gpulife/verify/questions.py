@@ -18,12 +18,13 @@ from gpulife.verify.rule_faults import counts_of
 from gpulife.verify.task import ShaderTask
 from gpulife.verify.written_sizes import literal_sizes, named_size
 
-MOST_GROUPS = 65_535
-"""In one dimension of a dispatch."""
+MOST_GROUPS, MOST_BYTES = 65_535, 2**25
+"""In one dimension of a dispatch, and in a buffer of structs."""
 _OWN_SIZE = r"\b(?:textureSize|imageSize|textureDimensions)\b"
 _GROUPS = r"\b(?:gl_NumWorkGroups|num_workgroups)\b"
 _SECOND_SIDE = rf"(?i)height|rows|\b(?:ny|h)\b|arrayLength|\.length|{_OWN_SIZE}|{_GROUPS}"
 """A sign that a shader which uses only a width knows, or should know, of a height."""
+_ROOT_OF_AREA = r"\bsqrt\b.{0,60}(?i:length|count|total)"
 _TURN = r"\b(flip|swap|toggle|ping|pong|even|odd|parity|which)|current (tex|buf|im)"
 
 Answers = dict[str, Any]
@@ -68,11 +69,12 @@ class Questions:
         y_up = not declared.y_down
         said = (str(given.get(name)).strip().lower() for name in declared.stores)
         starts = [word for word in said if word in STARTS]
+        unwritten = declared.workgroup or "discard" in declared.code
         clocked = any(each in CLOCKS for each in settled)
         self.choices |= {
             "#frame": [LATE, LATE + 1] if clocked else [LATE],
             "#encoding": encodings(declared.code, narrowest, clocked),
-            "#start": starts or list(STARTS),
+            "#start": starts or list(STARTS if unwritten else ["next"]),
             "#primed": [False, True] if narrowest.channels > 1 else [False],
             "#y_up": [y_up, not y_up] if task.oriented else [y_up],
         }
@@ -103,18 +105,19 @@ class Questions:
         sizes = {each for each in told.values() if each in SIZES}
         if sizes == {"width"} and not re.search(_SECOND_SIDE, declared.code):
             scalars.add("size")
-        if sizes <= {"area"} and re.search(
-            r"\bsqrt\b.{0,60}(?i:length|count|total)", declared.code
-        ):
+        if sizes <= {"area"} and re.search(_ROOT_OF_AREA, declared.code):
             scalars.add("size")
         task = replace(
             task,
             sizes=(answers["#size"],) if answers["#size"] else task.sizes,
             square=task.square or bool(scalars & {"size", "texel"}),
         )
+        if record := declared.stores[state].record:
+            task = replace(task, most_cells=MOST_BYTES // record.itemsize)
         if declared.workgroup and declared.linear:
             group = declared.workgroup[0]
-            task = replace(task, linear_group=group, most_cells=MOST_GROUPS * group)
+            most = min(MOST_GROUPS * group, task.most_cells)
+            task = replace(task, linear_group=group, most_cells=most)
         elif declared.workgroup:
             whole = bool(re.search(_GROUPS, declared.code))
             task = replace(task, workgroup=declared.workgroup, whole_groups=whole)

@@ -19,7 +19,17 @@ from gpulife.verify.driving import Wiring
 from gpulife.verify.evidence import RUN, Grade, grade, probe
 from gpulife.verify.example import Example
 from gpulife.verify.languages.shader import INSTEAD, OUTPUT
-from gpulife.verify.meanings import CLOCKS, FAR, FARTHER, SIZES, STARTS, VALUES, is_unusual, phrase
+from gpulife.verify.meanings import (
+    CLOCKS,
+    FAR,
+    FARTHER,
+    OFF,
+    SIZES,
+    STARTS,
+    VALUES,
+    is_unusual,
+    phrase,
+)
 from gpulife.verify.questions import Answers, Questions, cannot_guess
 from gpulife.verify.task import ShaderTask
 from gpulife.verify.written_sizes import literal_sizes, named_size, without_layouts
@@ -159,7 +169,8 @@ def _check_uniforms(questions: Questions, best: Reading) -> None:
             doubtful.append(name)  # To stop a counter would hide what goes wrong in some frames.
         for value in questions.choices[name]:
             rival = best.wiring.told({name: value})
-            if _differ(probe(rival, best.task), best):
+            no_size = value == OFF and best.answers[name] in SIZES
+            if not no_size and _differ(probe(rival, best.task), best):
                 used.append(name)
                 doubtful += [name] * evidence.ever_an_automaton(rival, best.task)
     if best.score.grade == Grade.NONSENSE:
