@@ -14,8 +14,8 @@ from gpulife.verify.languages.shader import Numbers, Pass, Shader, Texels
 from gpulife.verify.meanings import CLOCKS, COORDINATES, SIZES, Meaning
 from gpulife.verify.task import soup
 
-LATE = 720_720
-"""A frame long after any seeding, and a multiple of every number up to 16."""
+LATE = 10_080
+"""A frame after any seeding, with many divisors. Far later, a hash of the time would be flat."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,8 @@ class Wiring:
     """The channels that are given soups of their own."""
     by_columns: bool = False
     """Of its buffers."""
+    rows_first: bool = False
+    """Its invocations' x counts the rows."""
     turned_over: bool = False
     """The host draws each result upside down."""
     start: str = "next"
@@ -106,7 +108,8 @@ class Wiring:
         across, down = self.tile or declared.workgroup or (1, 1)
         if declared.linear:
             groups = groups or (math.ceil(width * height / across), 1)
-        groups = groups or (math.ceil(width / across), math.ceil(height / down))
+        first, second = (height, width) if self.rows_first else (width, height)
+        groups = groups or (math.ceil(first / across), math.ceil(second / down))
         values = self._values((width, height), frame)
         texels = self.shader.run(
             Pass(contents, target, values, self.wrap, self.encoding.dead, groups)

@@ -137,14 +137,23 @@ def with_margin(wiring: Wiring, task: ShaderTask) -> Wiring:
 
 
 def with_order(wiring: Wiring, task: ShaderTask) -> Wiring:
-    """A buffer may hold its cells column by column, which only an oblong board shows."""
-    if wiring.shader.declared.stores[wiring.state].kind != "buffer":
-        return wiring
-    task = replace(
-        task, sizes=tuple(size for size in task.sizes if size[0] != size[1]) or task.sizes
-    )
-    both = wiring, replace(wiring, by_columns=True)
-    return next((each for each in both if grade(probe(each, task, OBLONG)) > Grade.NEAR), wiring)
+    """A buffer or a dispatch may go column by column, which only an oblong board shows."""
+    buffer = wiring.shader.declared.stores[wiring.state].kind == "buffer"
+    task = replace(task, sizes=tuple(s for s in task.sizes if s[0] != s[1]) or task.sizes)
+    ways = wiring, replace(wiring, by_columns=buffer), replace(wiring, rows_first=True)
+    return next((each for each in ways if grade(probe(each, task, OBLONG)) > Grade.NEAR), wiring)
+
+
+def hides_survivors(wiring: Wiring, task: ShaderTask) -> bool:
+    """Whether some are read as dead early in a run, and yet nothing else ever goes wrong."""
+    cells = soup(task.fitting((64, 64)))
+    unseen = []
+    for got in islice(wiring.run(cells), min(200, 2**22 // cells.size)):
+        before, cells = cells, task.expected(cells)
+        if (got > cells).any() or (got < cells)[before == 0].any():
+            return False
+        unseen.append((got < cells).any())
+    return any(unseen[: len(unseen) // 2])
 
 
 def measured_tile(wiring: Wiring, task: ShaderTask) -> Size | None:

@@ -115,8 +115,8 @@ class PlainRequest:
             yield f"{declared.output} is the next generation"
         if wiring.turned_over:
             yield "the host draws each result upside down, as p5 and raylib do"
-        if wiring.by_columns:
-            yield "the buffers hold their cells column by column"
+        if wiring.by_columns or wiring.rows_first:
+            yield f"the {'buffers' if wiring.by_columns else 'workgroups'} go column by column"
         if wiring.primed:
             yield "the other channels begin as the shader's own first pass leaves them"
         if not wiring.y_up and task.oriented:

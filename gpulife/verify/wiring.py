@@ -75,7 +75,7 @@ def wire(questions: Questions) -> Job[tuple[Wiring, ShaderTask]]:
     assert best
     _check_inputs(questions, best)
     exact = partial(evidence.has_right_edges, task=best.task)
-    if questions.may_clamp and not exact(best.wiring) and exact(replace(best.wiring, wrap="clamp")):
+    if questions.may_clamp and not best.score.edges and exact(replace(best.wiring, wrap="clamp")):
         questions.wrap, questions.may_clamp = "clamp", False
         return (yield from wire(questions))
     if best.score.grade < Grade.RIGHT:
@@ -84,21 +84,26 @@ def wire(questions: Questions) -> Job[tuple[Wiring, ShaderTask]]:
             return (yield from wire(questions))
         _check_names(questions, best, lambda each: grade(probe(each, best.task)) == Grade.RIGHT)
         _check_layout(questions, best)
-    elif not exact(best.wiring):
+    elif not best.score.edges:
         _check_names(questions, best, exact)
     if best.score.grade == Grade.RIGHT and not best.task.sizes:
-        _check_written_size(best)
+        _check_written_size(questions, best)
     _check_unwritten(questions, best)
     _check_uniforms(questions, best)
     _check_run(questions, best)
     wiring = evidence.with_order(best.wiring, best.task)
-    return evidence.with_margin(wiring, best.task) if best.score.reads_back else wiring, best.task
+    wiring = evidence.with_margin(wiring, best.task) if best.score.reads_back else wiring
+    if evidence.hides_survivors(wiring, best.task):
+        raise Error(f"its cells survive in a colour that is not understood. {INSTEAD}")
+    return wiring, best.task
 
 
 def _read(questions: Questions, answers: Answers) -> Reading:
     wiring, task = questions.wired(answers)
     if tile := evidence.measured_tile(wiring, task):
         wiring, task = replace(wiring, tile=tile), replace(task, workgroup=tile)
+    if wiring.shader.declared.workgroup and any(w != h for w, h in task.sizes[:1]):
+        wiring = evidence.with_order(wiring, task)
     results = probe(wiring, task)
     found = grade(results)
     if found > Grade.NEAR and not task.sizes and literal_sizes(wiring.shader.declared.code, True):
@@ -111,7 +116,8 @@ def _read(questions: Questions, answers: Answers) -> Reading:
     likeness = abs(evidence.likeness(results)) if Grade.NONSENSE < found < Grade.RIGHT else 0
     close = found == Grade.RIGHT or likeness > CLOSE
     sound = evidence.coherence(wiring, task) if found == Grade.SOME_RULE else (True, True)
-    score = Score(close, found, reads_back, evidence.is_exact(results), sound, int(4 * likeness))
+    edges = evidence.is_exact(results) and evidence.has_right_edges(wiring, task)
+    score = Score(close, found, reads_back, edges, sound, int(4 * likeness))
     return Reading(answers, wiring, task, results, score)
 
 
@@ -134,14 +140,14 @@ def _check_inputs(questions: Questions, best: Reading) -> None:
             )
 
 
-def _check_written_size(best: Reading) -> None:
+def _check_written_size(questions: Questions, best: Reading) -> None:
     """For one that is right inside: does a number in the source tie its edges to one size?"""
 
     def exact(size: Size) -> bool:
         return evidence.is_exact(probe(best.wiring, replace(best.task, sizes=(size,))))
 
     code = best.wiring.shader.declared.code
-    if not best.score.edges or not exact(best.task.fitting(AWKWARD)):
+    if not (questions.sized and best.score.edges and exact(best.task.fitting(AWKWARD))):
         for size in filter(None, (named_size(code), *literal_sizes(code, best.task.square))):
             if max(size) > LONGEST_DOUBLED:
                 if size == named_size(code) and exact(size):
@@ -203,11 +209,8 @@ def _check_names(questions: Questions, best: Reading, right: Callable[[Wiring], 
         else:
             values = *VALUES, (5000,) if integral else FAR  # Unsigned, FAR is an endless loop.
             rivals = (best.wiring.told({name: each}) for each in values)
-            doubt = (
-                length == 1
-                and (dimension == 1 or name in questions.open)
-                and any(map(right, rivals))
-            )
+            tried = length == 1 and (dimension == 1 or name in questions.open)
+            doubt = tried and any(map(right, rivals))
         if doubt:
             raise cannot_guess(questions.open if name in questions.open else [name])
 
@@ -217,8 +220,9 @@ def _check_layout(questions: Questions, best: Reading) -> None:
     wiring, task, declared = best.wiring, best.task, best.wiring.shader.declared
     in_place, ruled = wiring.state == wiring.target, best.score.grade == Grade.SOME_RULE
     sizes = [] if questions.task.sizes or in_place else literal_sizes(declared.code, task.square)
-    for size in sizes if (questions.sized or task.sizes) and not ruled else ():
-        if grade(probe(wiring, replace(task, sizes=(size,)))) > Grade.NEAR:
+    tiled = "arrier" in declared.code  # Then a number may be the side of a tile.
+    for size in sizes if (questions.sized or task.sizes) and not (ruled or tiled) else ():
+        if evidence.run_length(wiring, replace(task, sizes=(size,)))[0] == RUN:
             raise _one_size(size)
     if declared.workgroup and not in_place and evidence.leaves_cells_out(wiring, task):
         raise Error(f"one invocation for each cell does not write them all. {INSTEAD}")
@@ -231,16 +235,13 @@ def _check_layout(questions: Questions, best: Reading) -> None:
             "its neighbours lie several texels apart, so cells are drawn several pixels wide, or "
             "a step is too long. Make a cell one texel"
         )
-    if best.score.grade == Grade.NEAR and (in_place or not declared.stores[wiring.state].record):
+    store = declared.stores[wiring.state]
+    if best.score.grade == Grade.NEAR and (in_place or not store.record):
         if sizes and not questions.sized:
-            raise Error(
-                "it is not told the board's size, and none that was found in it fits: give --size"
-            )
+            raise Error("it is not told the board's size, and none found in it fits: give --size")
         return
-    if declared.stores[wiring.state].integral and re.search(
-        r"<<|>>|[bB]itfield|Bits", declared.code
-    ):
-        raise Error(f"its cells seem to be packed, several to an integer. {INSTEAD}")
+    if store.integral and re.search(r"<<|>>|[bB]itfield|Bits", declared.code):
+        raise Error(f"its cells seem to be packed, or it needs --size. {INSTEAD}")
     if not questions.open and not _nothing_guessed(questions, best):
         raise Error(
             "no reading of it makes each cell follow from the eight round it. It may not be a step "

@@ -35,12 +35,13 @@ def without_layouts(code: str) -> str:
 
 
 def literal_sizes(code: str, square: bool) -> list[Size]:
-    """Those that its numbers suggest: 512, its mask 511, or its texel 0.001953125."""
+    """Those that its numbers suggest: 512, its last index 511, or its texel 0.001953125."""
     sides: dict[int, None] = {}
-    for text in re.findall(r"(?<![\w.])(?:\d+\.?\d*|\.\d+)", without_layouts(code)):
+    for last, text in re.findall(r"(> *|<= *|)(?<![\w.])(\d+\.?\d*|\.\d+)", without_layouts(code)):
         value = 1 / float(text) if 0 < float(text) < 0.02 else float(text)
         if 15 <= value <= LONGEST_SIDE and abs(value - round(value)) < 0.01:
             side = round(value)
-            sides |= dict.fromkeys([side] if side & side + 1 else [side + 1, side])
+            is_last = not side & side + 1 or (last and side % 2)
+            sides |= dict.fromkeys([side + 1, side] if is_last else [side])
     likely = list(sides)[:4]
     return [(side, side) for side in likely] + ([] if square else list(permutations(likely, 2)))

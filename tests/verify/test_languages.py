@@ -58,6 +58,22 @@ def test_a_read_beyond_a_buffer_is_not_dead(tmp_path):
     assert "WRONG    edges" in checked(path, edges="dead").text()
 
 
+def test_a_dispatch_may_count_rows_first(tmp_path):
+    pairs = "ID.x), y", "ID.y), y", "ID.y), total", "ID.x), total", "= 10", "= 6"
+    report = checked(edited(tmp_path, *pairs, source=SHADERS / "right-buffers.comp"))
+    assert "workgroups go column by column" in report.text() and not report.failed
+
+
+@pytest.mark.parametrize("index", ["y * 30 + x", "x * 18 + y"])
+def test_an_oblong_size_that_is_written_in_is_found(index, tmp_path):
+    pairs = WRAPPED, index, "y * board.width + x", index, "board.width", "30", "board.height", "18"
+    near = "x + i % 3 - 1", "y + i / 3 - 1"
+    inside = "total += {0} < 0 || {0} > 29 || {1} < 0 || {1} > 17 ? 0 :".format(*near)
+    path = edited(tmp_path, *pairs, "total +=", inside, source=SHADERS / "right-buffers.comp")
+    text = checked(path, edges="dead").text()
+    assert re.search("written for (30x18|18x30) alone", text) and "all exact" in text
+
+
 def test_a_buffer_may_hold_columns(tmp_path):
     columns = "(x + board.width) % board.width * board.height + (y + board.height) % board.height"
     pairs = WRAPPED, columns, "y * board.width + x]", "at(x, y)]"

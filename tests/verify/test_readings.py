@@ -16,7 +16,7 @@ SMALL = [(32, 32)]
         ("channel_bug.frag", None, "neighbourhoods, in r\n\n    This is B3/S2."),
         ("dead_edge_bug.frag", "dead", "the right and top edges are clamped, not dead"),
         ("off_by_one_bounds.frag", "dead", "The left column and the bottom row are never read"),
-        ("reseed_bug.glsl", None, "goes wrong at generation 81"),
+        ("reseed_bug.glsl", None, "goes wrong at generation 21"),
         ("in_block.frag", None, "all exact"),
         ("uninitialised_webgl.frag", None, "all exact"),
         ("vec2_steps.frag", None, "all exact"),
@@ -100,7 +100,7 @@ def test_a_rule_that_lies_in_uniforms_is_asked_for():
         (
             "    next = ",
             "    if (frame % 2 == 1) alive = cell(here) == 1;\n next = ",
-            "frame=720720",
+            "frame=10080",
         ),
     ],
 )
@@ -109,6 +109,19 @@ def test_doubt_is_named_with_what_settles_it(old, new, cause, tmp_path):
     declared += "#define WIDTH 48\nout vec4"
     with pytest.raises(Error, match=cause):
         checked(edited(tmp_path, "out vec4", declared, old, new))
+
+
+def test_survivors_of_another_colour_are_not_taken_for_dead(tmp_path):
+    pairs = "0).r > 0.5", "0).gb != vec2(0)", "vec3(alive)"
+    pairs += ("cell(here) == 0 ? vec3(0, alive, 0) : vec3(!alive, 0, alive)",)
+    with pytest.raises(Error, match="survive in a colour"):
+        checked(edited(tmp_path, *pairs))
+
+
+def test_noise_from_a_hash_of_the_time_shows(tmp_path):
+    noise = "fract(sin(dot(gl_FragCoord.xy / 32. + time, vec2(13, 78.2))) * 43758.5) > 0.999"
+    pairs = "out vec4", "uniform float time;\nout vec4", "== 3", f"== 3 || {noise}"
+    assert checked(edited(tmp_path, *pairs)).failed
 
 
 def test_a_period_of_sowing_is_not_tried_away(tmp_path):

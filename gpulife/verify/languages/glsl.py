@@ -78,9 +78,8 @@ _SUPPLIED = {
     "sTD2DInputs": "uniform sampler2D",
     "vUV": "in vec3",
     **dict.fromkeys(("uv", "vUv"), "in vec2"),
-    **dict.fromkeys(
-        ("iTime", "iGlobalTime", "iTimeDelta", "iFrameRate", "iSampleRate", "time"), "uniform float"
-    ),
+    **dict.fromkeys(("iTime", "iGlobalTime", "iTimeDelta", "time"), "uniform float"),
+    **dict.fromkeys(("iFrameRate", "iSampleRate"), "uniform float"),
     **dict.fromkeys(("iMouse", "iDate", "love_ScreenSize", "texel" + RENAMED), "uniform vec4"),
     "iResolution": "uniform vec3",
     "iChannelResolution": "uniform vec3[4]",

@@ -167,9 +167,7 @@ def _stringified(code: str) -> Iterator[String]:
     """What a macro of C turns into a string, as in GLSL(330, void main() {})."""
     start = r"=[^;=()\"]{0,40}?\b[A-Z][A-Z_\d]{2,}[ \t]*\((?=\s*+(?:\d{3}|[#/@]|\w+\s+\w|layout))"
     for call, end in islice(bracketed(code, start), 40):
-        text = re.sub(
-            r"^\s*(\d{3}[ a-z]*),", lambda m: same_lines("", m[0]), code[call.end() : end]
-        )
+        text = re.sub(r"^\s*\d{3}[ a-z]*,", lambda m: same_lines("", m[0]), code[call.end() : end])
         if not re.search(r"[\"`]", re.sub(_COMMENT, "", text)):
             yield whole(text, code.count("\n", 0, call.end()) + 1)
 
