@@ -246,8 +246,8 @@ def has_rim(wiring: Wiring, task: ShaderTask) -> bool:
 
 def has_wide_cells(wiring: Wiring, task: ShaderTask) -> bool:
     """Whether it is right on a board whose cells are several texels wide."""
-    rows = wiring.rows
-    for width in (2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 32):
+    rows, widths = wiring.rows, (2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 32)
+    for width in (each for each in widths if (20 * each) ** 2 <= task.most_cells):
         size = task.fitting((20 * width, 20 * width))
         cells = soup((-(-size[0] // width), -(-size[1] // width)))
         board: Cells = cells.repeat(width, 0).repeat(width, 1)[: size[1], : size[0]]
