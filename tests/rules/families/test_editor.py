@@ -103,7 +103,8 @@ def test_an_ant_turns_with_its_pattern():
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", PRESETS)
-def test_a_preset_gives_a_world_that_goes_on_changing(name):
+def test_a_preset_gives_a_world_that_goes_on_changing(name, monkeypatch):
+    monkeypatch.setattr("secrets.randbelow", lambda _: 1)  # So few cells may die out by chance.
     desk = Desk(size=(256, 192))
     desk.act("set-preset", name)
     desk.do(desk.editor.playback.stop)
