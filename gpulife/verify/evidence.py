@@ -79,7 +79,7 @@ def ever_an_automaton(wiring: Wiring, task: ShaderTask) -> bool:
 def coherence(wiring: Wiring, task: ShaderTask) -> tuple[bool, bool]:
     """Whether an empty board fares as the rule says, and whether two steps follow one rule."""
     cells = soup(task.fitting(SIDE))
-    first, second = (step(wiring.run, cells, count) for count in (1, 2))
+    first, second = islice(wiring.run(cells), 2)
     steady = table_of([Example(cells, first, first), Example(first, second, second)]) is not None
     return bool((step(wiring.run, 0 * cells)[INSIDE] == task.table[0]).all()), steady
 
@@ -139,6 +139,8 @@ def with_margin(wiring: Wiring, task: ShaderTask) -> Wiring:
 def with_order(wiring: Wiring, task: ShaderTask) -> Wiring:
     """A buffer or a dispatch may go column by column, which only an oblong board shows."""
     buffer = wiring.shader.declared.stores[wiring.state].kind == "buffer"
+    if not buffer and not wiring.shader.declared.workgroup:
+        return wiring
     task = replace(task, sizes=tuple(s for s in task.sizes if s[0] != s[1]) or task.sizes)
     ways = wiring, replace(wiring, by_columns=buffer), replace(wiring, rows_first=True)
     return next((each for each in ways if grade(probe(each, task, OBLONG)) > Grade.NEAR), wiring)
@@ -159,11 +161,11 @@ def hides_survivors(wiring: Wiring, task: ShaderTask) -> bool:
 def measured_tile(wiring: Wiring, task: ShaderTask) -> Size | None:
     """The cells that one workgroup writes, if some of its invocations only load a rim for it."""
     declared = wiring.shader.declared
-    grouped = re.search("gl_WorkGroupID|workgroup_id", declared.code) and "arrier" in declared.code
-    if not declared.workgroup or declared.linear or not grouped:
+    tiled = re.search("gl_WorkGroupID|workgroup_id", declared.code) and "arrier" in declared.code
+    if not declared.workgroup or declared.linear or not tiled:
         return None
     rows, columns = np.nonzero(_written(wiring, soup(task.fitting((64, 64))), (1, 1)))
-    tile = int(columns.max(initial=-1)) + 1, int(rows.max(initial=-1)) + 1
+    tile = int(columns.max(initial=0)) + 1, int(rows.max(initial=0)) + 1
     rim = np.subtract(declared.workgroup, tile)
     return tile if rim[0] == rim[1] == 2 else None
 

@@ -41,6 +41,11 @@ class Questions:
         self.given = given | dict(source.sizes)
         if source.sizes and any(each.kind == "buffer" for each in declared.stores.values()):
             self.task = replace(task, fewest_cells=LONGEST_TABLE + 1)  # Or it would be a table.
+        if declared.workgroup and declared.linear:
+            group = declared.workgroup[0]
+            most = min(MOST_GROUPS * group, task.most_cells)
+            self.task = replace(self.task, linear_group=group, most_cells=most)
+        self._turns = _turns(shader)
         self._check_names()
         self.wrap = wrap or _usual_wrap(shader, task)
         self.may_clamp = not wrap and declared.samples and (task.grid.joined or not declared.web)
@@ -58,11 +63,10 @@ class Questions:
             each in SIZES for each in settled
         )
         """It is surely told the size, or finds it out."""
+        self.literal = literal_sizes(declared.code, task.square)
         if not self.sized:
-            named, (group, _) = named_size(declared.code), declared.workgroup or (1, 1)
-            literal = literal_sizes(declared.code, task.square)
-            most = MOST_GROUPS * group if declared.linear else task.most_cells
-            literal = [size for size in literal if size[0] * size[1] <= most]
+            named = named_size(declared.code)
+            literal = [(w, h) for w, h in self.literal if w * h <= self.task.most_cells]
             self.choices["#size"] = [named] if named else [None, *literal]
         stores = [declared.stores[name] for name in self.choices["#stores"][0]]
         narrowest = min(stores, key=lambda store: store.channels)
@@ -113,12 +117,8 @@ class Questions:
             square=task.square or bool(scalars & {"size", "texel"}),
         )
         if record := declared.stores[state].record:
-            task = replace(task, most_cells=MOST_BYTES // record.itemsize)
-        if declared.workgroup and declared.linear:
-            group = declared.workgroup[0]
-            most = min(MOST_GROUPS * group, task.most_cells)
-            task = replace(task, linear_group=group, most_cells=most)
-        elif declared.workgroup:
+            task = replace(task, most_cells=min(MOST_BYTES // record.itemsize, task.most_cells))
+        if declared.workgroup and not declared.linear:
             whole = bool(re.search(_GROUPS, declared.code))
             task = replace(task, workgroup=declared.workgroup, whole_groups=whole)
         return wiring, task
@@ -152,7 +152,7 @@ class Questions:
                 "what it reads. Check that every path writes one"
             )
         both = [name for name in states if name in targets]
-        if len(both) > 1 and both == states and not told and not _turns(self.shader):
+        if len(both) > 1 and both == states and not told and not self._turns:
             raise Error(
                 f"the shader both reads and writes {' and '.join(both)}. If the host swaps them, "
                 f"give --uniform {both[0]}=state --uniform {both[1]}=next"
@@ -182,7 +182,7 @@ class Questions:
         for uniform in declared.uniforms:
             name = uniform.name
             plain = meanings.plain_meaning(uniform, declared.code, self.task.grid.joined)
-            plain = "parity" if name in _turns(self.shader) else plain
+            plain = "parity" if name in self._turns else plain
             part = rule and meanings.part_of_rule(uniform, declared.code, *rule)
             if name in self.given:
                 counts = 1, uniform.dimension, uniform.dimension * uniform.length

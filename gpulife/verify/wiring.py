@@ -106,7 +106,7 @@ def _read(questions: Questions, answers: Answers) -> Reading:
         wiring = evidence.with_order(wiring, task)
     results = probe(wiring, task)
     found = grade(results)
-    if found > Grade.NEAR and not task.sizes and literal_sizes(wiring.shader.declared.code, True):
+    if found > Grade.NEAR and not task.sizes and questions.literal:
         results += probe(wiring, task, OTHER_SIDE)
         found = grade(results)
     reads_back = found == Grade.RIGHT and evidence.run_length(wiring, task)[0] == RUN
@@ -148,9 +148,10 @@ def _check_written_size(questions: Questions, best: Reading) -> None:
 
     code = best.wiring.shader.declared.code
     if not (questions.sized and best.score.edges and exact(best.task.fitting(AWKWARD))):
-        for size in filter(None, (named_size(code), *literal_sizes(code, best.task.square))):
+        named = named_size(code)
+        for size in filter(None, (named, *literal_sizes(code, best.task.square))):
             if max(size) > LONGEST_DOUBLED:
-                if size == named_size(code) and exact(size):
+                if size == named and exact(size):
                     raise _one_size(size)
             elif exact(size) and not exact((2 * size[0], 2 * size[1])):
                 raise _one_size(size)

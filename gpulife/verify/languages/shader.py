@@ -99,16 +99,18 @@ class Store(NamedTuple):
                 values = values.round().astype(np.int64)
             return values.astype(self.element, order="C")
 
+    def size_of(self, texels: Texels) -> int:
+        """In bytes, once they are packed."""
+        return texels[..., 0].size * self.record.itemsize if self.record else texels.nbytes
+
     def packed(self, texels: Texels) -> bytes:
-        return (
-            unstructured_to_structured(texels, self.record) if self.record else texels
-        ).tobytes()
+        elements = unstructured_to_structured(texels, self.record) if self.record else texels
+        return elements.tobytes()
 
     def unpacked(self, data: bytes, like: Texels) -> Texels:
-        flat = np.frombuffer(data, self.record or like.dtype)
-        return (structured_to_unstructured(flat, like.dtype) if self.record else flat).reshape(
-            like.shape
-        )
+        elements = np.frombuffer(data, self.record or like.dtype)
+        texels = structured_to_unstructured(elements, like.dtype) if self.record else elements
+        return texels.reshape(like.shape)
 
 
 @dataclass

@@ -22,10 +22,8 @@ FOREIGN = {
 }
 FOREIGN_SUFFIXES = {".hlsl": "HLSL", ".metal": "Metal", ".gdshader": "Godot's shading language"}
 VERTEX = r"\bgl_(?:Position|VertexID)\b"
-_TURNS_OVER, _TURNERS = (
-    r"\b(?:vTexCoord|fragTexCoord)\b",
-    r"(?i)\bp5\b|raylib|createCanvas",
-)
+_TURNS_OVER = r"\b(?:vTexCoord|fragTexCoord)\b"
+_TURNERS = r"(?i)\bp5\b|raylib|createCanvas"
 _STAGE = r"@(?:compute|fragment)\b"
 _SHADER = rf"\bvoid\s+main(?:Image)?\s*\(|{_STAGE}|{dialects.EARLY_WGSL}|{dialects.LOVE}"
 _READS = r"\b(?:texture|[tT]exel|imageLoad|buffer)|\w\s*\["

@@ -64,7 +64,8 @@ def completed(
     headers = [s for s in strings if re.search(_RESOURCE, s.text) and s not in shaders][:9]
     for string in shaders:
         code = without_comments(filled(string, strings, constants, given).text)
-        needed = [s for s in headers if _unknown(code) & set(re.findall(_RESOURCE, s.text))]
+        unknown = _unknown(code)
+        needed = [s for s in headers if unknown & set(re.findall(_RESOURCE, s.text))]
         header, line = needed[0] if len(needed) == 1 else String(), string.pieces[0].line
         code, pieces = without_comments(header.text) + code, list(header.pieces)
         for name in (switches := _switches(code)):

@@ -156,7 +156,8 @@ class WgpuShader(Shader):
                     made[name] = texture(binding.arguments[0], "STORAGE_BINDING")
                     resource = made[name].create_view()
                 else:
-                    cells = len(self._cells(binding, job))
+                    held = binding.store
+                    cells = stores[held].size_of(job.contents[held]) if held else 0
                     size = binding.header + max(cells, binding.least)
                     usage = "UNIFORM|STORAGE|COPY_SRC|COPY_DST"
                     made[name] = gpu.create_buffer(size=size, usage=usage)
@@ -180,11 +181,9 @@ class WgpuShader(Shader):
                     for index in range(length if name in job.values else 0):
                         at, values = offset + index * stride, job.values[name][index * count :]
                         data[at : at + 4 * count] = as_bytes(values[:count], element)
-                queue.write_buffer(made[binding.name], 0, data + self._cells(binding, job))
-
-    def _cells(self, binding: Binding, job: Pass) -> bytes:
-        name = binding.store
-        return self.declared.stores[name].packed(job.contents[name]) if name else b""
+                if binding.store:
+                    data += self.declared.stores[binding.store].packed(job.contents[binding.store])
+                queue.write_buffer(made[binding.name], 0, data)
 
     def _submit(self, job: Pass) -> None:
         if (clamped := job.wrap != "border") not in self._pipelines:
@@ -216,8 +215,7 @@ class WgpuShader(Shader):
         queue, made, before = self._gpu.queue, self._resources.made, job.contents[job.target]
         if (store := self.declared.stores[job.target]).kind == "buffer":
             binding = next(each for each in self._module.bindings if each.store == job.target)
-            size = before[..., 0].size * store.record.itemsize if store.record else before.nbytes
-            data = queue.read_buffer(made[binding.name], binding.header, size)
+            data = queue.read_buffer(made[binding.name], binding.header, store.size_of(before))
         else:
             rows = {"bytes_per_row": before[0].nbytes}
             data = queue.read_texture({"texture": made[job.target]}, rows, (*job.size, 1))

@@ -194,10 +194,8 @@ fn {load}(at_gpulife: vec2i) -> vec4{scalar} {{
         """An index beyond the array goes to its end, as WGSL allows."""
         if binding.store:
             raise Error(f"the buffer {binding.name} holds two long arrays. {INSTEAD}")
-        fields, stride = (
-            list(self._fields("", kind, 0, binding)),
-            self._layout(f"array<{kind}, 1>")[1],
-        )
+        fields = list(self._fields("", kind, 0, binding))
+        stride = self._layout(f"array<{kind}, 1>")[1]
         if binding.store or self._parts(kind)[0] == "array":
             raise Error(f"{name} is an array of arrays. {INSTEAD}")
         array = re.escape(name)
