@@ -14,7 +14,7 @@ from gpulife.base.checks import real
 from gpulife.base.errors import Error, printable
 from gpulife.base.jobs import clocked, finish
 from gpulife.verify import worker
-from gpulife.verify.plain import TIME_LIMIT, PlainRequest
+from gpulife.verify.plain import PlainRequest
 from gpulife.verify.report import Report
 from gpulife.verify.task import ShaderTask
 from gpulife.verify.trials import trials
@@ -35,7 +35,7 @@ def check_shader(
     sizes: Sequence[tuple[int, int]] = (),
     quick: bool = False,
     picture: FilePath | None = None,
-    timeout: float = TIME_LIMIT,
+    timeout: float | None = None,
 ) -> None:
     """Raise AssertionError unless this shader computes the rule, as `gpulife verify` does.
 
@@ -46,7 +46,8 @@ def check_shader(
         raise Error("give the path of a shader's file, and not its text")
     values = {str(name): _as_text(value) for name, value in (uniforms or {}).items()}
     request = PlainRequest(Path(path), ShaderTask.of(rule, edges, sizes), values, quick, wrap=wrap)
-    _conclude(finish(worker.checked(request, real(timeout, "timeout", 0.1, 1e6))), picture)
+    time_limit = None if timeout is None else real(timeout, "timeout", 0.1, 1e6)
+    _conclude(finish(worker.checked(request, time_limit)), picture)
 
 
 def check_stepper(

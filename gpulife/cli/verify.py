@@ -102,7 +102,6 @@ def verify(
                     "--rule, --edges, --wrap, --uniform and --size are for a FILE: give your shader"
                 )
             request = own.OwnRequest(shaders, engine, case, quick, number)
-            time_limit = own.TIME_LIMIT
         else:
             if shaders or case is not None or engine != "auto":
                 raise Error(
@@ -116,10 +115,9 @@ def verify(
                 rule or "B3/S23", edges, [parse_size(each, "--size") for each in size or ()]
             )
             request = plain.PlainRequest(file, task, _uniforms(uniform or []), quick, number, wrap)
-            time_limit = plain.TIME_LIMIT
         if picture and not picture.lower().endswith(".png"):
             raise Error("--picture writes a PNG: end its name in .png")
-        time_limit = time_limit if timeout is None else real(timeout, "--timeout", 0.1, 1e6)
+        time_limit = None if timeout is None else real(timeout, "--timeout", 0.1, 1e6)
         return complete("Verifying", worker.checked(request, time_limit))
 
     def reported(file: Path | None) -> Report:

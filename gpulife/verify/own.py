@@ -18,8 +18,6 @@ from gpulife.verify.report import LATER, Report
 from gpulife.verify.task import ShaderTask
 from gpulife.verify.world_cases import Case, Mismatch
 
-TIME_LIMIT = 120.0
-"""The seconds that one case may take, with its compiling, unless the user gives another limit."""
 MOST_MISMATCHES = 3
 OTHER_CHECKS = {
     "counting for pictures against numpy: count.frag and its kin": pictures.counting,

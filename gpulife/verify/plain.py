@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -26,8 +27,8 @@ from gpulife.verify.report import Report
 from gpulife.verify.task import ShaderTask, soup
 from gpulife.verify.trials import Hints, trials
 
-TIME_LIMIT = 15.0
-"""The seconds that one check may take, unless the user gives another limit."""
+TIME_LIMIT, USUAL_CELLS = 15.0, 2**21
+"""The seconds that one check may take on boards of up to so many cells. Larger ones get more."""
 WRAPS = {"repeat": "repeats", "clamp": "is clamped", "border": "is dead"}
 
 
@@ -59,9 +60,10 @@ class PlainRequest:
 
     def _checking(self, sources: list[Source], device: Device | None, report: Report) -> Job[None]:
         ways: dict[str, tuple[Wiring, ShaderTask]] = {}
+        report.time_limit = TIME_LIMIT
         with report.checking("it compiles and runs"):
             yield None
-            chosen = yield from steppers(sources, lambda source: self._questions(source, device))
+            chosen = yield from steppers(sources, partial(self._questions, device, report))
             for source, wiring, task in chosen:
                 report.device, variants = wiring.shader.device_name, self._variants(wiring, task)
                 report.assumed += [*source.assumed, *self._assumptions([*variants.values()], task)]
@@ -71,13 +73,16 @@ class PlainRequest:
             if not report.failed:
                 yield from trials(each.run, task, report, self.quick, _hints(each, task), name)
 
-    def _questions(self, source: Source, device: Device | None) -> Questions:
+    def _questions(self, device: Device | None, report: Report, source: Source) -> Questions:
         def compiled(sizes: Mapping[str, float]) -> Shader:
             filled = source.with_values(sizes)
             return GlShader(device, filled) if device and not source.entry else WgpuShader(filled)
 
         shader = Template(source.sizes, compiled)
-        return Questions(source, shader, self.task, dict(self.uniforms), self.wrap)
+        questions = Questions(source, shader, self.task, dict(self.uniforms), self.wrap)
+        for width, height in filter(None, (*self.task.sizes, *questions.choices["#size"])):
+            report.time_limit = max(report.time_limit, TIME_LIMIT * width * height // USUAL_CELLS)
+        return questions
 
     def _variants(self, wiring: Wiring, task: ShaderTask) -> dict[str, Wiring]:
         """All the ways in which it must be right, by the words that tell their checks apart."""

@@ -39,6 +39,8 @@ class Report:
     error: str = ""
     """Why the checks could not be finished."""
     seconds: float = 0.0
+    time_limit: float = 120.0
+    """The seconds that one check may take, unless the user gives another limit."""
 
     @property
     def failed(self) -> bool:

@@ -65,8 +65,8 @@ def wire(questions: Questions) -> Job[tuple[Wiring, ShaderTask]]:
     best, cells = None, 0
     edges_tell = any(questions.choices[name][1:] for name in ("#size", "#y_up"))
     for answers in islice(questions.nearest_first(), MOST_TRIES):
-        reading = _read(questions, answers)
         yield 0
+        reading = _read(questions, answers)
         if best is None or reading.score > best.score:
             best = reading
         cells += reading.results[0].got.size

@@ -30,7 +30,7 @@ class Check(Protocol):
         """It yields at the start of each check. Raises Error."""
 
 
-def checked(request: Check, time_limit: float) -> Job[Report]:
+def checked(request: Check, time_limit: float | None) -> Job[Report]:
     """The limit, in seconds, is for each check, or for each part of one that tells its progress."""
     started, report, heard = time.perf_counter(), Report(str(request)), queue.Queue[News | None]()
     with (
@@ -56,7 +56,7 @@ def checked(request: Check, time_limit: float) -> Job[Report]:
                     news = heard.get(timeout=POLL_SECONDS)
                 except queue.Empty:
                     if done := time.monotonic() > deadline:
-                        report.error = _too_slow(report, time_limit)
+                        report.error = _too_slow(report, time_limit or report.time_limit)
                     yield None
                     continue
                 if news is None:
@@ -65,7 +65,7 @@ def checked(request: Check, time_limit: float) -> Job[Report]:
                     break
                 progress, latest, done = news
                 if progress is not None or len(latest.checks) > len(report.checks):
-                    deadline = time.monotonic() + time_limit
+                    deadline = time.monotonic() + (time_limit or latest.time_limit)
                 report = latest
                 if heard.empty():
                     yield progress

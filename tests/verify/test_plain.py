@@ -13,8 +13,12 @@ import pytest
 from PIL import Image
 
 from gpulife import Error
+from gpulife.gl.context import headless_device
 from gpulife.testing import check_shader
 from gpulife.verify.example import COLOURS
+from gpulife.verify.plain import PlainRequest
+from gpulife.verify.report import Report
+from gpulife.verify.task import ShaderTask
 from tests.command import COMMAND, NO_GL, gpulife, python, result
 from tests.verify.shader_files import LIFE, SHADERS, checked, edited
 
@@ -195,6 +199,14 @@ def test_a_shader_that_never_ends_is_stopped(changed):
         "    // A cell", "    while (neighbours >= 0) neighbours ^= cell(here + neighbours);\n//"
     )
     assert "time limit of 0.5 s" in gpulife("verify", path, "--timeout", 0.5, status=2).stderr
+
+
+@pytest.mark.parametrize(("side", "seconds"), [(1024, 15), (2048, 30), (4096, 120)])
+def test_a_large_board_has_longer_from_its_first_pass(side, seconds):
+    request, report = PlainRequest(LIFE, ShaderTask.of("Life", None, [(side, side)])), Report("")
+    with (device := headless_device()):
+        next(done for done in request.checking_on(device, report) if done is not None)
+    assert report.time_limit == seconds
 
 
 @pytest.mark.slow

@@ -202,10 +202,8 @@ class WgpuShader(Shader):
             commands.dispatch_workgroups(*job.groups)
         else:
             if values := [job.values.get(name, (0,) * 8) for name in self._module.locations]:
-                corners = np.hstack([CORNERS * each[:4] + each[4:] for each in values])
-                buffer = self._gpu.create_buffer_with_data(
-                    data=corners.astype("f4"), usage="VERTEX"
-                )
+                corners = np.hstack([CORNERS * each[:4] + each[4:] for each in values], dtype="f4")
+                buffer = self._gpu.create_buffer_with_data(data=corners, usage="VERTEX")
                 commands.set_vertex_buffer(0, buffer)
             commands.draw(4)
         commands.end()
@@ -223,7 +221,6 @@ class WgpuShader(Shader):
 
 
 def _format(store: Store) -> str:
-    kind = (
-        "unorm" if store.normalised else {"f": "float", "u": "uint", "i": "sint"}[store.element[0]]
-    )
+    kinds = {"f": "float", "u": "uint", "i": "sint"}
+    kind = "unorm" if store.normalised else kinds[store.element[0]]
     return f"{'rgba'[: store.channels]}{8 * int(store.element[1])}{kind}"
