@@ -28,6 +28,8 @@ BEYOND: dict[str, View] = {
     "wrapped into the next row": lambda cells: np.roll(cells[:, -1], 1),
 }
 """The column that each way of making an edge puts left of a board."""
+ROWS, COLUMNS = {"top": 0, "bottom": -1}, {"left": 0, "right": -1}
+CORNERS = {f"{row}-{column}": (ROWS[row], COLUMNS[column]) for row in ROWS for column in COLUMNS}
 UNKNOWN = "wrong"
 HINTS = {
     "clamped": "A cell at the edge sees itself beyond it.",
@@ -55,26 +57,12 @@ def explain(results: list[Example], task: ShaderTask) -> str:
 
 
 def explain_corners(wrong: list[Example]) -> str:
-    corners = {
-        "top-left": (0, 0),
-        "top-right": (0, -1),
-        "bottom-left": (-1, 0),
-        "bottom-right": (-1, -1),
-    }
-    named = [
-        name for name, at in corners.items() if any(e.expected[at] != e.got[at] for e in wrong)
-    ]
+    named = [n for n, at in CORNERS.items() if any(e.expected[at] != e.got[at] for e in wrong)]
     if not named:
         return "It is right on most boards, and wrong on a few."
-    where = (
-        "the corners"
-        if len(named) == 4
-        else f"the corner{'s' * (len(named) > 1)} {', '.join(named)}"
-    )
-    return (
-        f"Right inside and along the edges, but wrong in {where}, where a neighbour lies beyond "
-        "two edges at once."
-    )
+    where = f"the corner{'s' * (len(named) > 1)}" + f" {', '.join(named)}" * (len(named) < 4)
+    beyond = "where a neighbour lies beyond two edges at once"
+    return f"Right inside and along the edges, but wrong in {where}, {beyond}."
 
 
 def _agree(turn: View, first: Cells, second: Cells) -> bool:

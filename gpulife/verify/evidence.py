@@ -9,10 +9,12 @@ from itertools import islice
 import numpy as np
 
 from gpulife.base.arrays import Cells
+from gpulife.base.errors import Error
 from gpulife.model.camera import Size
 from gpulife.rules.life import neighbourhoods
 from gpulife.verify.driving import Wiring
 from gpulife.verify.example import Example
+from gpulife.verify.languages.shader import INSTEAD
 from gpulife.verify.meanings import CLOCKS, SIZES
 from gpulife.verify.rule_faults import displacement, table_of
 from gpulife.verify.task import LONGEST_SIDE, ShaderTask, soup, step
@@ -215,14 +217,29 @@ def separate_lives(wiring: Wiring, task: ShaderTask) -> list[Wiring]:
     for channels in dict.fromkeys((range(count), range(min(count, 3)))):
         if count == 1 or usual.channel not in channels:
             break
-        grades = {each: grade(probe(apart(each, [*channels]), task)) for each in channels}
+        ways = {each: apart(each, [*channels]) for each in channels}
+        grades = {each: grade(probe(ways[each], task)) for each in channels}
         lives = [each for each in channels if grades[each]]
+        stepped = {each for each in channels if _steps_into(ways[each], [*ways.values()], task)}
+        if len(stepped) > 1 and stepped - set(lives):
+            raise Error(f"it holds several Lives, which are passed between channels. {INSTEAD}")
         if lives[1:] and max(grades.values()) >= Grade.SOME_RULE:
+            named = "".join(re.findall(r"\.([rgba]{1,3})\b", wiring.shader.declared.code))
+            for name, way in zip("rgb", ways.values(), strict=False):
+                if name in named and not any(each.got.any() for each in probe(way, task)):
+                    raise Error(f"it holds several Lives, but {name} is always dead. {INSTEAD}")
             # One that is a Life only while all have the same soup reads another's neighbours.
-            alike = {each: replace(apart(each, [*channels]), others=()) for each in channels[:3]}
+            alike = {each: replace(ways[each], others=()) for each in channels[:3]}
             lives = sorted({*lives, *(c for c in alike if is_exact(probe(alike[c], task)))})
             return [apart(each, lives) for each in lives]
     return []
+
+
+def _steps_into(wiring: Wiring, readers: list[Wiring], task: ShaderTask) -> bool:
+    """Whether any of those finds the next generation of the cells that it gives."""
+    cells = soup(task.fitting(SIDE))
+    texels, expected = next(wiring.passes(wiring.encoded(cells))), task.expected(cells)[INSIDE]
+    return any(np.array_equal(each.decoded(texels)[INSIDE], expected) for each in readers)
 
 
 def other_channels_matter(wiring: Wiring, task: ShaderTask) -> bool:

@@ -63,9 +63,7 @@ class Example:
             left = MARGIN + index * (PANEL + MARGIN)
             sheet.paste(ink(title, 18, 0), (left, MARGIN // 2))
             sheet.paste(Image.fromarray(cells), (left, 2 * MARGIN))
-        key = (
-            "orange is wrongly alive, blue is wrongly dead, and grey lines stand for cells left out"
-        )
+        key = "orange is wrongly alive, blue is wrongly dead, and grey lines are cells left out"
         sheet.paste(ink(key, 15, 0), (MARGIN, size[1] - 2 * MARGIN))
         with replacing(path) as file:
             sheet.save(file, "PNG")

@@ -110,7 +110,8 @@ class PlainRequest:
         elif store.kind == "texture":
             yield f"the texture is {store}"
         if wiring.others:
-            yield "several channels each hold cells of their own"
+            held = ", ".join("rgba"[at] for at in sorted((wiring.encoding.channel, *wiring.others)))
+            yield f"the channels {held} each hold cells of their own, and no other does"
         yield wiring.encoding.text(store.channels)
         if declared.workgroup:
             across, down = wiring.tile or declared.workgroup

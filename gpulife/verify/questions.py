@@ -45,6 +45,8 @@ class Questions:
             group = declared.workgroup[0]
             most = min(MOST_GROUPS * group, task.most_cells)
             self.task = replace(self.task, linear_group=group, most_cells=most)
+            if any(width * height > most for width, height in task.sizes):
+                raise Error(f"its workgroups reach only {most:,} cells: give a smaller --size")
         self._turns = _turns(shader)
         self._check_names()
         self.wrap = wrap or _usual_wrap(shader, task)
@@ -136,8 +138,9 @@ class Questions:
 
     def _stores(self) -> list[tuple[str, str]]:
         stores = self.shader.declared.stores
+        words = {True: meanings.STORES, False: ["state", "empty"]}
         told = {
-            name: parse_meaning(name, self.given[name], meanings.STORES, ())
+            name: parse_meaning(name, self.given[name], words[stores[name].written], ())
             for name in stores
             if name in self.given
         }

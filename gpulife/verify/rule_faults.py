@@ -54,10 +54,8 @@ def explain(results: list[Example], run: Run, task: ShaderTask) -> str:
             "other cells than the eight round it."
         )
     wrong = sorted(np.flatnonzero(table != task.table), key=lambda each: CELLS[each].sum())
-    lines = [
-        _rule_fault(table, task),
-        f"{len(wrong)} of the 512 neighbourhoods are wrong, such as:",
-    ]
+    verb = "are wrong, such as" if wrong[1:] else "is wrong"
+    lines = [_rule_fault(table, task), f"{len(wrong)} of the 512 neighbourhoods {verb}:"]
     for index in wrong[:MOST_SHOWN]:
         rows = [" ".join(".#"[cell] for cell in row) for row in SQUARES[index]]
         rows[1] += f"   {_outcome(int(index), bool(table[index]))}"
@@ -190,6 +188,5 @@ def _other_counts(born: set[int], kept: set[int], wanted: tuple[set[int], set[in
     if wanted == (kept, born):
         return f"This is {name}, so the cases for a live and a dead cell are swapped."
     known = [title for title, rule in LIFE_PRESETS.items() if parse_rule(rule).name == name]
-    return (
-        f"This is {name}{f' ({known[0]})' if known else ''}. If that is meant, give it as the rule."
-    )
+    name += f" ({known[0]})" if known else ""
+    return f"This is {name}. If that is meant, give it as the rule."

@@ -23,14 +23,14 @@ def explain_sizes(wrong: list[Size], tried: list[Size], task: ShaderTask) -> str
             f"a side is {shortest} or less": min(size) <= shortest,
         } | {f"a side is no multiple of {n}": math.gcd(*size) % n > 0 for n in (2, 4, 8, 16, 32)}
 
-    # Of the traits that all wrong sizes have, the rarest says the most.
+    # Of the traits that all wrong sizes have, an overhang or else the rarest says the most.
     shared = [text for text in traits(wrong[0]) if all(traits(size)[text] for size in wrong)]
     having = {text: sum(traits(size)[text] for size in tried) for text in shared}
-    trait = min(having, key=having.__getitem__)
+    trait = min(having, key=lambda text: ("overhang" not in text, having[text]))
     listed = ", ".join(f"{w}x{h}" for w, h in wrong[:MOST_LISTED])
     listed += " and others" * (len(wrong) > MOST_LISTED)
     count = f"{len(wrong)} of {len(tried)} sizes: {listed}"
     advice = "If it is written for some sizes only, give those."
-    if len(wrong) >= len(tried) - 2 or having[trait] >= min(3 * len(wrong) + 1, len(tried)):
+    if not 1 < len(wrong) < len(tried) - 2 or having[trait] >= min(3 * len(wrong) + 1, len(tried)):
         return f"Wrong at {count}.\n{advice}"
     return f"Wrong only where {trait}.\nThat is {count}.\n{advice}"

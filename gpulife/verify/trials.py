@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import closing
 from itertools import islice
+from math import prod
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -54,10 +55,10 @@ def trials(
     """`way` ends the name of each check, for a shader that is run in several ways."""
     checker = _Checker(run, task, report, hints)
     fitted = (task.fitting(each, awkward=True) for each in SIZES + (() if quick else LARGE_SIZES))
-    taken = (each for each in fitted if task.fewest_cells <= _area(each) <= task.most_cells)
+    taken = (each for each in fitted if task.fewest_cells <= prod(each) <= task.most_cells)
     sizes = task.sizes or tuple(dict.fromkeys(taken))
-    sizes, size = tuple(sorted(sizes, key=_area)), task.fitting((96, 64))
-    generations = min(QUICK_GENERATIONS if quick else GENERATIONS, max(WORK // _area(size), 20))
+    sizes, size = tuple(sorted(sizes, key=prod)), task.fitting((96, 64))
+    generations = min(QUICK_GENERATIONS if quick else GENERATIONS, max(WORK // prod(size), 20))
     span = " to ".join(dict.fromkeys(f"{w}x{h}" for w, h in (sizes[0], sizes[-1])))
     checks: dict[str, Callable[[], Fault | None]] = {
         "all 512 neighbourhoods": checker.neighbourhoods,
@@ -81,10 +82,6 @@ def trials(
                 check.message, report.example = _described(fault), example
                 facts = {"case": name + way, "explanation": explanation, "generation": generation}
                 report.mismatches.append(facts | example.facts())
-
-
-def _area(size: Size) -> int:
-    return size[0] * size[1]
 
 
 def _described(fault: Fault) -> str:
@@ -167,7 +164,7 @@ class _Checker:
         return Fault(explanation.strip(), wrong, when)
 
     def _soups(self, size: Size, count: int) -> list[Cells]:
-        return [soup(size, seed) for seed in range(min(count, max(WORK // _area(size), 1)))]
+        return [soup(size, seed) for seed in range(min(count, max(WORK // prod(size), 1)))]
 
     def _results(self, boards: list[Cells]) -> list[Example]:
         self._report.cases += len(boards)

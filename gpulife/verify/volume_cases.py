@@ -54,9 +54,8 @@ def stepping(device: Device) -> Outcomes:
                     read_box(each, (0, 0, 0), space.size) for each in (engine, reference)
                 )
                 if (wrong := np.argwhere(found != expected)).size:
-                    fault = (
-                        f"{len(wrong)} wrong cells, the first at {tuple(wrong[0, ::-1].tolist())}"
-                    )
+                    first = tuple(wrong[0, ::-1].tolist())
+                    fault = f"{len(wrong)} wrong cells, the first at {first}"
                 elif engine.population != reference.population:
                     fault = f"counted {engine.population} cells of {reference.population}"
                 if fault:
@@ -83,9 +82,7 @@ def drawing(device: Device) -> Outcomes:
         ):
             expected = rays.draw(read_box(engine, (0, 0, 0), size), rule.states, scene) * 255
             wrong = float((abs(renderer.take(scene, 1) - expected).max(axis=2) > TOLERANCE).mean())
-        text = (
-            f"A picture of a volume differs from rays cast in numpy in {wrong:.1%} of its pixels."
-        )
+        text = f"A picture of a volume differs from rays cast in numpy in {wrong:.1%} of pixels."
         yield ("march.frag", text) if wrong > OUTLIERS else None
 
 

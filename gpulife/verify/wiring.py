@@ -241,6 +241,8 @@ def _check_layout(questions: Questions, best: Reading) -> None:
         if sizes and not questions.sized:
             raise Error("it is not told the board's size, and none found in it fits: give --size")
         return
+    if re.search(r"\bshared\s|<\s*workgroup\b", declared.code) and not tiled:
+        raise Error("its invocations share memory with no barrier, so they may race: add one")
     if store.integral and re.search(r"<<|>>|[bB]itfield|Bits", declared.code):
         raise Error(f"its cells seem to be packed, or it needs --size. {INSTEAD}")
     if not questions.open and not _nothing_guessed(questions, best):

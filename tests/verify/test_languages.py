@@ -20,6 +20,7 @@ PERCENT = TEXT.replace("%", "%%").replace("== 3", "== %d").replace("== 2", "== %
 HOSTS = {
     "a.ts": f"// It's `here`\nconst life: string = `{TEXT}`;",
     "b.js": "const it = /'/;\nconst life = [" + ",\n".join(f"'{row}'" for row in ROWS) + "];",
+    "c.js": f"a.replace(/`/g, '').split(/\\/*$/);\nconst life = `{TEXT}`;",
     "a.py": f"SIDE = 2  # it's\nlife = f'''{TEXT.replace('{', '{{').replace('}', '}}')}'''",
     "b.py": f"N, M = 3, 2\nlife = '''{PERCENT}''' % (N, M)",
     "a.rs": f"fn f<'a>(c: &'a u8) {{ '\"'; }}\nconst LIFE: &str = r#\"{TEXT}\"#;",
@@ -50,6 +51,24 @@ HOSTS = {
 def test_missing_bounds_and_stepping_in_place_show(name, pairs, said, tmp_path):
     report = checked(edited(tmp_path, *pairs, source=SHADERS / name), sizes=AWKWARD)
     assert report.failed and said in report.text().partition("WRONG")[2]
+
+
+def test_an_overhang_is_named_though_small_powers_of_two_pass(tmp_path):
+    pairs = "if (x >= board.width || y >= board.height) return;", ""
+    path = edited(tmp_path, *pairs, source=SHADERS / "right-buffers.comp")
+    path.write_text(re.sub(r"(local_size_[xy] = )\d+", r"\g<1>16", path.read_text()))
+    assert "where workgroups of 16x16 overhang" in checked(path).text()
+
+
+def test_a_size_beyond_one_row_of_workgroups_is_refused():
+    with pytest.raises(Error, match="reach only 4,194,240 cells"):
+        checked(SHADERS / "right-buffers.wgsl", sizes=[(2048, 2048)])
+
+
+def test_shared_memory_with_no_barrier_is_named(tmp_path):
+    path = edited(tmp_path, "barrier();", "", source=SHADERS / "right-tiles.comp")
+    with pytest.raises(Error, match="share memory with no barrier"):
+        checked(path)
 
 
 def test_a_read_beyond_a_buffer_is_not_dead(tmp_path):

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from gpulife import Error
-from tests.verify.shader_files import CASES, SHADERS, checked, edited
+from tests.verify.shader_files import CASES, LIFE, SHADERS, checked, edited
 
 SMALL = [(32, 32)]
 
@@ -33,6 +33,31 @@ def test_every_channel_that_holds_a_life_is_checked(tmp_path):
     assert {"corners, in r", "corners, in g", "corners, in b"} <= set(names)
     path = edited(tmp_path, "n.r == 3.0) o.r = 0.0", "n.b == 8.0) o.b = 1.0", source=source)
     assert "WRONG    all 512 neighbourhoods, in b" in checked(path, sizes=SMALL).text()
+
+
+@pytest.mark.parametrize("order", ["grb", "rbg"])
+def test_lives_that_change_channels_do_not_pass(order, tmp_path):
+    pairs = "if (me.r > 0.5 && n.r == 3.0) o.r = 0.0", f"o.rgb = o.{order}"
+    with pytest.raises(Error, match="passed between channels"):
+        checked(edited(tmp_path, *pairs, source=CASES / "channel_bug.frag"))
+
+
+def test_a_life_that_is_always_dead_does_not_pass_beside_others(tmp_path):
+    pairs = "if (me.r > 0.5 && n.r == 3.0) o.r = 0.0", "o.g = float(n.g == 2.0 && n.g == 3.0)"
+    with pytest.raises(Error, match="g is always dead"):
+        checked(edited(tmp_path, *pairs, source=CASES / "channel_bug.frag"))
+
+
+def test_two_lives_leave_the_third_channel_alone(tmp_path):
+    pairs = "if (me.r > 0.5 && n.r == 3.0) o.r = 0.0", "o.z = 0.0", ".rgb", ".rgg"
+    path = edited(tmp_path, *pairs, source=CASES / "channel_bug.frag")
+    text = checked(path, sizes=SMALL).text()
+    assert "the channels r, g each hold cells" in text and "all exact" in text
+
+
+def test_a_sampler_is_never_taken_for_the_target():
+    with pytest.raises(Error, match="give one of the words state, empty"):
+        checked(LIFE, state="copy")
 
 
 def test_a_channel_may_not_count_another_s_neighbours(tmp_path):

@@ -29,9 +29,9 @@ _TOKENS = {
     ".rs": rf"""{_COMMENT}|'\\?.'|(?P<prefix>format!\(\s*)?"""
     r"""(?:r(?P<end>#*)"(?P<raw>[\s\S]*?)(?:"(?P=end)|\Z)|"(?P<block>(?:\\[\s\S]|[^\\"])*+)")""",
 }
-_OTHER_TOKENS = (
-    rf"""{_COMMENT}|R"(?P<end>\w*)\((?P<raw>[\s\S]*?)(?:\)(?P=end)"|\Z)|{_BLOCK}|{_LINE}"""
-)
+_REGEX = r"[(=,] ?/(?![/*])(?:\\.|[^/\\\n]){1,200}+/"
+_RAW = r"""R"(?P<end>\w*)\((?P<raw>[\s\S]*?)(?:\)(?P=end)"|\Z)"""
+_OTHER_TOKENS = f"{_COMMENT}|{_REGEX}|{_RAW}|{_BLOCK}|{_LINE}"
 _BETWEEN = r"\+(?:\s*+([\w.()][\w.()*/ -]{0,80}?)\s*\+)?|[A-Z_]+\((\w+)\)"
 _JOINT = re.compile(rf"(?:\s|\\\n|{_COMMENT})*+(?:(,)|{_BETWEEN})?(?:\s|//.*)*+")
 """What may join two parts of one string: nothing, a comma, a plus, `+ name +` or `STR(name)`."""
