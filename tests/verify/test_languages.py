@@ -60,6 +60,19 @@ def test_an_overhang_is_named_though_small_powers_of_two_pass(tmp_path):
     assert "where workgroups of 16x16 overhang" in checked(path).text()
 
 
+@pytest.mark.parametrize("guard", ["if id.x >= size.x * size.y { return; }", ""])
+def test_an_override_of_the_size_is_not_held_to_its_default(guard, tmp_path):
+    pairs = "settings.size", "vec2(gridSize)", "override", "override gridSize = 64u;\noverride"
+    pairs += "if id.x >= size.x * size.y { return; }", guard
+    path = edited(tmp_path, *pairs, source=SHADERS / "right-buffers.wgsl")
+    assert checked(path, sizes=[(32, 32), (17, 17)]).failed != bool(guard)
+
+
+def test_a_template_may_be_told_that_a_name_means_the_size(tmp_path):
+    path = edited(tmp_path, "textureSize(state, 0)", "ivec2(${reach})")
+    assert "all exact" in checked(path, sizes=[(32, 32), (17, 17)], reach="size").text()
+
+
 def test_a_size_beyond_one_row_of_workgroups_is_refused():
     with pytest.raises(Error, match="reach only 4,194,240 cells"):
         checked(SHADERS / "right-buffers.wgsl", sizes=[(2048, 2048)])

@@ -24,8 +24,7 @@ FOREIGN_SUFFIXES = {".hlsl": "HLSL", ".metal": "Metal", ".gdshader": "Godot's sh
 VERTEX = r"\bgl_(?:Position|VertexID)\b"
 _TURNS_OVER = r"\b(?:vTexCoord|fragTexCoord)\b"
 _TURNERS = r"(?i)\bp5\b|raylib|createCanvas"
-_STAGE = r"@(?:compute|fragment)\b"
-_SHADER = rf"\bvoid\s+main(?:Image)?\s*\(|{_STAGE}|{dialects.EARLY_WGSL}|{dialects.LOVE}"
+_SHADER = rf"\bvoid\s+main(?:Image)?\s*\(|{wgsl.STAGE}|{dialects.EARLY_WGSL}|{dialects.LOVE}"
 _READS = r"\b(?:texture|[tT]exel|imageLoad|buffer)|\w\s*\["
 _COMPARED = r"(?:[=!]=|[<>]=?|\bcase)\s*"
 _THREE, _NEIGHBOURS = rf"{_COMPARED}(?:3|2\.[5-9])(?!\d)", "(?i)neighbo"
@@ -75,7 +74,7 @@ class Source:
 
     def with_sizes(self) -> "Source":
         """Each hole that is left must be a workgroup's side, which is filled, or the board's."""
-        source, meanings = self, templates.meanings_in(self.text)
+        source, meanings = self, templates.meanings_in(self.text) | dict(self.sizes)
         if groups := [name for name in meanings if meanings[name] == "workgroup"]:
             source = source.with_values(dict.fromkeys(groups, templates.USUAL_WORKGROUP))
             source = source.assuming(f"a workgroup's side is {templates.USUAL_WORKGROUP}")
@@ -154,11 +153,12 @@ def _sources(
     for string, holes in templates.completed(shaders, strings, host * hosted, given):
         lines = _lines(path, string.text, string.line_numbers(), read)
         turns = re.search(_TURNS_OVER, string.text) and (not hosted or re.search(_TURNERS, host))
-        source = Source(shown(path), lines, holes, suffix * hosted, bool(turns))
+        sizes = {n: str(it) for n, it in given.items() if n in holes and str(it) in templates.FIRST}
+        source = Source(shown(path), lines, holes, suffix * hosted, bool(turns), sizes=sizes)
         if dialects.is_early_wgsl(source.text):
             source = source.with_text(dialects.todays_wgsl(source.text))
             source = source.assuming("it is in an early draft of WGSL, which is translated")
-        if suffix == ".wgsl" or re.search(_STAGE, source.text):
+        if suffix == ".wgsl" or re.search(wgsl.STAGE, source.text):
             if (bound := dialects.with_bindings(source.text)) != source.text:
                 source = source.with_text(bound).assuming("the host numbers the bindings")
             yield from (replace(source, entry=each) for each in wgsl.entry_points(source.text))

@@ -61,6 +61,7 @@ def completed(
 ) -> Iterator[tuple[String, frozenset[str]]]:
     """Each with what the host and the user add to it, and the names of those values."""
     constants = definitions(host)
+    given = {name: f"${{{name}}}" if str(it) in FIRST else it for name, it in given.items()}
     headers = [s for s in strings if re.search(_RESOURCE, s.text) and s not in shaders][:9]
     for string in shaders:
         code = without_comments(filled(string, strings, constants, given).text)
@@ -73,8 +74,8 @@ def completed(
             if str(given.get(name, set_by_host)).lower() not in ("0", "false"):
                 pieces.append(Piece(f"\n#define {name} ${{{name}}}", line))
         pieces += [Piece("\n", line)] * bool(pieces) + string.pieces
-        missing = _undeclared(code, {*given, *constants})
-        holed = String(pieces=[Piece(_with_holes(text, missing), at) for text, at in pieces])
+        missing = _left_to_host(code, {*given, *constants})
+        holed = String(pieces=[Piece(_with_holes(text, *missing), at) for text, at in pieces])
         holes = frozenset([*switches, *map(hole_name, HOLE.findall(holed.text))])
         yield filled(holed, strings, constants, given), holes
 
@@ -85,20 +86,23 @@ def _switches(code: str) -> list[str]:
     return sorted(set(tested) - set(re.findall(r"#[ \t]*define[ \t]+(\w+)", code)))[:20]
 
 
-def _undeclared(code: str, known: set[str]) -> list[str]:
-    """The constants that the host must define, if they are known or are named like sizes."""
+def _left_to_host(code: str, known: set[str]) -> tuple[list[str], list[str]]:
+    """The undeclared constants that are known or named like sizes, and the overrides of sizes."""
     names = () if "#include" in code else filter(str.isupper, _unknown(code))
     in_groups = " ".join(re.findall(_WORKGROUP, code))
-    return [name for name in names if name in known or _meaning(name, in_groups)]
+    sizes = [n for n in re.findall(r"\boverride\s+(\w+)", code) if _meaning(n, in_groups) in FIRST]
+    return [name for name in names if name in known or _meaning(name, in_groups)], sizes
 
 
-def _with_holes(text: str, missing: list[str]) -> str:
+def _with_holes(text: str, missing: list[str], overrides: list[str]) -> str:
     """Brings each way of leaving a value to the host to one form."""
     text = re.sub(r"#import\b.*::(\w*VertexOutput);?$", _BEVY_INPUT, text)
     text = re.sub(r"#[ \t]*(?:pragma|import)\b.*", "", text)
     text = re.sub(_OTHER_HOLES, lambda hole: f"${{{hole[hole.lastindex or 0]}}}", text)
     words = rf"{HOLE.pattern}|(?<![\w.])\w+"
     text = re.sub(words, lambda word: f"${{{word[0]}}}" if word[0] in missing else word[0], text)
+    default = rf"\b(override\s+({'|'.join(overrides)})\b(?:\s*:\s*\w+)?)\s*=\s*\d+(u?)\s*;"
+    text = re.sub(default, r"\1 = ${\2}\3;", text)
     return re.sub(r"\boverride\s+(\w+)\s*:\s*\w+\s*(?=;)", r"\g<0> = ${\1}", text)
 
 

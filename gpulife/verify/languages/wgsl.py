@@ -15,6 +15,7 @@ CLAMPED = "clamped_gpulife"
 _ATTRIBUTES = r"(?:@\w+\s*(?:\((?:[^()]|\([^()]*\))*\)\s*)?){0,8}+"
 _FUNCTION = re.compile(rf"({_ATTRIBUTES})\bfn\s+(\w+)\s*\(")
 _VARIABLE = re.compile(rf"(?=@)({_ATTRIBUTES})var\s*(?:<([^<>]*)>\s*)?(\w+)\s*:\s*([^;]+);")
+STAGE = r"@(?:compute|fragment)\b"
 _ELEMENTS = {"f": "f4", "u": "u4", "i": "i4"}
 
 
@@ -42,9 +43,7 @@ class Binding:
 
 
 def entry_points(text: str) -> list[str]:
-    return [
-        each[2] for each in _FUNCTION.finditer(text) if re.search("@(compute|fragment)", each[1])
-    ]
+    return [name for before, name in _FUNCTION.findall(text) if re.search(STAGE, before)]
 
 
 def reached(text: str, entry: str) -> str:
@@ -116,9 +115,7 @@ class Module:
         for attributes, name, kind in parameters:
             if location := _attribute(attributes, "location"):
                 if self._vector(kind)[0] != "f4" or "interpolate" in attributes:
-                    raise Error(
-                        f"{head[2]} needs its own vertex shader to work out {name}. {INSTEAD}"
-                    )
+                    raise Error(f"it needs its own vertex shader to work out {name}. {INSTEAD}")
                 self.locations[name] = self._number(location), self._vector(kind)[1]
         declared.inputs = [n for n in self.locations if re.search(rf"\b{n}\b", code[end:])]
 
@@ -235,9 +232,8 @@ fn {load}(at_gpulife: vec2i) -> vec4{scalar} {{
             return self._offsets(outer)[1]
         if outer == "array":
             align, size = self._layout(arguments[0])
-            return align, (size + -size % align) * (
-                self._number(arguments[1]) if arguments[1:] else 0
-            )
+            length = self._number(arguments[1]) if arguments[1:] else 0
+            return align, (size + -size % align) * length
         count = self._vector(kind)[1]
         return 8 if re.match(r"mat\dx2", outer) else {1: 4, 2: 8}.get(count, 16), 4 * count
 
