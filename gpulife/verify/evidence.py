@@ -218,15 +218,16 @@ def separate_lives(wiring: Wiring, task: ShaderTask) -> list[Wiring]:
         if count == 1 or usual.channel not in channels:
             break
         ways = {each: apart(each, [*channels]) for each in channels}
-        grades = {each: grade(probe(ways[each], task)) for each in channels}
+        results = {each: probe(ways[each], task) for each in channels}
+        grades = {each: grade(results[each]) for each in channels}
         lives = [each for each in channels if grades[each]]
         stepped = {each for each in channels if _steps_into(ways[each], [*ways.values()], task)}
         if len(stepped) > 1 and stepped - set(lives):
             raise Error(f"it holds several Lives, which are passed between channels. {INSTEAD}")
         if lives[1:] and max(grades.values()) >= Grade.SOME_RULE:
             named = "".join(re.findall(r"\.([rgba]{1,3})\b", wiring.shader.declared.code))
-            for name, way in zip("rgb", ways.values(), strict=False):
-                if name in named and not any(each.got.any() for each in probe(way, task)):
+            for channel, name in zip(channels, "rgb", strict=False):
+                if name in named and not any(each.got.any() for each in results[channel]):
                     raise Error(f"it holds several Lives, but {name} is always dead. {INSTEAD}")
             # One that is a Life only while all have the same soup reads another's neighbours.
             alike = {each: replace(ways[each], others=()) for each in channels[:3]}

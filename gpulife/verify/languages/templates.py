@@ -87,11 +87,12 @@ def _switches(code: str) -> list[str]:
 
 
 def _left_to_host(code: str, known: set[str]) -> tuple[list[str], list[str]]:
-    """The undeclared constants that are known or named like sizes, and the overrides of sizes."""
+    """Undeclared constants that are known or sizes, and overrides that are unset or sizes."""
     names = () if "#include" in code else filter(str.isupper, _unknown(code))
     in_groups = " ".join(re.findall(_WORKGROUP, code))
-    sizes = [n for n in re.findall(r"\boverride\s+(\w+)", code) if _meaning(n, in_groups) in FIRST]
-    return [name for name in names if name in known or _meaning(name, in_groups)], sizes
+    found = re.findall(r"\boverride\s+(\w+)[\w\s:]*(=?)", code)
+    overrides = [n for n, default in found if not default or _meaning(n, in_groups) in FIRST]
+    return [name for name in names if name in known or _meaning(name, in_groups)], overrides
 
 
 def _with_holes(text: str, missing: list[str], overrides: list[str]) -> str:
@@ -101,9 +102,8 @@ def _with_holes(text: str, missing: list[str], overrides: list[str]) -> str:
     text = re.sub(_OTHER_HOLES, lambda hole: f"${{{hole[hole.lastindex or 0]}}}", text)
     words = rf"{HOLE.pattern}|(?<![\w.])\w+"
     text = re.sub(words, lambda word: f"${{{word[0]}}}" if word[0] in missing else word[0], text)
-    default = rf"\b(override\s+({'|'.join(overrides)})\b(?:\s*:\s*\w+)?)\s*=\s*\d+(u?)\s*;"
-    text = re.sub(default, r"\1 = ${\2}\3;", text)
-    return re.sub(r"\boverride\s+(\w+)\s*:\s*\w+\s*(?=;)", r"\g<0> = ${\1}", text)
+    declared = rf"\b(override\s+({'|'.join(overrides)})\b(?:\s*:\s*\w+)?)\s*(?:=\s*\d+(u?)\s*)?;"
+    return re.sub(declared, r"\1 = ${\2}\3;", text)
 
 
 def with_values(text: str, values: Mapping[str, float]) -> str:
